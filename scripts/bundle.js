@@ -1,0 +1,40 @@
+// Builds dist. With a folder as its argument it builds there, for the drift test.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { build } from "esbuild";
+import { ESBUILD_OPTIONS, ROOT } from "./esbuild-options.js";
+
+const outdir = resolve(process.argv[2] ?? join(ROOT, "dist"));
+const options = { ...ESBUILD_OPTIONS, outdir, minify: true, legalComments: "none", metafile: true };
+
+rmSync(outdir, { recursive: true, force: true });
+const results = await Promise.all([
+  // Split, so that a command loads only its own code.
+  build({
+    ...options,
+    entryPoints: { cli: "src/cli/main.ts" },
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+  }),
+  // One file, because init copies it into each ledger.
+  build({ ...options, entryPoints: { action: "src/action/main.ts" } }),
+]);
+chmodSync(join(outdir, "cli.js"), 0o755);
+
+const bundled = results
+  .flatMap(({ metafile }) => Object.values(metafile.outputs))
+  .flatMap(({ inputs }) => Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0))
+  .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+const licences = [...new Set(bundled)].sort().map((folder) => {
+  const { name, license } = JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8"));
+  const file = readdirSync(join(ROOT, folder))
+    .sort()
+    .find((entry) => /^licen[cs]e/i.test(entry));
+  const text = file
+    ? readFileSync(join(ROOT, folder, file), "utf8")
+        .replaceAll("\r\n", "\n")
+        .trim()
+    : "";
+  return `${name} (${license})\n\n${text}\n`;
+});
+writeFileSync(join(outdir, "licenses.txt"), licences.join(`\n${"-".repeat(72)}\n\n`));

@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** Large parts of libraries that no path of ours reaches, each with what stands in for it. */
+const UNUSED = [
+  // secretlint's parser for .p12 key files.
+  { filter: /^\.\/index-.*\.js$/, importer: "secretlint", kind: "dynamic-import", contents: "" },
+  // @actions/core's HTTP client, which serves only its OIDC call.
+  {
+    filter: /oidc-utils\.js$/,
+    importer: "@actions",
+    kind: "import-statement",
+    contents: "export const OidcClient = {};",
+  },
+];
+
+const withoutUnusedParts = {
+  name: "without-unused-parts",
+  setup(build) {
+    UNUSED.forEach(({ filter, importer, kind }, index) => {
+      build.onResolve({ filter }, (found) =>
+        found.kind === kind && found.importer.includes(importer)
+          ? { path: String(index), namespace: "unused" }
+          : undefined,
+      );
+    });
+    build.onLoad({ filter: /./, namespace: "unused" }, ({ path }) => ({ contents: UNUSED[path].contents }));
+  },
+};
+
+/** Only the version is read from package.json, so that an edit to its scripts does not change dist. */
+const versionOnly = {
+  name: "version-only",
+  setup(build) {
+    build.onLoad({ filter: /package\.json$/ }, ({ path }) => {
+      if (path !== join(ROOT, "package.json")) return undefined;
+      return {
+        loader: "json",
+        contents: JSON.stringify({ version: JSON.parse(readFileSync(path, "utf8")).version }),
+      };
+    });
+  },
+};
+
+export const ESBUILD_OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20.12",
+  // With this the bytes are the same in any folder.
+  preserveSymlinks: true,
+  // Their CommonJS builds cannot be bundled, or cannot be trimmed.
+  alias: {
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    "isomorphic-git": "./node_modules/isomorphic-git/index.js",
+  },
+  plugins: [withoutUnusedParts, versionOnly],
+  // isomorphic-git would load all of Node's fetch to compress through this. It has its own deflate.
+  define: { CompressionStream: "undefined" },
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+};
