@@ -1,0 +1,111 @@
+import type { CheckedFile } from "../check/check-file.ts";
+import { groupById } from "../check/ledger-rules.ts";
+import { asList, asObject, asText, compareText, forEachString, type JsonObject } from "../json/value.ts";
+import { withOngoingFromName } from "../ledger/layout.ts";
+import { timeOf, utc } from "../record/dates.ts";
+import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
+import { idKey } from "../record/id.ts";
+import { itemText } from "../record/items.ts";
+import { isClosed } from "../record/status.ts";
+import { headline, resumeCommand, statusLabel } from "../render/labels.ts";
+
+const DAY = 24 * 60 * 60 * 1000;
+
+export interface AuditEntry {
+  session_id: string;
+  path: string;
+  title: string | null;
+  status: string;
+  host: string | null;
+  last_seen: string | null;
+  overdue: boolean;
+  in_review: boolean;
+  decisions: string[];
+  proposal: string | null;
+  conflicts: number;
+  resume: string | null;
+  close: string | null;
+}
+
+export interface Audit {
+  stale_days: number;
+  overdue: number;
+  /** The sessions that need someone, oldest first. */
+  sessions: AuditEntry[];
+  unreviewed: number;
+  interrupted: number;
+}
+
+interface Limits {
+  now: number;
+  staleDays: number;
+  /** The keys of the ids whose closing waits in a pull request. */
+  inReview: Set<string>;
+}
+
+export function auditLedger(files: CheckedFile[], limits: Limits): Audit {
+  const records = [...groupById(files).values()].flatMap(([file]) =>
+    file?.id && file.record
+      ? [{ id: file.id, path: file.path, record: withOngoingFromName(file.record, file.path) }]
+      : [],
+  );
+  const sessions = records
+    .filter(({ record }) => (timeOf(record.review_after) ?? 0) <= limits.now)
+    .map(({ id, path, record }) => toEntry(id, path, record, limits))
+    .filter(
+      (entry) =>
+        entry.overdue || entry.decisions.length > 0 || entry.proposal !== null || entry.conflicts > 0,
+    )
+    .sort(
+      (a, b) => compareText(a.last_seen ?? "", b.last_seen ?? "") || compareText(a.session_id, b.session_id),
+    );
+  const counted = (status: string): number => records.filter(({ record }) => record.status === status).length;
+  return {
+    stale_days: limits.staleDays,
+    overdue: sessions.filter(({ overdue }) => overdue).length,
+    sessions,
+    unreviewed: counted("unreviewed"),
+    interrupted: counted("interrupted"),
+  };
+}
+
+function toEntry(
+  id: string,
+  path: string,
+  record: JsonObject,
+  { now, staleDays, inReview }: Limits,
+): AuditEntry {
+  const seen = lastSeen(record);
+  const closed = isClosed(record.status);
+  const ongoing = record.do_not_close === true && !closed;
+  const leftOpen = ongoing || record.status === "held" || record.status === "in_progress";
+  const proposal = waitingProposal(record);
+  return {
+    session_id: id,
+    path,
+    title: headline(record) ?? null,
+    status: statusLabel(record),
+    host: asText(record.host) ?? null,
+    last_seen: seen === undefined ? null : utc(seen),
+    overdue: leftOpen && now - (seen ?? 0) > staleDays * DAY,
+    in_review: inReview.has(idKey(id)),
+    decisions: waitingDecisions(record).map((item) =>
+      [asText(asObject(item).id), itemText(item)].filter(Boolean).join(" "),
+    ),
+    proposal: proposal ? itemText(proposal.recommendation || proposal.key_insight || null) : null,
+    conflicts: asList(record.conflicts).length,
+    resume: resumeCommand(id, record) ?? null,
+    close: closed ? null : `sessledger close ${id}${ongoing ? " --force" : ""}`,
+  };
+}
+
+/** From the record and never from git: in a shallow clone every file seems to have changed just now. */
+function lastSeen(record: JsonObject): number | undefined {
+  let newest = timeOf(record.last_activity_at);
+  if (newest !== undefined) return newest;
+  forEachString(record, (text, path) => {
+    const time = /^(?:at|date|\w+_at)$/.test(String(path.at(-1))) ? timeOf(text) : undefined;
+    if (time !== undefined) newest = Math.max(newest ?? time, time);
+  });
+  return newest;
+}

@@ -1,0 +1,88 @@
+import { code, fileLink, fitting, type LedgerSite, prose } from "../render/markdown.ts";
+import { atMost, count, oneLine, shorten } from "../render/text.ts";
+import type { Audit, AuditEntry } from "./audit.ts";
+
+/** How the one report is spelt for a terminal, or for an issue. */
+interface Style {
+  text: (text: string) => string;
+  command: (text: string) => string;
+  session: (entry: AuditEntry) => string;
+  /** The characters that the list of sessions may take. */
+  room: number;
+}
+
+export const TERMINAL: Style = {
+  text: (text) => shorten(oneLine(text), 200),
+  command: oneLine,
+  session: (entry) => entry.session_id,
+  room: Infinity,
+};
+
+export function issueStyle(site: LedgerSite): Style {
+  return {
+    text: (text) => prose(text, 120),
+    command: code,
+    session: (entry) => fileLink(site, entry.path, entry.session_id),
+    room: 24_000,
+  };
+}
+
+/** It holds dates and no ages, so that the text changes only when the ledger does. */
+export function renderAudit(audit: Audit, style: Style): string {
+  const { sessions, overdue, unreviewed, interrupted } = audit;
+  const total = (measure: (entry: AuditEntry) => number): number =>
+    sessions.reduce((sum, entry) => sum + measure(entry), 0);
+  const counts = [
+    `${overdue} overdue (open with no activity for over ${count(audit.stale_days, "day")})`,
+    `${count(
+      total((entry) => entry.decisions.length),
+      "decision",
+    )} and ${count(
+      total((entry) => Number(entry.proposal !== null)),
+      "proposal",
+    )} waiting`,
+    count(
+      total((entry) => entry.conflicts),
+      "unsettled conflict",
+    ),
+  ];
+  const lines =
+    sessions.length === 0
+      ? ["Nothing is overdue or waiting."]
+      : [
+          `${counts.join("; ")}. Oldest first:`,
+          "",
+          ...fitting(
+            sessions.map((entry) => renderEntry(entry, style)),
+            style.room,
+          ),
+        ];
+  if (unreviewed + interrupted > 0)
+    lines.push("", `Also in the ledger: ${unreviewed} unreviewed, ${interrupted} interrupted.`);
+  return lines.join("\n");
+}
+
+function renderEntry(entry: AuditEntry, { text, command, session }: Style): string {
+  const state = [
+    entry.overdue && "overdue",
+    text(entry.status.replaceAll("_", " ")),
+    entry.in_review && "closing in review",
+    entry.host && `on ${text(entry.host)}`,
+    `last seen ${entry.last_seen?.slice(0, 10) ?? "at an unknown time"}`,
+  ];
+  const details = [
+    state.filter(Boolean).join(" · "),
+    ...atMost(
+      5,
+      entry.decisions.map((decision) => `Decide: ${text(decision)}`),
+      "",
+    ),
+    entry.proposal && `Proposal: ${text(entry.proposal)}`,
+    entry.conflicts > 0 &&
+      `Settle ${count(entry.conflicts, "conflict")}: ${command(`sessledger settle ${entry.session_id}`)}`,
+    entry.resume && `Resume: ${command(entry.resume)}`,
+    entry.close && !entry.in_review && `Close: ${command(entry.close)}`,
+  ];
+  const heading = [entry.title && text(entry.title), session(entry)].filter(Boolean).join(" · ");
+  return [`- ${heading}`, ...details.filter(Boolean).map((detail) => `  - ${detail}`)].join("\n");
+}

@@ -1,0 +1,75 @@
+import { type CheckedFile, isValid, type ValidFile } from "../check/check-file.ts";
+import { issueKey } from "../check/references.ts";
+import { asObject } from "../json/value.ts";
+import { globMatcher, POLICY_FILE, type Policy } from "../ledger/policy.ts";
+
+export interface Mention {
+  issue: string;
+  sessions: ValidFile[];
+}
+
+/** The issues that valid records mention, by key. `moved` maps an issue's old key to where it lives now. */
+export function mentionsIn(
+  files: CheckedFile[],
+  policy: Policy,
+  moved: Record<string, string> = {},
+): Map<string, Mention> {
+  const mentions = new Map<string, Mention>();
+  for (const file of files.filter(isValid)) {
+    if (asObject(file.record.metadata).imported && !policy.backlinks.imported) continue;
+    for (const written of file.issues) {
+      const issue = moved[issueKey(written)] ?? written;
+      const mention = mentions.get(issueKey(issue)) ?? { issue, sessions: [] };
+      if (mention.sessions.at(-1) !== file) mention.sessions.push(file);
+      mentions.set(issueKey(issue), mention);
+    }
+  }
+  return mentions;
+}
+
+export function repoOfIssue(issue: string): string {
+  return issue.slice(0, issue.lastIndexOf("#"));
+}
+
+export function ownerOf(repoOrIssue: string): string {
+  return repoOrIssue.slice(0, repoOrIssue.indexOf("/"));
+}
+
+/** By default only the ledger owner's repositories, since a session may have worked in a stranger's. */
+export function allowedGlobs({ backlinks }: Policy, ledgerRepo: string | undefined): string[] | undefined {
+  return backlinks.repos ?? (ledgerRepo === undefined ? undefined : [`${ownerOf(ledgerRepo)}/*`]);
+}
+
+export function allowTest(globs: string[]): (issue: string) => boolean {
+  const matches = globMatcher(
+    globs.map((glob) => (glob === "*" ? "*/*" : glob)),
+    { nocase: true },
+  );
+  return (issue) => matches(repoOfIssue(issue));
+}
+
+export function howToAllow(globs: string[], repo: string): string {
+  const repos = [...globs.filter((glob) => glob.toLowerCase() !== `!${repo.toLowerCase()}`), repo];
+  return `To allow it, put "backlinks": { "repos": ${JSON.stringify(repos)} } in ${POLICY_FILE}.`;
+}
+
+export interface Preview {
+  issue: string;
+  sessions: string[];
+  /** Null while the ledger has neither an owner nor a list of repositories. */
+  allowed: boolean | null;
+}
+
+export function previewBacklinks(
+  files: CheckedFile[],
+  policy: Policy,
+  ledgerRepo: string | undefined,
+): Preview[] {
+  const globs = allowedGlobs(policy, ledgerRepo);
+  const allows = globs && allowTest(globs);
+  return [...mentionsIn(files, policy).values()].map(({ issue, sessions }) => ({
+    issue,
+    sessions: sessions.map(({ id }) => id),
+    allowed: allows?.(issue) ?? null,
+  }));
+}

@@ -1,0 +1,84 @@
+import * as z from "zod/mini";
+import { canonical } from "../json/value.ts";
+import type { LedgerSite } from "../render/markdown.ts";
+import { renderBacklink } from "./comment.ts";
+import type { Mention } from "./mentions.ts";
+
+export const FAULTS = [
+  "locked",
+  "missing",
+  "gone",
+  "forbidden",
+  "no-token",
+  "bad-token",
+  "moved-away",
+  "failed",
+] as const;
+export type Fault = (typeof FAULTS)[number];
+
+const key = z.string().check(z.regex(/^[\w-]+\/[\w.-]+#\d+$/));
+
+/** What one run of the Action leaves for the next. */
+export const linkStateModel = z.object({
+  /** The commit up to which every change is either posted, or listed below. */
+  commit: z.string().check(z.regex(/^[0-9a-f]{40}$/)),
+  run: z.number(),
+  owed: z.array(key),
+  /** When `owed` overflows: every mentioned issue from this key on is owed too. */
+  owedFrom: z.optional(key),
+  /** Issues that refused, longest untried first. */
+  blocked: z.array(z.tuple([key, z.enum(FAULTS)])),
+  moved: z.record(key, key),
+});
+
+export type LinkState = z.infer<typeof linkStateModel>;
+
+/** The issues whose comment differs between two states of the ledger. */
+export function changedIssues(
+  site: LedgerSite,
+  before: Map<string, Mention>,
+  after: Map<string, Mention>,
+): string[] {
+  return [...new Set([...after.keys(), ...before.keys()])].filter((issue) => {
+    const [old, now] = [before.get(issue)?.sessions ?? [], after.get(issue)?.sessions ?? []];
+    const records = new Set(old.map(({ record }) => record));
+    if (old.length === now.length && now.every(({ record }) => records.has(record))) return false;
+    return renderBacklink(site, old, true) !== renderBacklink(site, now, true);
+  });
+}
+
+export function stillOwed({ owed, owedFrom }: LinkState, mentions: Map<string, Mention>): string[] {
+  return [
+    ...owed,
+    ...[...mentions.keys()].filter((issue) => owedFrom !== undefined && issue >= owedFrom).sort(),
+  ];
+}
+
+function within<Item>(room: number, items: Item[]): Item[] {
+  let used = 0;
+  return items.filter((item) => (used += JSON.stringify(item).length + 1) <= room);
+}
+
+/** Makes the state fit in an issue's body. What does not fit stays owed through `owedFrom`. */
+export function compactState(state: LinkState, mentions: Map<string, Mention>): LinkState {
+  const blocked = within(6000, state.blocked);
+  const all = [
+    ...new Set([...state.owed, ...state.blocked.slice(blocked.length).map(([issue]) => issue)]),
+  ].sort();
+  // An issue that is no longer mentioned could not be found again, so it is listed first.
+  const ordered = [
+    ...all.filter((issue) => !mentions.has(issue)),
+    ...all.filter((issue) => mentions.has(issue)),
+  ];
+  const owed = within(8000, ordered);
+  const owedFrom = ordered.slice(owed.length).find((issue) => mentions.has(issue));
+  const moved = Object.fromEntries(within(3000, Object.entries(state.moved)));
+  return { ...state, owed, owedFrom, blocked, moved };
+}
+
+/** A run that only tried the refused issues in another order has nothing to write down. */
+export function isSameState(a: LinkState, b: LinkState): boolean {
+  const essence = (state: LinkState): string =>
+    canonical({ ...state, run: 0, blocked: state.blocked.map(String).sort() });
+  return essence(a) === essence(b);
+}

@@ -1,0 +1,64 @@
+import { idKey } from "../record/id.ts";
+import { type CheckedFile, claimedId } from "./check-file.ts";
+import { type Finding, toFindings } from "./finding.ts";
+
+export function groupById<File extends { id?: string }>(files: File[]): Map<string, File[]> {
+  const groups = new Map<string, File[]>();
+  for (const file of files) {
+    if (file.id === undefined) continue;
+    if (groups.get(idKey(file.id))?.push(file) === undefined) groups.set(idKey(file.id), [file]);
+  }
+  return groups;
+}
+
+/** Adds `duplicate-record` to every file that shares its id. `textOf` serves to place the finding. */
+export function withDuplicates(
+  files: CheckedFile[],
+  textOf: (path: string) => string = () => "",
+): CheckedFile[] {
+  const groups = groupById(files);
+  return files.map((file) => {
+    const group = groups.get(idKey(file.id ?? "")) ?? [];
+    const other = group.find((one) => one !== file);
+    if (!other) return file;
+    const found = toFindings(file.path, textOf(file.path), [
+      {
+        rule: "duplicate-record",
+        path: ["session_id"],
+        message: `${other.path} holds the same session.`,
+        hint: "Run `sessledger check --fix` to fold them into one.",
+      },
+    ]);
+    return { ...file, findings: [...file.findings, ...found] };
+  });
+}
+
+export function allowsRemoval(commitMessages: string, id: string): boolean {
+  return [...commitMessages.matchAll(/^Removes:(.*)$/gim)].some(([, ids = ""]) =>
+    ids.split(/[\s,]+/).some((one) => idKey(one) === idKey(id)),
+  );
+}
+
+/** The earlier files whose session is in none of the present ones. */
+export function droppedFiles(
+  earlier: CheckedFile[],
+  present: CheckedFile[],
+): (CheckedFile & { id: string })[] {
+  const ids = new Set(present.map((file) => idKey(claimedId(file) ?? "")));
+  // A file that can no longer be read is a fault of its own, and may well hold its session still.
+  const unreadable = new Set(present.filter((file) => !file.record).map((file) => file.path));
+  return earlier.flatMap((file) => {
+    const id = claimedId(file);
+    return id === undefined || ids.has(idKey(id)) || unreadable.has(file.path) ? [] : [{ ...file, id }];
+  });
+}
+
+export function removalFindings({ path, id }: { path: string; id: string }): Finding[] {
+  return toFindings(path, "", [
+    {
+      rule: "record-removed",
+      message: `The record of ${id} is gone from the ledger.`,
+      hint: `Bring it back from git history. To remove it on purpose, end the commit message with the line "Removes: ${id}".`,
+    },
+  ]);
+}

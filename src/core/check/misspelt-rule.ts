@@ -1,0 +1,56 @@
+import { distance } from "fastest-levenshtein";
+import { isObject, type Json, type JsonObject, type Path } from "../json/value.ts";
+import { RECORD_SHAPE, type Shape } from "../record/shape.ts";
+import type { Problem } from "./finding.ts";
+
+/** Real fields that happen to lie close to a known one. */
+const KEPT_AS_THEY_ARE = new Set([
+  "missions",
+  "name",
+  "note",
+  "data",
+  "commit",
+  "decision",
+  "session",
+  "owners",
+]);
+
+export function misspeltProblems(record: JsonObject): Problem[] {
+  const problems: Problem[] = [];
+  const walk = (value: Json | undefined, { item, fields }: Shape, path: Path): void => {
+    if (item && Array.isArray(value)) value.forEach((one, index) => walk(one, item, [...path, index]));
+    if (!fields || !isObject(value)) return;
+    for (const key of Object.keys(value)) {
+      const field = fields.get(key);
+      if (field?.item || field?.fields) walk(value[key], field, [...path, key]);
+      const meant = field ? undefined : nearMiss(key, fields);
+      if (!meant) continue;
+      problems.push({
+        rule: "misspelt-field",
+        path: [...path, key],
+        onKey: true,
+        message: `"${key}" is kept, but nothing reads it.`,
+        hint: `If you meant "${meant}", rename it.`,
+      });
+    }
+  };
+  walk(record, RECORD_SHAPE, []);
+  return problems;
+}
+
+function nearMiss(key: string, fields: Map<string, Shape>): string | undefined {
+  if (key.length > 40 || KEPT_AS_THEY_ARE.has(key)) return undefined;
+  const typed = letters(key);
+  return [...fields.keys()].find((field) => {
+    const known = letters(field);
+    const edits = distance(typed, known);
+    if (known.length < 4 || edits > 2) return edits === 0;
+    // Two swapped letters count as two edits.
+    if (sorted(typed) === sorted(known)) return true;
+    // At four letters one changed letter is usually another word: "cost", "host".
+    return known.length === 4 ? edits === 1 && typed.length !== 4 : edits <= (known.length > 10 ? 2 : 1);
+  });
+}
+
+const letters = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, "");
+const sorted = (word: string): string => word.split("").sort().join("");

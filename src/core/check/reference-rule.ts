@@ -1,0 +1,83 @@
+import { asList, asObject, forEachString, type JsonObject, type Path, withValueAt } from "../json/value.ts";
+import { isRepoName } from "../ledger/repo-name.ts";
+import type { Problem } from "./finding.ts";
+import { type BareReference, issueKey, qualify, replaceBare, scanReferences } from "./references.ts";
+
+const VERBATIM_OR_PATH = new Set<Path[number]>([
+  "quote",
+  "last_input",
+  "cwd",
+  "path",
+  "related_files",
+  "files_touched",
+  "branch",
+  "binding",
+]);
+// A value in `conflicts` is not what the record says, and may have come from a verbatim field.
+const TOP_LEVEL_EXEMPT = new Set<Path[number] | undefined>([
+  "session_id",
+  "tmux_session_name",
+  "claude_session_name",
+  "names",
+  "team",
+  "host",
+  "project",
+  "transcript",
+  "conflicts",
+]);
+
+function forEachProse(record: JsonObject, visit: (text: string, path: Path) => void): void {
+  forEachString(record, (text, path) => {
+    if (!TOP_LEVEL_EXEMPT.has(path[0]) && !path.some((step) => VERBATIM_OR_PATH.has(step))) visit(text, path);
+  });
+}
+
+export function readReferences(
+  record: JsonObject,
+  forgeHost?: string,
+): { issues: string[]; problems: Problem[] } {
+  const issues = new Map<string, string>();
+  const problems: Problem[] = [];
+  forEachProse(record, (text, path) => {
+    const found = scanReferences(text, forgeHost);
+    for (const issue of found.issues) if (!issues.has(issueKey(issue))) issues.set(issueKey(issue), issue);
+    for (const bare of found.bare) problems.push(bareProblem(bare, [...path], record));
+  });
+  asList(asObject(record.related).issues).forEach((item, index) => {
+    if (typeof item === "string" && !/#\d|gh-\d|:\/\//i.test(item)) problems.push(unlinkedProblem(index));
+  });
+  return { issues: [...issues.values()], problems };
+}
+
+function bareProblem(bare: BareReference, path: Path, { repo }: JsonObject): Problem {
+  const qualified = isRepoName(repo) ? qualify(bare, repo) : undefined;
+  const named = isRepoName(repo) && bare.prefix === "" ? repo : "owner/repo";
+  const write = qualified ? `${qualified} (--assume-repo does that)` : `${named}#${bare.number}`;
+  return {
+    rule: "bare-ref",
+    path,
+    offset: bare.offset,
+    message: `${bare.text} does not say which repository it is in.`,
+    hint: `Write ${write}. If it is not an issue, put it in backticks: \`${bare.text}\`.`,
+  };
+}
+
+function unlinkedProblem(index: number): Problem {
+  return {
+    rule: "unlinked-issue",
+    path: ["related", "issues", index],
+    message: "This entry names no issue, so it makes no back-link.",
+    hint: "Write owner/repo#n.",
+  };
+}
+
+/** Reads bare references as issues of `repo`, where that is their only reading. */
+export function assumeRepo(record: JsonObject, repo: unknown): JsonObject {
+  if (!isRepoName(repo)) return record;
+  let assumed = record;
+  forEachProse(record, (text, path) => {
+    const next = replaceBare(text, (bare) => qualify(bare, repo));
+    if (next !== text) assumed = asObject(withValueAt(assumed, path, next));
+  });
+  return assumed;
+}

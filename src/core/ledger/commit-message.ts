@@ -1,0 +1,15 @@
+const VERBS = ["record", "close", "fix", "settle", "import", "refresh"] as const;
+const WRITTEN_BY_TOOL = new RegExp(`^(?:${VERBS.join("|")}) [\\w.-]+\\n$`);
+
+export type Verb = (typeof VERBS)[number];
+
+export const INIT_MESSAGE = "init ledger\n";
+
+/** A verb and the id, and never record text: "fixes owner/repo#1" in a commit message closes that issue. */
+export function commitMessage(verb: Verb, id: string): string {
+  return `${verb} ${id}\n`;
+}
+
+export function isToolMessage(message: string): boolean {
+  return WRITTEN_BY_TOOL.test(message);
+}

@@ -1,0 +1,73 @@
+import type { JsonObject } from "../json/value.ts";
+import { idKey, isSessionId } from "../record/id.ts";
+import { isClosed } from "../record/status.ts";
+import { globMatcher, type Layout, POLICY_FILE, type Policy } from "./policy.ts";
+
+export const SESSIONS_FOLDER = "sessions";
+export const WORKFLOW_FILE = ".github/workflows/sessledger.yml";
+export const ACTION_FOLDER = ".github/actions/sessledger";
+export const LINK_SECRET = "SESSLEDGER_LINK_TOKEN";
+const ONGOING = "ONGOING-";
+
+/** A JSON file in the root or under `sessions`, whatever the policy ignores. */
+export function looksLikeRecord(path: string): boolean {
+  return /^(?:sessions\/(?:[^./][^/]*\/)*)?[^./][^/]*\.(?:json|JSON)$/.test(path) && path !== POLICY_FILE;
+}
+
+export function recordPathTest({
+  ignore,
+  schema,
+}: Pick<Policy, "ignore" | "schema">): (path: string) => boolean {
+  const isIgnored = globMatcher(ignore);
+  const schemaPath = schema?.replace(/^\.\//, "");
+  return (path) => looksLikeRecord(path) && path !== schemaPath && !isIgnored(path);
+}
+
+/** By the id's end, since some ids start with a clock. A dot would hide the folder, or leave it. */
+export function shardFolder(id: string): string {
+  return `${SESSIONS_FOLDER}/${idKey(id).slice(-2).replaceAll(".", "_")}`;
+}
+
+function fileName(id: string, ongoing: boolean): string {
+  return `${ongoing ? ONGOING : ""}${id}.json`;
+}
+
+/** The four places where a record rests under its own id, in lower case. */
+export function usualPaths(id: string): string[] {
+  const names = [fileName(id, false), fileName(id, true)];
+  return [...names.map((name) => `${shardFolder(id)}/${name}`), ...names].map((path) => path.toLowerCase());
+}
+
+function isOngoingInRoot(path: string): boolean {
+  return path.startsWith(ONGOING) && !path.includes("/");
+}
+
+/** Inventories mark an open session ONGOING by its file's name alone. */
+export function withOngoingFromName(record: JsonObject, path: string): JsonObject {
+  const implied = isOngoingInRoot(path) && record.do_not_close == null && !isClosed(record.status);
+  return implied ? { ...record, do_not_close: true } : record;
+}
+
+export function fitsPath(id: string, record: JsonObject, path: string): boolean {
+  if (!path.endsWith(".json")) return false;
+  if (isOngoingInRoot(path) || idKey(path) === idKey(fileName(id, false))) return true;
+  const folder = `${shardFolder(id)}/`;
+  return (
+    path.startsWith(folder) && idKey(path) === idKey(folder + fileName(id, record.do_not_close === true))
+  );
+}
+
+/** Where to write a record. One that exists stays on its side of the layout, and keeps a name that fits. */
+export function pathFor(id: string, record: JsonObject, layout: Layout, current?: string): string {
+  const ongoing = record.do_not_close === true;
+  if (current && ongoing && isOngoingInRoot(current) && current.endsWith(".json")) return current;
+  const inRoot = current ? !current.includes("/") : layout === "flat";
+  return `${inRoot ? "" : `${shardFolder(id)}/`}${fileName(id, ongoing)}`;
+}
+
+/** The id that a file's name claims, for a file whose content cannot say. */
+export function idInName(path: string): string | undefined {
+  const name = /(?:^|\/)(?:ONGOING-)?([^/]+)\.json$/.exec(path)?.[1];
+  if (name === undefined) return undefined;
+  return isSessionId(name, path.startsWith(`${shardFolder(name)}/`) ? "other" : undefined) ? name : undefined;
+}

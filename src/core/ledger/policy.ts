@@ -1,0 +1,45 @@
+import picomatch from "picomatch/posix.js";
+import * as z from "zod/mini";
+import { parseSettings } from "../json/parse-settings.ts";
+
+export const POLICY_FILE = "sessledger.json";
+export const ACTION_REFERENCE = /^[\w-]+\/[\w./-]+@[\w./-]+$/;
+
+const globs = z.array(z.string().check(z.minLength(1)));
+
+// Unknown keys are let through: a newer release on another machine may have written them.
+const policyModel = z.looseObject({
+  layout: z._default(z.enum(["sharded", "flat"]), "sharded"),
+  ignore: z._default(globs, []),
+  schema: z.optional(z.string()),
+  action: z.optional(z.string().check(z.regex(ACTION_REFERENCE))),
+  backlinks: z.prefault(
+    z.looseObject({
+      repos: z.optional(globs),
+      imported: z._default(z.boolean(), false),
+      details: z._default(z.enum(["auto", "always", "never"]), "auto"),
+    }),
+    {},
+  ),
+  close: z.prefault(z.looseObject({ pr: z._default(z.boolean(), false) }), {}),
+  audit: z.prefault(z.looseObject({ stale_days: z._default(z.number().check(z.gte(0)), 7) }), {}),
+  sync: z.prefault(z.looseObject({ warn_after_minutes: z._default(z.number().check(z.gte(0)), 15) }), {}),
+});
+
+export type Policy = z.output<typeof policyModel>;
+export type Layout = Policy["layout"];
+
+export function parsePolicy(bytes: Uint8Array | undefined): Policy {
+  return bytes ? parseSettings(policyModel, POLICY_FILE, bytes) : z.parse(policyModel, {});
+}
+
+/** A glob that starts with `!` takes back what the others match. */
+export function globMatcher(
+  patterns: string[],
+  options: { nocase?: boolean } = {},
+): (text: string) => boolean {
+  const excluded = patterns.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  const included = patterns.filter((glob) => !glob.startsWith("!"));
+  const matches = picomatch(included, { ...options, dot: true, ignore: excluded });
+  return (text) => matches(text);
+}

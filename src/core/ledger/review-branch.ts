@@ -1,0 +1,13 @@
+import { utc } from "../record/dates.ts";
+
+export const REVIEW_PREFIX = "sessledger/close/";
+
+/** The time keeps a second closing apart from a declined first one. git refuses some uses of a dot. */
+export function reviewBranchName(id: string, now: number): string {
+  return `${REVIEW_PREFIX}${id.replaceAll(".", "=")}/${utc(now).replace(/\D/g, "")}`;
+}
+
+export function sessionOfBranch(branch: string): string | undefined {
+  if (!branch.startsWith(REVIEW_PREFIX)) return undefined;
+  return /^([\w=-]+)\/\d+$/.exec(branch.slice(REVIEW_PREFIX.length))?.[1]?.replaceAll("=", ".");
+}

@@ -1,0 +1,59 @@
+import { Document } from "yaml";
+import { digest } from "../render/digest.ts";
+import { ACTION_FOLDER, LINK_SECRET } from "./layout.ts";
+import { REVIEW_PREFIX } from "./review-branch.ts";
+
+const CHECKOUT = "actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8";
+const HEADER = /^# Written by sessledger (\S+) \((\w+)\).*\n/;
+
+// The checkout is the merge commit. When the base has moved on since the event, its first parent is the base.
+const USE_BASE_COPY = `git cat-file -e "$BASE^{commit}" 2>/dev/null || BASE=HEAD^1
+rm -rf ${ACTION_FOLDER}
+git restore --source "$BASE" --worktree -- ${ACTION_FOLDER}
+`;
+
+/** The ledger's workflow. `action` names a published Action; without it the ledger's own copy runs. */
+export function renderWorkflow(version: string, action: string | undefined): string {
+  const uses = action ?? `./${ACTION_FOLDER}`;
+  const job = (condition: string) => ({ if: condition, "runs-on": "ubuntu-latest", "timeout-minutes": 20 });
+  const checkout = { uses: CHECKOUT, with: { "fetch-depth": 2, "persist-credentials": false } };
+  const baseCopy = {
+    name: "Use the base commit's copy of the Action",
+    env: { BASE: "${{ github.event.pull_request.base.sha }}" },
+    run: USE_BASE_COPY,
+  };
+  const workflow = {
+    name: "sessledger",
+    on: {
+      push: { "branches-ignore": [`${REVIEW_PREFIX}**`] },
+      pull_request: {},
+      schedule: [{ cron: "23 6 * * *" }],
+      workflow_dispatch: {},
+    },
+    permissions: { contents: "read" },
+    concurrency: { group: "sessledger-${{ github.ref }}", "cancel-in-progress": false },
+    jobs: {
+      ledger: {
+        ...job("github.event_name != 'pull_request'"),
+        permissions: { contents: "read", issues: "write", "pull-requests": "read" },
+        steps: [checkout, { uses, with: { "link-token": `\${{ secrets.${LINK_SECRET} }}` } }],
+      },
+      review: {
+        ...job("github.event_name == 'pull_request'"),
+        permissions: { contents: "read", "pull-requests": "write" },
+        steps: [checkout, ...(action ? [] : [baseCopy]), { uses }],
+      },
+    },
+  };
+  const body = new Document(workflow, { aliasDuplicateObjects: false }).toString({
+    lineWidth: 0,
+  });
+  return `# Written by sessledger ${version} (${digest(body)}). Once you edit this file, init leaves it alone.\n${body}`;
+}
+
+/** The release that wrote a workflow, and whether it has been edited since. */
+export function workflowOrigin(text: string): { version?: string; edited: boolean } {
+  const plain = text.replaceAll("\r\n", "\n");
+  const [header = "", version, written] = HEADER.exec(plain) ?? [];
+  return { version, edited: written !== digest(plain.slice(header.length)) };
+}

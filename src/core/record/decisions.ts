@@ -1,0 +1,31 @@
+import { asList, asObject, asText, isObject, type Json, type JsonObject } from "../json/value.ts";
+
+function isAnswered(item: Json | undefined): boolean {
+  const { answer } = asObject(item);
+  return Boolean(asText(answer) ?? asText(asObject(answer).text));
+}
+
+export function waitingDecisions(record: JsonObject): Json[] {
+  return asList(record.held_decisions).filter((decision) => !isAnswered(decision));
+}
+
+export function waitingProposal(record: JsonObject): JsonObject | undefined {
+  const proposal = asObject(record.agent_proposal);
+  const saysSomething = asText(proposal.recommendation) ?? asText(proposal.key_insight);
+  return saysSomething && !isAnswered(proposal) ? proposal : undefined;
+}
+
+export function highestNumber(decisions: Json[]): number {
+  const numberOf = (decision: Json): number =>
+    Number(/^H(\d{1,9})$/i.exec(asText(asObject(decision).id) ?? "")?.[1] ?? 0);
+  return decisions.reduce<number>((highest, decision) => Math.max(highest, numberOf(decision)), 0);
+}
+
+/** Gives each decision without an id the next H number, so that it can be answered by name. */
+export function numberDecisions(decisions: Json[]): Json[] {
+  let last = highestNumber(decisions);
+  return decisions.map((decision) => {
+    if (typeof decision === "string") return { id: `H${++last}`, title: decision };
+    return isObject(decision) && !decision.id ? { ...decision, id: `H${++last}` } : decision;
+  });
+}

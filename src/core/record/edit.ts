@@ -1,0 +1,150 @@
+import { LedgerError } from "../errors.ts";
+import { asObject, type JsonObject } from "../json/value.ts";
+import { dayOf, timeOf, utc } from "./dates.ts";
+import { numberDecisions, waitingDecisions } from "./decisions.ts";
+import { applyFacts, keepFormerNames } from "./facts.ts";
+import { applyPatch, replaceFields } from "./patch.ts";
+import { FORMAT_VERSION } from "./shape.ts";
+import { isClosed, isOpen } from "./status.ts";
+
+export interface Closing {
+  status?: string;
+  by?: string;
+  notes?: string;
+  force?: boolean;
+}
+
+/** All that one `record` or `close` asks for. */
+export interface Edit {
+  id: string;
+  idSource: string;
+  facts?: JsonObject;
+  patch?: JsonObject;
+  replace?: boolean;
+  observe?: string;
+  ongoing?: boolean;
+  reopen?: boolean;
+  closing?: Closing;
+}
+
+export interface Writer {
+  name: string;
+  hostname: string;
+  now: number;
+}
+
+export interface Edited {
+  record: JsonObject;
+  notices: string[];
+}
+
+export function editRecord(stored: JsonObject | undefined, edit: Edit, writer: Writer): Edited {
+  const before = stored ?? newRecord(edit, writer);
+  const start = edit.reopen ? reopen(before) : before;
+  const { record: observed, notices } = applyFacts(start, edit.facts ?? {});
+  let record = keepFormerNames(before, applyMeaning(observed, edit));
+  if (edit.observe !== undefined) {
+    const observation = { at: utc(writer.now), by: writer.name, what: edit.observe };
+    record = applyPatch(record, { observations: [observation] });
+  }
+  record.date ??= stored ? record.date : dayOf(timeOf(record.started_at) ?? writer.now);
+  if (edit.ongoing) record.do_not_close = true;
+  if (isClosed(start.status)) record = keepClosed(start, record, edit, notices);
+  if (edit.closing || (isClosed(record.status) && !isClosed(start.status))) {
+    record = close(start, record, edit, writer);
+  } else if (isOpen(record.status) && asksForDecision(start, record, edit)) {
+    record.status = "held";
+  }
+  return { record, notices };
+}
+
+function newRecord({ id, idSource }: Edit, { name, hostname }: Writer): JsonObject {
+  return {
+    version: FORMAT_VERSION,
+    session_id: id,
+    status: "in_progress",
+    host: hostname,
+    id_source: idSource,
+    metadata: { created_by: name },
+  };
+}
+
+export function reopen(record: JsonObject): JsonObject {
+  if (isOpen(record.status)) return record;
+  return {
+    ...record,
+    status: waitingDecisions(record).length > 0 ? "held" : "in_progress",
+    metadata: record.metadata && { ...asObject(record.metadata), closed_by: undefined, closed_at: undefined },
+  };
+}
+
+function applyMeaning(record: JsonObject, { patch = {}, replace }: Edit): JsonObject {
+  const metadata = asObject(record.metadata);
+  // Recording an imported session is what lets it make back-links.
+  const base = metadata.imported ? { ...record, metadata: { ...metadata, imported: undefined } } : record;
+  const next = replace ? replaceFields(base, patch) : applyPatch(base, patch);
+  next.session_id = record.session_id;
+  next.status ??= record.status ?? "in_progress";
+  // A title that someone wrote is meaning, even when the old `title_source` came along with it.
+  if (next.title !== record.title && next.title_source === record.title_source) next.title_source = undefined;
+  if (patch.title && !patch.title_source) next.title_source = undefined;
+  if (patch.held_decisions && Array.isArray(next.held_decisions)) {
+    next.held_decisions = numberDecisions(next.held_decisions);
+  }
+  return next;
+}
+
+function asksForDecision(before: JsonObject, after: JsonObject, { patch = {} }: Edit): boolean {
+  if (waitingDecisions(patch).length === 0) return false;
+  const known = new Set(waitingDecisions(before).map((decision) => asObject(decision).id));
+  const waiting = waitingDecisions(after);
+  // Repeating a patch must not undo the hold that it caused.
+  if (before.status === "held") return waiting.length > 0;
+  return waiting.some((decision) => !known.has(asObject(decision).id));
+}
+
+function keepClosed(before: JsonObject, after: JsonObject, edit: Edit, notices: string[]): JsonObject {
+  if (edit.ongoing) {
+    throw new LedgerError(
+      "not-applied",
+      `${edit.id} is closed, so it cannot be ONGOING. Nothing was written.`,
+      {
+        hint: "Add --reopen.",
+      },
+    );
+  }
+  if (isClosed(after.status) && (before.do_not_close || !after.do_not_close)) return after;
+  if (!edit.closing) notices.push(`${edit.id} is closed and stays closed. Add --reopen to open it.`);
+  return {
+    ...after,
+    status: isClosed(after.status) ? after.status : before.status,
+    do_not_close: before.do_not_close,
+  };
+}
+
+function close(
+  before: JsonObject,
+  record: JsonObject,
+  { id, closing, patch }: Edit,
+  writer: Writer,
+): JsonObject {
+  if ((record.do_not_close || (closing && before.do_not_close)) && !closing?.force) {
+    throw new LedgerError("do-not-close", `${id} is ONGOING (do_not_close is true). Nothing was written.`, {
+      hint: `To close it all the same: sessledger close ${id} --force`,
+    });
+  }
+  const metadata = asObject(record.metadata);
+  // What an open record says of an earlier closing is not this one's.
+  const known = isClosed(before.status) ? metadata : asObject(patch?.metadata);
+  return {
+    ...record,
+    status: closing?.status ?? (isClosed(record.status) ? record.status : "complete"),
+    do_not_close: record.do_not_close && false,
+    metadata: {
+      ...metadata,
+      closed_by: closing?.by ?? known.closed_by ?? writer.name,
+      closed_at: known.closed_at ?? utc(writer.now),
+      notes: closing?.notes ?? metadata.notes,
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { asList, asObject, asText, type Json, type JsonObject } from "../json/value.ts";
+import { earlier, later } from "./dates.ts";
+import { applyPatch } from "./patch.ts";
+
+/** Where a session began does not change, so these are filled in once. */
+const ORIGIN = ["harness", "source", "project", "cwd", "repo", "branch", "derived_from"];
+const LISTS = ["files_touched", "commits"];
+const LABELS = ["tmux_session_name", "claude_session_name"];
+const TIMES = ["date", "started_at", "last_activity_at"];
+
+/** The fields that the tool observes. Every other field is meaning, which a person or agent wrote. */
+export const FACT_FIELDS = new Set([
+  ...ORIGIN,
+  ...LISTS,
+  ...LABELS,
+  ...TIMES,
+  "names",
+  "team",
+  "host",
+  "id_source",
+  "transcript",
+  "version",
+]);
+
+// Facts must never push a record past its size limit.
+const MAX_LIST_CHARACTERS = 80_000;
+
+export function hasWrittenTitle(record: JsonObject): boolean {
+  return asText(record.title) !== undefined && !record.title_source;
+}
+
+/** Adds what the tool observed. Facts never overwrite meaning. */
+export function applyFacts(record: JsonObject, facts: JsonObject): { record: JsonObject; notices: string[] } {
+  const notices: string[] = [];
+  const { transcript, related, tmux_session_name, claude_session_name } = facts;
+  const next = applyPatch(record, {
+    transcript,
+    related,
+    tmux_session_name,
+    claude_session_name,
+    names: facts.names,
+  });
+  for (const field of ORIGIN) next[field] = asText(record[field]) ?? facts[field] ?? record[field];
+  next.date = earlier(record.date, facts.date);
+  next.started_at = earlier(record.started_at, facts.started_at);
+  next.last_activity_at = later(record.last_activity_at, facts.last_activity_at);
+  if (facts.title && facts.title_source && !hasWrittenTitle(record)) {
+    next.title = facts.title;
+    next.title_source = facts.title_source;
+  }
+  for (const field of LISTS.filter((name) => asList(facts[name]).length > 0)) {
+    const { list, leftOut } = extend(asList(record[field]), asList(facts[field]));
+    next[field] = list;
+    if (leftOut > 0) notices.push(`${field} is full: ${leftOut} more were left out.`);
+  }
+  return { record: next, notices };
+}
+
+function extend(old: Json[], found: Json[]): { list: Json[]; leftOut: number } {
+  // A hash that was stored before its repository was known gives way to the full form.
+  const qualified = new Map(found.map((item) => [/@([0-9a-f]{7,})$/.exec(asText(item) ?? "")?.[1], item]));
+  const list = old.map((item) => (typeof item === "string" && qualified.get(item)) || item);
+  const known = new Set(list.flatMap((item) => [asObject(item).path ?? item, asText(item)?.split("@")[1]]));
+  let room = MAX_LIST_CHARACTERS - JSON.stringify(list).length;
+  let leftOut = 0;
+  for (const item of found.filter((one) => !known.has(one))) {
+    room -= JSON.stringify(item).length + 1;
+    if (room < 0) leftOut++;
+    else list.push(item);
+  }
+  return { list, leftOut };
+}
+
+/** Keeps a label that has been replaced, so that the session can still be found by it. */
+export function keepFormerNames(before: JsonObject, after: JsonObject): JsonObject {
+  const former = LABELS.flatMap((field) =>
+    before[field] === after[field] ? [] : (asText(before[field]) ?? []),
+  );
+  return former.length > 0 ? applyPatch(after, { names: [...new Set(former)] }) : after;
+}

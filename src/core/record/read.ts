@@ -1,0 +1,40 @@
+import type { Problem } from "../check/finding.ts";
+import { parseForgiving } from "../json/parse.ts";
+import { asText, isObject, type JsonObject } from "../json/value.ts";
+import { normalise } from "./normalise.ts";
+
+export interface ReadRecord {
+  text: string;
+  /** Absent when reading it would lose something; `problems` then says why. */
+  record?: JsonObject;
+  problems: Problem[];
+}
+
+export const NOT_AN_OBJECT: Problem = {
+  rule: "schema",
+  path: [],
+  message: "A record is one JSON object.",
+  hint: 'Write {"session_id": "…", "status": "in_progress"}, one session a file.',
+};
+
+export function newerFormat(record: JsonObject): Problem | undefined {
+  const major = Number(/^v?(\d+)/.exec(asText(record.version) ?? "")?.[1]);
+  if (!(major > 1)) return undefined;
+  return {
+    rule: "schema",
+    path: ["version"],
+    message: `The record is in format ${major}, and this release knows format 1: upgrade sessledger.`,
+    hint: "Upgrade sessledger, then repeat `sessledger init` to upgrade the ledger's Action.",
+  };
+}
+
+/** Reads a record, or a patch, as forgivingly as is safe, and gives its clean form. */
+export function readRecord(bytes: Uint8Array): ReadRecord {
+  const { text, value, problems } = parseForgiving(bytes);
+  if (problems.length > 0) return { text, problems };
+  if (!isObject(value)) return { text, problems: [NOT_AN_OBJECT] };
+  const clean = normalise(value);
+  const newer = newerFormat(clean.record);
+  if (newer) return { text, problems: [newer] };
+  return clean.problems.length > 0 ? { text, problems: clean.problems } : { text, ...clean };
+}

@@ -1,0 +1,38 @@
+import { LedgerError } from "../errors.ts";
+import { asList, asText, type JsonObject } from "../json/value.ts";
+import { idKey } from "./id.ts";
+
+const MIN_PREFIX = 8;
+
+export interface Candidate {
+  id: string;
+  record: JsonObject;
+}
+
+/** The sessions that an id, a prefix or a name could mean. A whole id beats the other two. */
+export function matchSessions(session: string, known: Candidate[]): Candidate[] {
+  const key = idKey(session);
+  const exact = known.filter(({ id }) => idKey(id) === key);
+  const matches =
+    exact.length > 0
+      ? exact
+      : known.filter(({ id, record }) => {
+          const names = [record.tmux_session_name, record.claude_session_name, ...asList(record.names)];
+          return names.includes(session) || (key.length >= MIN_PREFIX && idKey(id).startsWith(key));
+        });
+  return [...new Map(matches.map((match) => [idKey(match.id), match])).values()];
+}
+
+export function ambiguous(session: string, matches: Candidate[]): LedgerError {
+  const candidates = matches.map(({ id, record }) => ({
+    session_id: id,
+    status: asText(record.status) ?? null,
+    title: asText(record.title) ?? null,
+  }));
+  const ids = matches.slice(0, 20).map(({ id }) => id);
+  const more = matches.length > ids.length ? `, and ${matches.length - ids.length} more` : "";
+  return new LedgerError("ambiguous", `"${session}" is ambiguous. It could mean ${ids.join(", ")}${more}.`, {
+    hint: "Give the whole session id.",
+    data: { candidates },
+  });
+}

@@ -1,0 +1,11 @@
+import type { Json } from "../json/value.ts";
+
+export const STATUSES = ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] as const;
+
+export function isClosed(status: Json | undefined): boolean {
+  return status === "complete" || status === "aborted";
+}
+
+export function isOpen(status: Json | undefined): boolean {
+  return status === "in_progress" || status === "held" || status === "interrupted";
+}

@@ -1,0 +1,6 @@
+/** A short fingerprint (FNV-1a) that tells whether text has changed. It is no defence against a forger. */
+export function digest(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36);
+}

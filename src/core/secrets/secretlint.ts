@@ -1,0 +1,53 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+
+export interface Secret {
+  kind: string;
+  start: number;
+  end: number;
+}
+
+// Left out: filter-comments, with which scanned text could switch the scan off, and the rules whose
+// range covers more or less than the secret. patterns.ts finds those secrets instead.
+const KINDS: Record<string, string> = {
+  aws: "aws-key",
+  slack: "slack-token",
+  openai: "api-key",
+  anthropic: "api-key",
+  linear: "linear-key",
+  npm: "npm-token",
+  sendgrid: "sendgrid-key",
+  shopify: "shopify-token",
+  github: "github-token",
+  "1password": "1password-token",
+};
+const INEXACT_MESSAGES = new Set([
+  "AWSSecretAccessKey",
+  "AWSAccountID",
+  "PackageJSON_xOauthToken",
+  "Npmrc_authToken",
+]);
+
+/** How the secrets that these rules know begin. Text with none of these is not scanned. */
+export const SECRETLINT_PREFIXES =
+  "A3T|AKIA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|ASIA|xox|xapp-|hooks\\.slack|sk-|lin_api_|npm_|SG\\.|shp[a-z]{2}_|gh[pousr]_|github_pat_|ops_ey";
+
+/** Runs secretlint's rules directly: its engine is asynchronous, and keeps a profile entry for every call. */
+export function secretlintSecrets(content: string): Secret[] {
+  const found: Secret[] = [];
+  for (const rule of rules) {
+    const kind = KINDS[rule.meta.id.replace("@secretlint/secretlint-rule-", "")];
+    if (!kind) continue;
+    const context: SecretLintRuleContext = {
+      sharedOptions: {},
+      // The rules' own messages quote the secret.
+      createTranslator: () => (id) => ({ message: "", messageId: String(id), data: undefined }),
+      ignore: () => {},
+      report: ({ message, range: [start, end] }) => {
+        if (!INEXACT_MESSAGES.has(message.messageId)) found.push({ kind, start, end });
+      },
+    };
+    void rule.create(context, { enableIDScanRule: true }).file?.({ content } as SecretLintSourceCode);
+  }
+  return found;
+}
