@@ -1,0 +1,118 @@
+import { randomBytes } from "node:crypto";
+import {
+  closeSync,
+  type Dirent,
+  fstatSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod/mini";
+import { systemCode } from "../core/errors.ts";
+
+export function unlessMissing<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+export function statOf(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function listFolder(path: string): Dirent[] {
+  return unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [];
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  return unlessMissing(() => readFileSync(path));
+}
+
+/** Reads one byte past `limit` at most, so that a huge file or an endless pipe is refused quickly. */
+export function readUpTo(path: string, limit: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const stats = fstatSync(file);
+    const buffer = Buffer.allocUnsafe(stats.isFile() ? Math.min(stats.size, limit + 1) : limit + 1);
+    let length = 0;
+    for (let read = 1; read > 0 && length < buffer.length; length += read) {
+      read = readSync(file, buffer, length, buffer.length - length, null);
+    }
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
+}
+
+interface WriteOptions {
+  mode?: number;
+  flush?: boolean;
+  temporaryPrefix?: string;
+}
+
+/** Not write-file-atomic: on a full disk it takes a short write for a whole one, and renames it into place. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  options: WriteOptions = {},
+): void {
+  const { mode = statOf(path)?.mode, flush = true, temporaryPrefix = ".sessledger-" } = options;
+  const folder = dirname(path);
+  if (mkdirSync(folder, { recursive: true }) && flush) flushFolder(dirname(folder));
+  const temporary = join(folder, temporaryPrefix + randomBytes(6).toString("hex"));
+  try {
+    writeFileSync(temporary, content, { mode, flush });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+  if (flush) flushFolder(folder);
+}
+
+/** A rename survives a power cut only once its folder is flushed. */
+export function flushFolder(path: string): void {
+  const folder = unlessMissing(() => openSync(path, "r"));
+  if (folder === undefined) return;
+  try {
+    fsyncSync(folder);
+  } catch (error) {
+    // Some file systems cannot flush a folder.
+    if (!["EINVAL", "EPERM", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
+  } finally {
+    closeSync(folder);
+  }
+}
+
+/** Reads a file of the tool's own. One that is missing or damaged reads as nothing. */
+export function readState<Model extends z.ZodMiniType>(
+  path: string,
+  model: Model,
+): z.output<Model> | undefined {
+  try {
+    return z.parse(model, JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+/** For what can be worked out again, so that a full disk does not fail the command over it. */
+export function writeCache(path: string, value: unknown): void {
+  try {
+    if (statOf(dirname(path))) writeAtomically(path, JSON.stringify(value), { flush: false });
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+  }
+}

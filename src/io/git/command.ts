@@ -1,0 +1,94 @@
+import { rmSync } from "node:fs";
+import { LedgerError } from "../../core/errors.ts";
+import { oneLine } from "../../core/render/text.ts";
+import { maskText } from "../../core/secrets/mask.ts";
+import { statOf } from "../files.ts";
+import type { Host, Variables } from "../host.ts";
+import { type Ran, type RunOptions, run } from "../run.ts";
+
+/** Where git runs. With `gitDir` it never looks further up, so it cannot reach an enclosing repository. */
+export interface GitPlace {
+  host: Host;
+  root: string;
+  gitDir?: string;
+}
+
+// A harness or a git hook passes these on for another repository.
+const INHERITED =
+  /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|CONFIG|IMPLICIT_WORK_TREE|\w+_PATHSPECS|TRACE\w*|CURL_VERBOSE)$/;
+const REF_LOCK_WAIT_MS = 3000;
+const SETTINGS = [
+  "core.fsync=committed,index,reference",
+  `core.filesRefLockTimeout=${REF_LOCK_WAIT_MS}`,
+  `core.packedRefsTimeout=${REF_LOCK_WAIT_MS}`,
+  "maintenance.auto=false",
+  "gc.auto=0",
+  "log.showSignature=false",
+];
+
+export function gitInvocation(
+  { host, root, gitDir }: GitPlace,
+  args: string[],
+  extra: Variables = {},
+): { args: string[]; variables: Variables } {
+  const inherited = Object.entries(host.variables).filter(([name]) => !INHERITED.test(name));
+  const place = gitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : [];
+  return {
+    args: [...place, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args],
+    variables: {
+      ...Object.fromEntries(inherited),
+      LC_ALL: "C",
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_LITERAL_PATHSPECS: "1",
+      ...extra,
+    },
+  };
+}
+
+/** Runs git, and again after clearing a lock that a killed git left behind. */
+export async function tryGit(place: GitPlace, args: string[], options: RunOptions = {}): Promise<Ran> {
+  const invocation = gitInvocation(place, args, options.variables);
+  for (let tries = 0; ; tries++) {
+    const ran = await run(place.host, "git", invocation.args, {
+      ...options,
+      cwd: place.root,
+      variables: invocation.variables,
+    });
+    const lock = ran.ok ? undefined : blockingLock(place, ran.stderr);
+    if (lock === undefined || tries === 5) return ran;
+    const age = place.host.now() - (statOf(lock)?.mtimeMs ?? place.host.now());
+    // A live git holds these locks for milliseconds.
+    if (Math.abs(age) >= REF_LOCK_WAIT_MS) rmSync(lock, { force: true });
+    else await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+}
+
+function blockingLock({ root, gitDir }: GitPlace, stderr: string): string | undefined {
+  const own = stderr.replace(/^remote:.*$/gm, "");
+  const config = /could not lock config file (.+): File exists/.exec(own)?.[1];
+  const lock = config ? `${config}.lock` : /Unable to create '(.+\.lock)': File exists/.exec(own)?.[1];
+  return lock?.startsWith(`${gitDir ?? `${root}/.git`}/`) ? lock : undefined;
+}
+
+export async function git(place: GitPlace, args: string[], options: RunOptions = {}): Promise<string> {
+  const ran = await tryGit(place, args, options);
+  if (ran.ok) return ran.stdout.toString();
+  throw new LedgerError("git", `git ${args[0]} failed in ${place.root}: ${complaintOf(ran)}`, {
+    hint: "Committed records are safe. Remove the cause, then repeat the command.",
+  });
+}
+
+/** The one line of output, or nothing when git says no. */
+export async function askGit(place: GitPlace, args: string[]): Promise<string | undefined> {
+  const ran = await tryGit(place, args);
+  return ran.ok ? ran.stdout.toString().trimEnd() : undefined;
+}
+
+const PROGRESS =
+  /^(?:hint:|(?:remote: *)?(?:(?:Enumerating|Counting|Compressing|Writing|Receiving|Unpacking) objects|Resolving deltas|Delta compression|Total \d))/;
+
+export function complaintOf({ stderr, timedOut }: Pick<Ran, "stderr" | "timedOut">): string {
+  if (timedOut) return "no answer before the deadline";
+  const lines = stderr.split(/[\r\n]+/).filter((line) => !PROGRESS.test(line));
+  return oneLine(maskText(lines.join("\n"))).slice(0, 600);
+}

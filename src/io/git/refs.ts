@@ -1,0 +1,72 @@
+import { dirname, join } from "node:path";
+import { flushFolder, statOf } from "../files.ts";
+import { askGit, git } from "./command.ts";
+import type { Repository } from "./repository.ts";
+
+export interface Refs {
+  /** Absent when the head is detached. */
+  branch?: string;
+  /** The branch's commit. Absent before the first one. */
+  head?: string;
+  all: Map<string, string>;
+}
+
+const OPERATIONS = new Map([
+  ["rebase-merge", "rebase"],
+  ["rebase-apply", "rebase"],
+  ["MERGE_HEAD", "merge"],
+  ["CHERRY_PICK_HEAD", "cherry-pick"],
+  ["REVERT_HEAD", "revert"],
+]);
+
+export async function readRefs(repo: Repository): Promise<Refs> {
+  const listing = await git(repo, [
+    "for-each-ref",
+    "--format=%(HEAD)%(objectname) %(refname)",
+    "refs/heads",
+    "refs/remotes",
+    "refs/sessledger",
+  ]);
+  const lines = listing.split("\n").filter(Boolean);
+  const all = new Map(lines.map((line) => [line.slice(42), line.slice(1, 41)]));
+  const current =
+    lines.find((line) => line.startsWith("*"))?.slice(42) ??
+    (await askGit(repo, ["symbolic-ref", "-q", "HEAD"]));
+  return { branch: current?.replace("refs/heads/", ""), head: all.get(current ?? ""), all };
+}
+
+/** The names under a prefix, without it. */
+export function refsUnder({ all }: Refs, prefix: string): string[] {
+  return [...all.keys()].filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+}
+
+/** With `expected` the ref moves only from that commit; "" means that it must not exist. */
+export async function setRef(
+  repo: Repository,
+  name: string,
+  commit: string,
+  expected?: string,
+): Promise<void> {
+  await git(repo, [
+    "update-ref",
+    "-m",
+    "sessledger",
+    name,
+    commit,
+    ...(expected === undefined ? [] : [expected]),
+  ]);
+  flushFolder(dirname(join(repo.commonDir, name)));
+}
+
+export async function deleteRef(repo: Repository, name: string): Promise<void> {
+  await git(repo, ["update-ref", "-d", name]);
+}
+
+export async function renameBranch(repo: Repository, { head }: Refs, name: string): Promise<void> {
+  await git(repo, head ? ["branch", "-m", name] : ["symbolic-ref", "HEAD", `refs/heads/${name}`]);
+}
+
+/** The git command that the user is in the middle of. */
+export function operationInProgress(repo: Repository): string | undefined {
+  return [...OPERATIONS].find(([file]) => statOf(join(repo.gitDir, file)))?.[1];
+}

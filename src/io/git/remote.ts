@@ -1,0 +1,140 @@
+import type { Variables } from "../host.ts";
+import type { Ran } from "../run.ts";
+import { tokenFor } from "../tokens.ts";
+import { complaintOf, tryGit } from "./command.ts";
+import type { Repository } from "./repository.ts";
+
+export type RemoteFault =
+  | "behind"
+  | "protected"
+  | "workflow"
+  | "refused"
+  | "credentials"
+  | "host-key"
+  | "timeout"
+  | "disk"
+  | "unreachable";
+
+export interface RemoteFailure {
+  fault: RemoteFault;
+  complaint: string;
+}
+
+const DEFAULT_DEADLINE_SECONDS = 30;
+
+const FAULTS: [RemoteFault, RegExp][] = [
+  ["disk", /No space left|Disk quota exceeded/],
+  ["workflow", /without .?workflows?.? (?:scope|permission)/i],
+  ["protected", /protected branch|GH006|GH013|not allowed to (?:force )?push/i],
+  [
+    "behind",
+    /\[rejected\]|cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference already exists|unable to update local ref/i,
+  ],
+  ["refused", /\[remote rejected\]/],
+  ["host-key", /Host key verification failed/],
+  [
+    "credentials",
+    /Authentication failed|could not read (?:Username|Password)|Permission (?:denied \(|to .* denied)|error: 40[13]|Repository not found/i,
+  ],
+];
+
+// Nothing may wait for a person. An empty GIT_ASKPASS also overrides core.askPass and SSH_ASKPASS.
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_ASKPASS: "",
+  SSH_ASKPASS_REQUIRE: "never",
+  GCM_INTERACTIVE: "never",
+};
+
+export function deadlineMs({ SESSLEDGER_TIMEOUT }: Variables): number {
+  return 1000 * (Number(SESSLEDGER_TIMEOUT) > 0 ? Number(SESSLEDGER_TIMEOUT) : DEFAULT_DEADLINE_SECONDS);
+}
+
+/** The token travels in git's environment, as a header for this one server: not in a file, nor in an argument. */
+function authorisation(variables: Variables, url: string, token: string): Variables {
+  const at = Number(variables.GIT_CONFIG_COUNT) || 0;
+  const key = `http.${new URL(url).origin}/.extraheader`;
+  return {
+    GIT_CONFIG_COUNT: String(at + 2),
+    // The empty value drops a header that a checkout step has stored.
+    [`GIT_CONFIG_KEY_${at}`]: key,
+    [`GIT_CONFIG_VALUE_${at}`]: "",
+    [`GIT_CONFIG_KEY_${at + 1}`]: key,
+    [`GIT_CONFIG_VALUE_${at + 1}`]: `Authorization: Basic ${Buffer.from(`x-access-token:${token}`).toString("base64")}`,
+  };
+}
+
+function failureOf(ran: Ran): RemoteFailure | undefined {
+  if (ran.ok) return undefined;
+  const fault = ran.timedOut
+    ? "timeout"
+    : (FAULTS.find(([, pattern]) => pattern.test(ran.stderr))?.[0] ?? "unreachable");
+  return { fault, complaint: complaintOf(ran) };
+}
+
+async function overNetwork(repo: Repository, remote: string, args: string[]): Promise<Ran> {
+  const { variables, interactive } = repo.host;
+  const url = repo.config.get(`remote.${remote}.url`) ?? remote;
+  const token = /^https?:\/\//i.test(url) && URL.canParse(url) ? tokenFor(variables, url) : undefined;
+  const attempt = (extra: Variables): Promise<Ran> =>
+    tryGit(
+      repo,
+      args,
+      interactive
+        ? { variables: extra }
+        : { variables: { ...NO_PROMPTS, ...extra }, silenceMs: deadlineMs(variables) },
+    );
+  if (!token) return attempt({});
+  const ran = await attempt(authorisation(variables, url, token.value));
+  if (token.ambient && failureOf(ran)?.fault === "credentials") return attempt({});
+  return { ...ran, stderr: ran.stderr.replaceAll(token.value, "[masked token]") };
+}
+
+// --progress keeps a slow transfer from looking like a hung one.
+const FETCH = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"];
+
+export async function fetchBranches(repo: Repository, remote: string): Promise<RemoteFailure | undefined> {
+  return failureOf(
+    await overNetwork(repo, remote, [
+      ...FETCH,
+      "--prune",
+      "--",
+      remote,
+      `+refs/heads/*:refs/remotes/${remote}/*`,
+    ]),
+  );
+}
+
+/** Brings one commit into a checkout, with `depth` commits of its history if the checkout is shallow. */
+export async function fetchCommit(
+  repo: Repository,
+  remote: string,
+  commit: string,
+  depth: number | undefined,
+): Promise<void> {
+  await overNetwork(repo, remote, [...FETCH, ...(depth ? [`--depth=${depth}`] : []), "--", remote, commit]);
+}
+
+/** Never forces. An empty `commit` deletes the branch. */
+export async function push(
+  repo: Repository,
+  remote: string,
+  commit: string,
+  branch: string,
+): Promise<RemoteFailure | undefined> {
+  const args = [
+    "push",
+    "--progress",
+    "--no-follow-tags",
+    "--recurse-submodules=no",
+    "--",
+    remote,
+    `${commit}:refs/heads/${branch}`,
+  ];
+  return failureOf(await overNetwork(repo, remote, args));
+}
+
+export async function defaultBranchOf(repo: Repository, remote: string): Promise<string | undefined> {
+  const { stdout } = await overNetwork(repo, remote, ["ls-remote", "--symref", "--", remote, "HEAD"]);
+  return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(stdout.toString())?.[1];
+}

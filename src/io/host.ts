@@ -1,0 +1,89 @@
+import { spawn } from "node:child_process";
+import { homedir, hostname, userInfo } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import { systemCode } from "../core/errors.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+/** Everything that a command takes from the machine. Only the two `main` files make one. */
+export interface Host {
+  cwd: string;
+  variables: Variables;
+  home: string;
+  hostname: string;
+  user: string;
+  pid: number;
+  /** A person is at a terminal, so git may ask for a password. */
+  interactive: boolean;
+  /** The folder that holds `dist` and `action.yml`. */
+  installRoot: string;
+  now(): number;
+  random(): number;
+  /** False when there is no such process. */
+  signal(pid: number, signal: NodeJS.Signals | 0): boolean;
+  /** Runs this program again, to outlive the caller and its pane. */
+  startDetached(args: string[]): void;
+}
+
+export function hostOf(running: NodeJS.Process, installRoot: string, interactive: boolean): Host {
+  return {
+    cwd: currentFolder(running),
+    variables: running.env,
+    home: homedir(),
+    hostname: hostname(),
+    user: userName(running.env),
+    pid: running.pid,
+    interactive,
+    installRoot,
+    now: Date.now,
+    random: Math.random,
+    signal(pid, signal) {
+      try {
+        return running.kill(pid, signal);
+      } catch (error) {
+        return systemCode(error) === "EPERM";
+      }
+    },
+    startDetached(args) {
+      const options = { detached: true, stdio: "ignore", cwd: "/" } as const;
+      // The commit is durable already, and the next command starts delivery again.
+      spawn(running.execPath, [join(installRoot, "dist/cli.js"), ...args], options)
+        .on("error", () => {})
+        .unref();
+    },
+  };
+}
+
+// An agent's folder can be deleted under it, as a worktree is once merged.
+function currentFolder(running: NodeJS.Process): string {
+  try {
+    return running.cwd();
+  } catch {
+    running.chdir("/");
+    return "/";
+  }
+}
+
+function userName(variables: Variables): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return variables.USER || "unknown";
+  }
+}
+
+/** Also expands `~`, which arrives as it is from a config file or an agent's tool call. */
+export function resolvePath(host: Host, path: string): string {
+  return resolve(
+    host.cwd,
+    path.replace(/^~(?=\/|$)/, () => host.home),
+  );
+}
+
+export function xdgFolder(host: Host, kind: "CONFIG" | "STATE"): string {
+  const set = host.variables[`XDG_${kind}_HOME`];
+  return join(
+    set && isAbsolute(set) ? set : join(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
+    "sessledger",
+  );
+}

@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+import type { Host, Variables } from "./host.ts";
+
+export interface RunOptions {
+  cwd?: string;
+  variables?: Variables;
+  input?: string | Uint8Array;
+  /** End the program, and all that it started, when it has printed nothing for this long. */
+  silenceMs?: number;
+}
+
+export interface Ran {
+  ok: boolean;
+  status: number | null;
+  timedOut: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+const LONGEST_RUN_MS = 15 * 60_000;
+
+/** Runs a program without a shell. With a deadline it gets a session of its own, and so no terminal to prompt on. */
+export function run(host: Host, program: string, args: string[], options: RunOptions = {}): Promise<Ran> {
+  const { cwd, variables = host.variables, input, silenceMs } = options;
+  return new Promise((resolve) => {
+    const child = spawn(program, args, { cwd, env: variables, detached: silenceMs !== undefined });
+    const output: Record<"stdout" | "stderr", Buffer[]> = { stdout: [], stderr: [] };
+    let timedOut = false;
+    const expire = (): void => {
+      timedOut = true;
+      if (child.pid) host.signal(-child.pid, "SIGKILL");
+      finish(null);
+    };
+    const timers =
+      silenceMs === undefined ? [] : [setTimeout(expire, silenceMs), setTimeout(expire, LONGEST_RUN_MS)];
+    const finish = (status: number | null): void => {
+      for (const timer of timers) clearTimeout(timer);
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+      resolve({
+        ok: status === 0,
+        status,
+        timedOut,
+        stdout: Buffer.concat(output.stdout),
+        stderr: Buffer.concat(output.stderr).toString(),
+      });
+    };
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name].on("data", (chunk: Buffer) => {
+        output[name].push(chunk);
+        timers[0]?.refresh();
+      });
+    }
+    child.on("close", finish).on("error", (error) => {
+      output.stderr.push(Buffer.from(`${program} could not be started (${error.message}). Is it installed?`));
+      finish(null);
+    });
+    // A shared SSH connection outlives git and keeps its standard error open.
+    child.on("exit", (status) => {
+      if (silenceMs !== undefined) timers.push(setTimeout(() => setImmediate(finish, status), 1000));
+    });
+    // A program that fails early closes its input; its exit status tells the story.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
