@@ -1,0 +1,34 @@
+import { type Audit, auditLedger } from "../core/audit/audit.ts";
+import { idKey } from "../core/record/id.ts";
+import { count } from "../core/render/text.ts";
+import { readRefs } from "../io/git/refs.ts";
+import type { Host } from "../io/host.ts";
+import { repositoryOf, requireFolder } from "./ledger/open.ts";
+import { rulebookOnDisk } from "./ledger/rulebook.ts";
+import { checkWorkFiles } from "./ledger/work-files.ts";
+import type { Outcome } from "./outcome.ts";
+import { reviewBranches } from "./review/branches.ts";
+
+export async function auditOnDisk(
+  host: Host,
+  root: string,
+  staleDays: number | undefined,
+): Promise<Outcome<Audit>> {
+  requireFolder(root);
+  const repo = await repositoryOf(host, root);
+  const book = await rulebookOnDisk(root);
+  const files = checkWorkFiles(root, book);
+  const inReview = new Set(repo && reviewBranches(repo, await readRefs(repo)).map(({ id }) => idKey(id)));
+  const data = auditLedger(files, {
+    now: host.now(),
+    staleDays: staleDays ?? book.policy.audit.stale_days,
+    inReview,
+  });
+  const unread = files.filter(({ id, record }) => !id || !record).length;
+  return {
+    data,
+    findings: [],
+    notices:
+      unread > 0 ? [`${count(unread, "file")} could not be audited. \`sessledger check\` says why.`] : [],
+  };
+}

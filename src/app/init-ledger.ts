@@ -1,0 +1,167 @@
+import { allowedGlobs } from "../core/backlinks/mentions.ts";
+import { LedgerError } from "../core/errors.ts";
+import { looksLikeRecord } from "../core/ledger/layout.ts";
+import { ownerSteps } from "../core/ledger/owner-steps.ts";
+import { ACTION_REFERENCE, type Layout } from "../core/ledger/policy.ts";
+import type { ScaffoldRequest } from "../core/ledger/scaffold.ts";
+import { listFolder } from "../io/files.ts";
+import { readRefs } from "../io/git/refs.ts";
+import type { Repository } from "../io/git/repository.ts";
+import type { Host } from "../io/host.ts";
+import { splitCredentials } from "../io/tokens.ts";
+import { adopt, enclosingRepositoryNotice, planAdoption } from "./adopt-folder.ts";
+import { createRepository, scaffoldFor, writeScaffold } from "./ledger/create.ts";
+import { configFile, configuredLedger, hasFiles, isLedger } from "./ledger/location.ts";
+import { repositoryOf } from "./ledger/open.ts";
+import { rulebookOnDisk } from "./ledger/rulebook.ts";
+import { inTransaction } from "./ledger/transaction.ts";
+import type { Outcome } from "./outcome.ts";
+import { setRemote } from "./sync/set-remote.ts";
+import { syncLedger } from "./sync/sync-ledger.ts";
+import { forgeOf, upstreamOf } from "./sync/upstream.ts";
+
+export interface InitRequest extends Pick<ScaffoldRequest, "layout" | "backlinks" | "action"> {
+  root: string;
+  remote?: string;
+  /** False when nothing may be pushed. A remote that is named is still fetched. */
+  deliver: boolean;
+  dryRun?: boolean;
+}
+
+export interface InitReport {
+  ledger: string;
+  created: boolean;
+  remote: string | null;
+  /** Commits that came from the remote. */
+  received: number;
+  /** The ledger's own files that were written or upgraded. */
+  written: string[];
+  adopted: string[];
+  left_out: string[];
+  backup: string | null;
+  /** What only the owner can do. */
+  steps: string[];
+}
+
+/** Creates, adopts, clones or upgrades a ledger. */
+export async function initLedger(caller: Host, request: InitRequest): Promise<Outcome<InitReport>> {
+  const { root, dryRun } = request;
+  refuseBadChoices(request);
+  const { url, secret } = splitCredentials(request.remote ?? "");
+  const host = secret ? { ...caller, variables: { ...caller.variables, SESSLEDGER_TOKEN: secret } } : caller;
+  let repo = await repositoryOf(host, root);
+  const created = !repo || !isLedger(root);
+  const adoption = created && hasFiles(root) ? await planAdoption(host, root) : undefined;
+  const data: InitReport = {
+    ledger: root,
+    created,
+    remote: url || null,
+    received: 0,
+    written: [],
+    adopted: adoption?.adopted.map(({ path }) => path) ?? [],
+    left_out: [...new Set(adoption?.findings.map(({ file }) => file))],
+    backup: null,
+    steps: [],
+  };
+  const outcome = {
+    data,
+    findings: adoption?.findings.map((finding) => ({ ...finding, severity: "warning" as const })) ?? [],
+    notices: await enclosingRepositoryNotice(host, root),
+  };
+  if (secret)
+    outcome.notices.push(
+      "The credentials in the URL were used for this run and not stored. Set SESSLEDGER_TOKEN, or use a credential helper.",
+    );
+  if (dryRun) {
+    data.written = created
+      ? [
+          ...scaffoldFor(host, root, {
+            ...request,
+            defaultLayout: layoutFor(root),
+            joined: false,
+          }).files.keys(),
+        ]
+      : [];
+    return outcome;
+  }
+
+  repo ??= await createRepository(host, root);
+  const ledger = repo;
+  if (adoption?.originals.length)
+    data.backup = await inTransaction(repo, (transaction) => adopt(transaction, adoption));
+  const failure = await populate(ledger, { ...request, remote: url }, outcome);
+  await describeSteps(ledger, data);
+  if (!failure) return outcome;
+  throw new LedgerError(
+    failure.code,
+    `The ledger at ${root} is ready for use, but is not joined to its remote. ${failure.message}`,
+    { hint: failure.hint, data },
+  );
+}
+
+function refuseBadChoices({ action, backlinks = [], remote }: InitRequest): void {
+  const badGlob = backlinks.find((glob) => !/^(?:\*{1,2}|[^/\s]+\/[^/\s]+)$/.test(glob));
+  if (badGlob !== undefined)
+    throw new LedgerError("usage", `--backlinks cannot take "${badGlob}".`, {
+      hint: "Write owner/repo, or 'owner/*' in quotes.",
+    });
+  if (action !== undefined && !ACTION_REFERENCE.test(action))
+    throw new LedgerError("usage", `--action cannot take "${action}".`, { hint: "Write OWNER/REPO@REF." });
+  if (remote !== undefined && /^-|^\s*$/.test(remote))
+    throw new LedgerError("usage", `--remote cannot take "${remote}".`, {
+      hint: "Give a git URL or a path.",
+    });
+}
+
+/** An inventory keeps its records in the root. */
+function layoutFor(root: string): Layout {
+  return listFolder(root).some(({ name }) => looksLikeRecord(name)) ? "flat" : "sharded";
+}
+
+/** Receives first, so that the remote's policy and workflow are there before any are written. Returns what failed. */
+async function populate(
+  repo: Repository,
+  request: InitRequest,
+  { data, notices }: Outcome<InitReport>,
+): Promise<LedgerError | undefined> {
+  const sync = async (receiveOnly: boolean): Promise<LedgerError | undefined> => {
+    try {
+      const synced = await syncLedger(repo, { receiveOnly });
+      data.received += synced.data.received;
+      notices.push(...synced.notices);
+      return undefined;
+    } catch (error) {
+      if (error instanceof LedgerError && error.code === "remote") return error;
+      throw error;
+    }
+  };
+  if (request.remote) await setRemote(repo, request.remote);
+  const failure = request.remote ? await sync(true) : undefined;
+  await rulebookOnDisk(repo.root);
+  await inTransaction(repo, async (transaction) => {
+    data.written = await writeScaffold(transaction, {
+      ...request,
+      defaultLayout: layoutFor(repo.root),
+      joined: data.received > 0,
+    });
+    notices.push(...transaction.notices);
+  });
+  return failure ?? (request.remote && request.deliver ? sync(false) : undefined);
+}
+
+async function describeSteps(repo: Repository, data: InitReport): Promise<void> {
+  const { host, root } = repo;
+  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const forge = forgeOf(upstream);
+  const { SESSLEDGER_DIR, WITNESS_INVENTORY_DIR } = host.variables;
+  data.remote = upstream ? splitCredentials(upstream.url).url : null;
+  data.steps = ownerSteps({
+    root,
+    hasRemote: upstream !== undefined,
+    forge,
+    globs: allowedGlobs((await rulebookOnDisk(root)).policy, forge?.repo),
+    configFile: [SESSLEDGER_DIR, WITNESS_INVENTORY_DIR, configuredLedger(host)].includes(root)
+      ? undefined
+      : configFile(host),
+  });
+}

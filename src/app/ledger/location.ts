@@ -1,0 +1,44 @@
+import { dirname, join } from "node:path";
+import * as z from "zod/mini";
+import { parseSettings } from "../../core/json/parse-settings.ts";
+import { SESSIONS_FOLDER, WORKFLOW_FILE } from "../../core/ledger/layout.ts";
+import { POLICY_FILE } from "../../core/ledger/policy.ts";
+import { listFolder, readIfPresent, statOf } from "../../io/files.ts";
+import { type Host, resolvePath, xdgFolder } from "../../io/host.ts";
+
+const DEFAULT_LEDGER = "~/workspace/.mino/session-inventory";
+const configModel = z.looseObject({ ledger: z.optional(z.string()) });
+
+export function configFile(host: Host): string {
+  return join(xdgFolder(host, "CONFIG"), "config.json");
+}
+
+export function locateLedger(host: Host, flag: string | undefined): string {
+  const { SESSLEDGER_DIR, WITNESS_INVENTORY_DIR } = host.variables;
+  return resolvePath(
+    host,
+    flag || SESSLEDGER_DIR || WITNESS_INVENTORY_DIR || ledgerAround(host.cwd) || configuredLedger(host),
+  );
+}
+
+export function configuredLedger(host: Host): string {
+  const bytes = readIfPresent(configFile(host));
+  const path = (bytes && parseSettings(configModel, configFile(host), bytes).ledger) || DEFAULT_LEDGER;
+  return resolvePath({ ...host, cwd: host.home }, path);
+}
+
+const has = (folder: string, ...paths: string[]): boolean => paths.some((path) => statOf(join(folder, path)));
+
+export function ledgerAround(folder: string): string | undefined {
+  if (has(folder, ".git") && has(folder, POLICY_FILE, WORKFLOW_FILE, ".git/sessledger")) return folder;
+  return dirname(folder) === folder ? undefined : ledgerAround(dirname(folder));
+}
+
+/** A repository with the marks of a ledger. Any other could be someone's project, and is not written to. */
+export function isLedger(root: string): boolean {
+  return has(root, ".git") && has(root, POLICY_FILE, WORKFLOW_FILE, SESSIONS_FOLDER);
+}
+
+export function hasFiles(root: string): boolean {
+  return listFolder(root).some(({ name }) => name !== ".git" && name !== ".DS_Store");
+}

@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { LedgerError } from "../../core/errors.ts";
+import { statOf } from "../../io/files.ts";
+import { hasUnfinishedMove } from "../../io/git/move-branch.ts";
+import { openRepository, type Repository } from "../../io/git/repository.ts";
+import type { Host } from "../../io/host.ts";
+import { hasFiles, isLedger } from "./location.ts";
+
+export function noLedger(root: string): LedgerError {
+  return new LedgerError("config", `There is no ledger at ${root}.`, {
+    hint: "Run `sessledger init`, or name the ledger with --ledger or SESSLEDGER_DIR.",
+  });
+}
+
+/** The folder's own repository, if it has one, with any interrupted write finished. */
+export async function repositoryOf(host: Host, root: string): Promise<Repository | undefined> {
+  const repo = statOf(join(root, ".git")) && (await openRepository(host, root));
+  if (repo && hasUnfinishedMove(repo)) await (await import("./transaction.ts")).recover(repo);
+  return repo;
+}
+
+/** For commands that only read, to which a plain folder of records will do. */
+export function requireFolder(root: string): void {
+  if (!statOf(`${root}/.`)?.isDirectory()) throw noLedger(root);
+}
+
+export async function requireLedger(host: Host, root: string): Promise<Repository> {
+  const repo = await repositoryOf(host, root);
+  if (!repo || (!isLedger(root) && hasFiles(root))) throw noLedger(root);
+  return repo;
+}

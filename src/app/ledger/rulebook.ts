@@ -1,0 +1,63 @@
+import { isAbsolute, normalize } from "node:path";
+import type { RuleOptions } from "../../core/check/check-file.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { recordPathTest } from "../../core/ledger/layout.ts";
+import { type Layout, POLICY_FILE, type Policy, parsePolicy } from "../../core/ledger/policy.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { fileAt } from "../../io/git/trees.ts";
+import { readLedgerPath } from "../../io/record-files.ts";
+
+/** A policy, made ready to judge files with. */
+export interface Rulebook {
+  policy: Policy;
+  layout: Layout;
+  rules: RuleOptions;
+  isRecordPath(path: string): boolean;
+}
+
+type ReadFile = (path: string) => Promise<Uint8Array | undefined>;
+
+async function loadRulebook(read: ReadFile, forgeHost: string | undefined): Promise<Rulebook> {
+  const policy = parsePolicy(await read(POLICY_FILE));
+  const rules: RuleOptions = { forgeHost };
+  if (policy.schema !== undefined) {
+    const path = normalize(policy.schema);
+    const bytes = isAbsolute(path) || path.startsWith("..") ? undefined : await read(path);
+    if (!bytes) {
+      throw new LedgerError(
+        "config",
+        `${POLICY_FILE} names the schema ${policy.schema}, which is not in the ledger.`,
+        {
+          hint: 'Add that file, or delete the key "schema".',
+        },
+      );
+    }
+    const { compileOwnerSchema } = await import("../../core/check/owner-schema.ts");
+    rules.ownerSchema = compileOwnerSchema(path, bytes);
+  }
+  return { policy, layout: policy.layout, rules, isRecordPath: recordPathTest(policy) };
+}
+
+export function rulebookOnDisk(root: string, forgeHost?: string): Promise<Rulebook> {
+  return loadRulebook(async (path) => readLedgerPath(root, path)?.bytes, forgeHost);
+}
+
+/** The first usable rulebook among those of some commits or trees, and else the default one. */
+export async function rulebookInGit(
+  repo: Repository,
+  trees: (string | undefined)[],
+  forgeHost?: string,
+): Promise<Rulebook> {
+  for (const tree of trees.filter((one) => one !== undefined)) {
+    try {
+      return await loadRulebook((path) => fileAt(repo, tree, path), forgeHost);
+    } catch (error) {
+      if (!(error instanceof LedgerError) || error.code !== "config") throw error;
+    }
+  }
+  return defaultRulebook(forgeHost);
+}
+
+export function defaultRulebook(forgeHost?: string): Promise<Rulebook> {
+  return loadRulebook(async () => undefined, forgeHost);
+}

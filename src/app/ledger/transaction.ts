@@ -1,0 +1,82 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { LedgerError } from "../../core/errors.ts";
+import { createCommit, type Edits } from "../../io/git/commits.ts";
+import { finishInterruptedMove, moveBranch, stateFolder } from "../../io/git/move-branch.ts";
+import { operationInProgress, type Refs, readRefs } from "../../io/git/refs.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { withLock } from "../../io/lock.ts";
+import { carryHandEdits } from "./hand-edits.ts";
+
+const PATIENCE_MS = 60_000;
+
+/** The ledger while this process alone may move its branch. */
+export interface Transaction extends Refs {
+  repo: Repository;
+  branch: string;
+  notices: string[];
+}
+
+export function withWriteLock<Result>(
+  place: Pick<Repository, "host" | "gitDir">,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  mkdirSync(stateFolder(place), { recursive: true });
+  return withLock(place.host, join(stateFolder(place), "write.lock"), PATIENCE_MS, work);
+}
+
+export function recover(repo: Repository): Promise<void> {
+  return withWriteLock(repo, () => finishInterruptedMove(repo, carryHandEdits(repo, [])));
+}
+
+export function inTransaction<Result>(
+  repo: Repository,
+  work: (transaction: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return withWriteLock(repo, async () => {
+    const notices: string[] = [];
+    await finishInterruptedMove(repo, carryHandEdits(repo, notices));
+    return work({ ...(await currentBranch(repo)), repo, notices });
+  });
+}
+
+/** Refuses where a commit would be stranded, or would upset what the user is in the middle of. */
+export async function currentBranch(repo: Repository): Promise<Refs & { branch: string }> {
+  const operation = operationInProgress(repo);
+  if (operation) {
+    throw new LedgerError(
+      "git",
+      `A ${operation} is in progress in ${repo.root}. Nothing was changed, and every commit is safe.`,
+      {
+        hint: `Finish it with \`git ${operation} --continue\`, or undo it with \`git ${operation} --abort\`. Then repeat the command.`,
+      },
+    );
+  }
+  const { branch, ...refs } = await readRefs(repo);
+  if (branch !== undefined) return { ...refs, branch };
+  throw new LedgerError(
+    "git",
+    `The head of ${repo.root} is detached. Nothing was changed, and every commit is safe.`,
+    {
+      hint: "Go back to the ledger's branch with `git switch main`, then repeat the command.",
+    },
+  );
+}
+
+export async function advance(transaction: Transaction, to: string): Promise<void> {
+  const { repo, branch, head, notices } = transaction;
+  if (to === head) return;
+  await moveBranch(repo, { branch, from: head, to }, carryHandEdits(repo, notices));
+  transaction.head = to;
+}
+
+export async function commit(transaction: Transaction, edits: Edits, message: string): Promise<string> {
+  const oid = await createCommit(transaction.repo, { base: transaction.head, edits, message });
+  await advance(transaction, oid);
+  return oid;
+}
+
+/** The edits that leave `file` as a session's only file. */
+export function replacing(old: { path: string }[], file: { path: string; bytes: Uint8Array }): Edits {
+  return new Map([...old.map(({ path }) => [path, null] as const), [file.path, file.bytes] as const]);
+}

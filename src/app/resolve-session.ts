@@ -1,0 +1,76 @@
+import { toFindings } from "../core/check/finding.ts";
+import { orphanProblem } from "../core/check/identity-rules.ts";
+import { LedgerError } from "../core/errors.ts";
+import type { Json } from "../core/json/value.ts";
+import { sessionIn } from "../core/ledger/identify.ts";
+import { cleanId, HOW_TO_FIND_ID, idKey, isSessionId } from "../core/record/id.ts";
+import { readRecord } from "../core/record/read.ts";
+import { ambiguous, type Candidate, matchSessions } from "../core/record/select.ts";
+import type { Host } from "../io/host.ts";
+import { serverVariable } from "../io/tmux.ts";
+import { rulebookOnDisk } from "./ledger/rulebook.ts";
+import { workFiles } from "./ledger/work-files.ts";
+
+const CALLER_VARIABLES = [
+  "CLAUDE_CODE_SESSION_ID",
+  "CLAUDE_SESSION_ID",
+  "CODEX_THREAD_ID",
+  "CODEX_SESSION_ID",
+];
+
+/** The id that a SESSION argument means. `harness` lets a free-form id stand for a record that is yet to be made. */
+export async function resolveSession(
+  host: Host,
+  root: string,
+  session: string,
+  harness?: Json,
+): Promise<string> {
+  if (session === ".") return callerId(host);
+  const typed = cleanId(session);
+  if (isSessionId(typed)) return typed;
+  const matches = matchSessions(session.trim(), await knownSessions(root));
+  const [match] = matches;
+  const couldBeNew = isSessionId(typed, harness) && idKey(match?.id ?? "") !== idKey(typed);
+  if (matches.length > 1) throw ambiguous(session, matches);
+  if (match && couldBeNew) throw ambiguous(session, [match, { id: typed, record: {} }]);
+  if (match || couldBeNew) return match?.id ?? typed;
+  throw new LedgerError(
+    "not-found",
+    `No session has the id, prefix or name "${session}". A prefix needs eight characters.`,
+    {
+      hint: `A new record needs a whole session id, or it would be an orphan. ${HOW_TO_FIND_ID}`,
+      findings: toFindings("(argument)", "", [orphanProblem(session)]),
+    },
+  );
+}
+
+async function knownSessions(root: string): Promise<Candidate[]> {
+  const known: Candidate[] = [];
+  for (const { path, bytes } of workFiles(root, await rulebookOnDisk(root))) {
+    const id = sessionIn(path, bytes);
+    if (id !== undefined) known.push({ id, record: readRecord(bytes).record ?? {} });
+  }
+  return known;
+}
+
+async function callerId(host: Host): Promise<string> {
+  const ids = new Map<string, string>();
+  for (const name of CALLER_VARIABLES) {
+    const value = host.variables[name] ?? "";
+    // A tmux server that was started inside an agent hands that agent's id to every later pane.
+    if (isSessionId(cleanId(value)) && (await serverVariable(host, name)) !== value)
+      ids.set(idKey(cleanId(value)), cleanId(value));
+  }
+  const [id, other] = ids.values();
+  if (other !== undefined)
+    throw ambiguous(
+      ".",
+      [...ids.values()].map((one) => ({ id: one, record: {} })),
+    );
+  if (id !== undefined) return id;
+  throw new LedgerError(
+    "not-found",
+    'Nothing shows which session "." is: no harness has set an id for this process.',
+    { hint: HOW_TO_FIND_ID },
+  );
+}

@@ -1,0 +1,60 @@
+import type { Host } from "../../io/host.ts";
+import { type Client, connect, ForgeError, newPace } from "../../io/github/client.ts";
+import { apiUrlOf, createPull, findPull, type PullRequest } from "../../io/github/pulls.ts";
+import { tokenFor } from "../../io/tokens.ts";
+import { forgeOf, type Upstream } from "../sync/upstream.ts";
+import type { ReviewBranch } from "./branches.ts";
+
+/** The ledger's pull requests, as far as this machine can reach them. A failure becomes a notice. */
+export interface Pulls {
+  /** Null when there is none, and undefined when the forge cannot say. */
+  find(review: ReviewBranch): Promise<PullRequest | null | undefined>;
+  open(review: ReviewBranch): Promise<PullRequest | undefined>;
+  /** The page on which a person can open the pull request. */
+  compareUrl(review: ReviewBranch): string | null;
+}
+
+export async function pullsOf(host: Host, upstream: Upstream, notices: string[]): Promise<Pulls> {
+  const forge = forgeOf(upstream);
+  const token = forge && tokenFor(host.variables, forge.server);
+  const client = forge && token && connect(host, await apiUrl(host, forge.server), token.value, newPace());
+  const ask = async <Answer>(
+    question: (client: Client, repo: string) => Promise<Answer>,
+  ): Promise<Answer | undefined> => {
+    try {
+      return client && (await question(client, forge.repo));
+    } catch (error) {
+      if (!(error instanceof ForgeError)) throw error;
+      notices.push(
+        `The forge did not answer about the pull request (${error.message}). The branch is safe, and the next sync asks again.`,
+      );
+      return undefined;
+    }
+  };
+  return {
+    find: ({ branch }) => ask(async (api, repo) => (await findPull(api, repo, branch)) ?? null),
+    // No record text: a pull request's description can close issues.
+    open: ({ id, branch }) =>
+      ask((api, repo) =>
+        createPull(api, repo, {
+          head: branch,
+          base: upstream.branch,
+          title: `close ${id}`,
+          body: "Merge to close this session. Close the pull request to leave the session open.",
+        }),
+      ),
+    compareUrl: ({ branch }) =>
+      forge ? `${forge.server}/${forge.repo}/compare/${upstream.branch}...${branch}?expand=1` : null,
+  };
+}
+
+/** GITHUB_API_URL counts only for the forge that it belongs to. */
+async function apiUrl(
+  { variables: { GITHUB_API_URL, GITHUB_SERVER_URL } }: Host,
+  server: string,
+): Promise<string> {
+  const isForThisForge =
+    GITHUB_API_URL !== "https://api.github.com" &&
+    (GITHUB_SERVER_URL ?? server).replace(/\/$/, "") === server;
+  return GITHUB_API_URL && isForThisForge ? GITHUB_API_URL.replace(/\/$/, "") : apiUrlOf(server);
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { statOf } from "../../io/files.ts";
+import { needsPacking, pack, type Repository } from "../../io/git/repository.ts";
+import { tryLock } from "../../io/lock.ts";
+import { deliveryState } from "./delivery-state.ts";
+import { delivererLock, readOutbox } from "./outbox.ts";
+import { syncLedger } from "./sync-ledger.ts";
+
+/** GitHub advises six pushes a minute at most. */
+const PUSH_GAP_MS = 10_000;
+/** The pauses after each failure. When they run out the process ends, and the next command starts another. */
+const RETRY_AFTER_SECONDS = [10, 20, 40, 80, 160, 320];
+const POLL_MS = 2000;
+
+/** The one detached process of a ledger. It pushes what has gathered, and ends when nothing is left. */
+export async function deliverInBackground(repo: Repository): Promise<void> {
+  for (;;) {
+    const release = tryLock(repo.host, delivererLock(repo));
+    if (!release) return;
+    const tried = await drain(repo)
+      .finally(() => (needsPacking(repo) ? pack(repo) : undefined))
+      .finally(release);
+    // A writer that saw the lock held has started nobody, so look again after letting go of it.
+    if (["", tried].includes(await waiting(repo))) return;
+  }
+}
+
+async function waiting(repo: Repository): Promise<string> {
+  if (!statOf(repo.gitDir)) return "";
+  const { tips, times } = await readOutbox(repo);
+  return times.length > 0 ? tips.join() : "";
+}
+
+/** Returns what it last tried to deliver. */
+async function drain(repo: Repository): Promise<string> {
+  for (let failures = 0; ; ) {
+    if ((await waiting(repo)) === "") return "";
+    const sinceLastPush = repo.host.now() - (deliveryState(repo).pushedAt ?? 0);
+    await sleep(Math.min(PUSH_GAP_MS, Math.max(0, PUSH_GAP_MS - sinceLastPush)));
+    const tried = await waiting(repo);
+    if (tried === "") return "";
+    // syncLedger has noted the failure, for the next command to report.
+    if (
+      await syncLedger(repo, {}).then(
+        () => true,
+        () => false,
+      )
+    )
+      return tried;
+    const pause = RETRY_AFTER_SECONDS[failures++];
+    if (pause === undefined) return tried;
+    await pauseUntilWrite(repo, pause * 1000);
+  }
+}
+
+async function pauseUntilWrite(repo: Repository, ms: number): Promise<void> {
+  const before = await waiting(repo);
+  for (let waited = 0; waited < ms && before !== "" && (await waiting(repo)) === before; waited += POLL_MS)
+    await sleep(POLL_MS);
+}

@@ -1,0 +1,64 @@
+import { LedgerError } from "../../core/errors.ts";
+import type { RemoteFailure, RemoteFault } from "../../io/git/remote.ts";
+
+interface Treatment {
+  /** How often one sync tries. */
+  tries: number;
+  cause: string;
+  remedy: string;
+}
+
+const TREATMENTS: Record<RemoteFault, Treatment> = {
+  behind: { tries: 60, cause: "Other machines kept pushing first", remedy: "Run `sessledger sync` again." },
+  refused: {
+    tries: 8,
+    cause: "The remote refused the push",
+    remedy: "Remove the cause on the remote, then run `sessledger sync`.",
+  },
+  // The reply to a push can be lost, and the next fetch then shows that it arrived.
+  unreachable: {
+    tries: 3,
+    cause: "The remote cannot be reached",
+    remedy: "Check the network and the remote's URL, then run `sessledger sync`.",
+  },
+  timeout: {
+    tries: 1,
+    cause: "The remote timed out",
+    remedy: "Run `sessledger sync` later. SESSLEDGER_TIMEOUT sets the deadline in seconds.",
+  },
+  protected: {
+    tries: 1,
+    cause: "The remote's branch is protected",
+    remedy:
+      "Give this machine's account a bypass in the branch's rules, then run `sessledger sync`. `close --pr` works without one.",
+  },
+  workflow: {
+    tries: 1,
+    cause: "The token may not push a workflow",
+    remedy: "Give it the workflow permission, or push once over SSH.",
+  },
+  credentials: {
+    tries: 1,
+    cause: "The remote refused the credentials",
+    remedy:
+      "Set SESSLEDGER_TOKEN, set up a git credential helper, or load the key into ssh-agent. Unattended runs never prompt.",
+  },
+  "host-key": {
+    tries: 1,
+    cause: "The remote's SSH host key is not trusted",
+    remedy: "Run `git fetch` once in the ledger from a terminal, and check the key.",
+  },
+  disk: { tries: 1, cause: "A disk is full", remedy: "Free some space, then run `sessledger sync`." },
+};
+
+export function mayRetry({ fault }: RemoteFailure, triesSoFar: number): boolean {
+  return triesSoFar < TREATMENTS[fault].tries;
+}
+
+export function remoteError({ fault, complaint }: RemoteFailure, data?: unknown): LedgerError {
+  const { cause, remedy } = TREATMENTS[fault];
+  return new LedgerError("remote", `${cause}: ${complaint}`, {
+    hint: `Every record is safe in the local ledger. ${remedy}`,
+    data,
+  });
+}

@@ -1,0 +1,58 @@
+import { checkFile } from "../../core/check/check-file.ts";
+import { isError } from "../../core/check/finding.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { POLICY_FILE, parsePolicy } from "../../core/ledger/policy.ts";
+import { type Replayed, sameVersions, type Version } from "../../core/merge/replay-session.ts";
+import { mergeText } from "../../io/git/merge-text.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { readRequired } from "../../io/git/trees.ts";
+import type { Rulebook } from "../ledger/rulebook.ts";
+
+export interface FileStep {
+  path: string;
+  base: Version[];
+  after: Version[];
+  onTip: Version[];
+  /** The remote's version wins, as when two ledgers begun apart are joined. */
+  yields: boolean;
+}
+
+/** Replays a change to a file that is no session's record. */
+export async function replayFile(
+  repo: Repository,
+  book: Rulebook,
+  { path, base, after, onTip, yields }: FileStep,
+): Promise<Replayed> {
+  const [[old], [local], [pushed]] = [base, after, onTip];
+  const errors =
+    local && book.isRecordPath(path)
+      ? checkFile(local, book.rules).findings.filter(isError)
+      : policyErrors(local);
+  if (errors.length > 0) return { held: errors };
+  if (sameVersions(onTip, base) || !pushed) return { files: after };
+  if (!local || yields || sameVersions(onTip, after) || sameVersions(base, after)) return { files: onTip };
+
+  const whole = async (version: Version | undefined): Promise<Uint8Array> =>
+    version?.oid && !version.isLink ? readRequired(repo, version.oid) : new Uint8Array();
+  const bytes = await mergeText(repo, {
+    base: await whole(old),
+    local: await whole(local),
+    pushed: await whole(pushed),
+  });
+  if (bytes && policyErrors({ path, bytes }).length === 0) return { files: [{ path, bytes }] };
+  const aside = `${path}.${local.oid?.slice(0, 7)}.conflict`;
+  return {
+    files: [pushed, { ...local, path: aside }],
+    notice: `${path} was changed here and on the remote. The remote's version stays, and yours is kept as ${aside}.`,
+  };
+}
+
+function policyErrors(file: Version | undefined) {
+  try {
+    if (file?.path === POLICY_FILE) parsePolicy(file.bytes);
+    return [];
+  } catch (error) {
+    if (error instanceof LedgerError) return error.findings;
+    throw error;
+  }
+}

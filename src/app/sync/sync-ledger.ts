@@ -1,0 +1,158 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LedgerError, toLedgerError } from "../../core/errors.ts";
+import { count } from "../../core/render/text.ts";
+import { stateFolder } from "../../io/git/move-branch.ts";
+import { setRef } from "../../io/git/refs.ts";
+import {
+  deadlineMs,
+  fetchBranches,
+  push,
+  type RemoteFailure,
+  type RemoteFault,
+} from "../../io/git/remote.ts";
+import { needsPacking, pack, type Repository } from "../../io/git/repository.ts";
+import { withLock } from "../../io/lock.ts";
+import { currentBranch, inTransaction } from "../ledger/transaction.ts";
+import type { Outcome } from "../outcome.ts";
+import { reviewBranches } from "../review/branches.ts";
+import type { ReviewState } from "../review/sync-reviews.ts";
+import { noteDelivery } from "./delivery-state.ts";
+import { integrate } from "./integrate.ts";
+import { mayRetry, remoteError } from "./remote-errors.ts";
+import { followRemoteBranch } from "./set-remote.ts";
+import type { RewrittenChoice } from "./steps.ts";
+import { type Upstream, upstreamOf } from "./upstream.ts";
+
+export interface SyncOptions {
+  rewritten?: RewrittenChoice;
+  receiveOnly?: boolean;
+  dryRun?: boolean;
+}
+
+export interface SyncReport {
+  pushed: number;
+  received: number;
+  /** Files whose commits stay on this machine. The findings say why. */
+  held: string[];
+  reviews: ReviewState[];
+}
+
+/** Fetches, replays the unpushed commits on the remote's tip, and pushes without force. Writers never wait for the network. */
+export async function syncLedger(repo: Repository, options: SyncOptions): Promise<Outcome<SyncReport>> {
+  const { host } = repo;
+  mkdirSync(stateFolder(repo), { recursive: true });
+  return withLock(
+    host,
+    join(stateFolder(repo), "sync.lock"),
+    60_000 + 4 * deadlineMs(host.variables),
+    async () => {
+      const note = (problem: string | null): void => {
+        if (!options.dryRun) noteDelivery(repo, { problem });
+      };
+      try {
+        const outcome = await syncOnce(repo, options);
+        const { held } = outcome.data;
+        note(
+          held.length > 0
+            ? `${count(held.length, "file")} held back as invalid (${held.slice(0, 3).join(", ")}); \`sessledger sync\` says why.`
+            : null,
+        );
+        return outcome;
+      } catch (error) {
+        note(toLedgerError(error).message);
+        throw error;
+      } finally {
+        if (!options.dryRun && needsPacking(repo)) await pack(repo);
+      }
+    },
+  );
+}
+
+async function requireUpstream(repo: Repository): Promise<Upstream> {
+  const upstream = upstreamOf(repo, (await currentBranch(repo)).branch);
+  if (upstream) return upstream;
+  throw new LedgerError(
+    "config",
+    `The ledger at ${repo.root} has no remote. Its records are safe on this machine.`,
+    { hint: "Run `sessledger init --remote URL`." },
+  );
+}
+
+async function syncOnce(repo: Repository, options: SyncOptions): Promise<Outcome<SyncReport>> {
+  const outcome: Outcome<SyncReport> = {
+    data: { pushed: 0, received: 0, held: [], reviews: [] },
+    findings: [],
+    notices: [],
+  };
+  const tries = new Map<RemoteFault, number>();
+  for (let round = 1; ; round++) {
+    const started = repo.host.now();
+    const unfetched = await fetch(repo, options);
+    const failure = unfetched ?? (await exchange(repo, options, outcome));
+    if (failure) tries.set(failure.fault, (tries.get(failure.fault) ?? 0) + 1);
+    if (failure && mayRetry(failure, tries.get(failure.fault) ?? 0)) {
+      // The pause grows with the length of a round, so machines that slow each other down spread out.
+      const roundMs = Math.max(100, repo.host.now() - started);
+      await sleep(
+        repo.host.random() * Math.min(roundMs * Math.min(round, failure.fault === "behind" ? 8 : 2), 30_000),
+      );
+      continue;
+    }
+    if (unfetched) throw remoteError(unfetched);
+    // A protected branch is the very place where closings in review must still go out.
+    if (!options.dryRun && !options.receiveOnly) await syncReviewsIfAny(repo, outcome);
+    if (failure) throw remoteError(failure, outcome.data);
+    return outcome;
+  }
+}
+
+async function fetch(repo: Repository, { dryRun }: SyncOptions): Promise<RemoteFailure | undefined> {
+  const upstream = await requireUpstream(repo);
+  const before = await currentBranch(repo);
+  const known = before.all.get(upstream.tracking);
+  // A clone made with plain git has been told the remote's tip too, and a rewrite must not slip past it.
+  if (known && !before.all.has(upstream.seen)) await setRef(repo, upstream.seen, known);
+  const failure = await fetchBranches(repo, upstream.remote);
+  if (!failure && !dryRun && !before.all.has(upstream.seen))
+    await followRemoteBranch(repo, await currentBranch(repo), upstream);
+  return failure;
+}
+
+async function exchange(
+  repo: Repository,
+  options: SyncOptions,
+  outcome: Outcome<SyncReport>,
+): Promise<RemoteFailure | undefined> {
+  const upstream = await requireUpstream(repo);
+  const { deliverable, toPush, received, held, notices } = await inTransaction(repo, (transaction) =>
+    integrate(transaction, upstream, options),
+  );
+  const { data } = outcome;
+  data.received += received;
+  data.held = [...new Set(held.map(({ file }) => file))];
+  outcome.findings = held;
+  outcome.notices = [...new Set([...outcome.notices, ...notices])];
+  if (deliverable === undefined || options.receiveOnly) return undefined;
+  data.pushed = toPush;
+  if (options.dryRun) return undefined;
+  noteDelivery(repo, { pushedAt: repo.host.now() });
+  const failure = await push(repo, upstream.remote, deliverable, upstream.branch);
+  if (failure && failure.fault !== "unreachable") data.pushed = 0;
+  if (failure) return failure;
+  await setRef(repo, upstream.tracking, deliverable);
+  await setRef(repo, upstream.seen, deliverable);
+  return undefined;
+}
+
+async function syncReviewsIfAny(repo: Repository, outcome: Outcome<SyncReport>): Promise<void> {
+  if (reviewBranches(repo, await currentBranch(repo)).length === 0) return;
+  const { syncReviews } = await import("../review/sync-reviews.ts");
+  const { head } = await currentBranch(repo);
+  const { data, notices } = await syncReviews(repo, await requireUpstream(repo));
+  outcome.data.reviews = data;
+  outcome.notices.push(...notices);
+  // Cleaning up can bring facts back from a branch. Should this push fail, the next sync sends them.
+  if ((await currentBranch(repo)).head !== head) await exchange(repo, {}, outcome);
+}

@@ -1,0 +1,41 @@
+import { sessionIn } from "../../core/ledger/identify.ts";
+import type { Version } from "../../core/merge/replay-session.ts";
+import { idKey } from "../../core/record/id.ts";
+import type { Edits } from "../../io/git/commits.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { type Change, FILE_MODE } from "../../io/git/trees.ts";
+import type { Rulebook } from "../ledger/rulebook.ts";
+import { readVersion } from "../ledger/session-files.ts";
+
+/** What a commit did to one session, whatever its files are called, or else to one path. */
+export interface Unit {
+  key: string;
+  /** Absent for a file that is no record, and for an orphan. */
+  id?: string;
+  path: string;
+  before: Version[];
+  after: Version[];
+}
+
+export async function unitsOf(repo: Repository, book: Rulebook, changes: Change[]): Promise<Unit[]> {
+  const units = new Map<string, Unit>();
+  for (const change of changes) {
+    for (const side of ["before", "after"] as const) {
+      const { path, [side]: entry } = change;
+      if (!entry) continue;
+      const version = await readVersion(repo, path, entry);
+      const id = book.isRecordPath(path) ? sessionIn(path, version.bytes) : undefined;
+      const key = id === undefined ? `/${path}` : idKey(id);
+      const unit = units.get(key) ?? { key, id, path, before: [], after: [] };
+      unit[side].push(version);
+      units.set(key, unit);
+    }
+  }
+  return [...units.values()];
+}
+
+/** Adds the edits that turn `old` into `next`. A file that another unit writes is not deleted. */
+export function addEdits(edits: Edits, old: Version[], next: Version[]): void {
+  for (const { path } of old) if (!edits.has(path)) edits.set(path, null);
+  for (const { path, oid, mode = FILE_MODE, bytes } of next) edits.set(path, oid ? { oid, mode } : bytes);
+}

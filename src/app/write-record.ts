@@ -1,0 +1,137 @@
+import { isError } from "../core/check/finding.ts";
+import { LedgerError, refusal } from "../core/errors.ts";
+import { asText, type JsonObject, toPointer } from "../core/json/value.ts";
+import { commitMessage, type Verb } from "../core/ledger/commit-message.ts";
+import { changesNothing, type PlannedFile, planFile, readStored } from "../core/ledger/plan-write.ts";
+import type { Version } from "../core/merge/replay-session.ts";
+import { utc } from "../core/record/dates.ts";
+import type { Edited, Writer } from "../core/record/edit.ts";
+import { count } from "../core/render/text.ts";
+import { maskText } from "../core/secrets/mask.ts";
+import { identity } from "../io/git/commits.ts";
+import type { Repository } from "../io/git/repository.ts";
+import { entryAt } from "../io/git/trees.ts";
+import type { Host } from "../io/host.ts";
+import { createOnFirstWrite, existingLedger } from "./ledger/open-for-writing.ts";
+import { type Rulebook, rulebookOnDisk } from "./ledger/rulebook.ts";
+import { sessionFiles } from "./ledger/session-files.ts";
+import { commit, currentBranch, inTransaction, replacing, type Transaction } from "./ledger/transaction.ts";
+import type { Outcome } from "./outcome.ts";
+import { commitToReview, type ReviewRoute, reviewTarget } from "./review/target.ts";
+
+export interface Write {
+  root: string;
+  id: string;
+  verb: Verb;
+  dryRun?: boolean;
+  route?: ReviewRoute;
+  /** Runs under the lock, on the latest version. It may run twice, and must only compute. */
+  edit(stored: JsonObject | undefined, writer: Writer): Edited;
+}
+
+export interface Written {
+  session_id: string;
+  status: string;
+  ledger: string;
+  path: string;
+  created: boolean;
+  changed: boolean;
+  /** Null when nothing changed, and in a dry run. */
+  commit: string | null;
+  /** Set when the write went to a closing that is in review. */
+  review: { branch: string; url: string | null } | null;
+  record: JsonObject;
+}
+
+/** The one path of every write: lock, read, edit, mask, validate, commit. */
+export async function writeRecord(host: Host, write: Write): Promise<Outcome<Written>> {
+  const notices: string[] = [];
+  let repo = await existingLedger(host, write.root);
+  const book = await rulebookOnDisk(write.root);
+  if (!repo) {
+    // A write that is refused leaves no new ledger behind.
+    const plan = planWrite({ host, config: new Map() }, book, write, []);
+    if (write.dryRun) return describe(write, plan, [`Would create a new ledger at ${write.root}.`]);
+    repo = await createOnFirstWrite(host, write.root, notices);
+  }
+  const work = (transaction: Transaction) => applyWrite(transaction, book, write);
+  const outcome = await (write.dryRun
+    ? work({ ...(await currentBranch(repo)), repo, notices: [] })
+    : inTransaction(repo, work));
+  return { ...outcome, notices: [...notices, ...outcome.notices] };
+}
+
+interface Plan {
+  file: PlannedFile;
+  created: boolean;
+  changed: boolean;
+  notices: string[];
+}
+
+function planWrite(
+  source: Pick<Repository, "host" | "config">,
+  book: Rulebook,
+  write: Write,
+  files: Version[],
+): Plan {
+  const { host } = source;
+  const stored = readStored(files, utc(host.now()));
+  if (stored.findings.length > 0) throw refusal(stored.findings);
+  const writer = { name: identity(source, "author").name, hostname: host.hostname, now: host.now() };
+  const { record, notices } = write.edit(stored.record, writer);
+  const file = planFile(record, { ...book, path: stored.path });
+  if (file.findings.some(isError)) throw refusal(file.findings);
+  const changed = !changesNothing(file, files);
+  if (file.masked.length > 0) {
+    const places = new Set(file.masked.map(({ path, kind }) => `${maskText(toPointer(path))} (${kind})`));
+    notices.push(`Masked ${count(file.masked.length, "secret")}: ${[...places].slice(0, 10).join(", ")}.`);
+  }
+  return { file, created: files.length === 0, changed, notices };
+}
+
+async function applyWrite(transaction: Transaction, book: Rulebook, write: Write): Promise<Outcome<Written>> {
+  const { repo, head } = transaction;
+  const onBranch = await sessionFiles(repo, book, head, write.id);
+  const review = await reviewTarget(transaction, book, write, onBranch);
+  const plan = planWrite(repo, book, write, review?.source ?? onBranch);
+  const { file } = plan;
+  const replaced = review?.files ?? onBranch;
+  if (
+    !replaced.some(({ path }) => path === file.path) &&
+    (await entryAt(repo, review?.base ?? head, file.path))
+  ) {
+    throw new LedgerError(
+      "invalid",
+      `${file.path} holds something other than the record of ${write.id}. Nothing was written.`,
+      {
+        hint: "Run `sessledger check --fix` to move it, or take it off the policy's ignore list.",
+      },
+    );
+  }
+  const outcome = describe(write, plan, []);
+  if (review && (plan.changed || !review.isNew)) outcome.data.review = { branch: review.branch, url: null };
+  if (plan.changed && !write.dryRun) {
+    const [edits, message] = [replacing(replaced, file), commitMessage(write.verb, outcome.data.session_id)];
+    outcome.data.commit = await (review
+      ? commitToReview(repo, review, edits, message)
+      : commit(transaction, edits, message));
+  }
+  outcome.notices.push(...transaction.notices);
+  return outcome;
+}
+
+function describe(write: Write, { file, created, changed, notices }: Plan, more: string[]): Outcome<Written> {
+  const { record, path, findings } = file;
+  const data = {
+    session_id: file.id ?? write.id,
+    status: asText(record.status) ?? "",
+    ledger: write.root,
+    path,
+    created,
+    changed,
+    commit: null,
+    review: null,
+    record,
+  };
+  return { data, findings, notices: [...more, ...notices] };
+}

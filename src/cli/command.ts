@@ -1,0 +1,54 @@
+import type { Outcome } from "../app/outcome.ts";
+import type { Host } from "../io/host.ts";
+
+/** Every flag of every command, as the parser hands them over. */
+export interface Flags {
+  ledger?: string;
+  json?: boolean;
+  dryRun?: boolean;
+  sync?: boolean;
+  from?: string;
+  transcript?: string;
+  harness?: string;
+  assumeRepo?: string | boolean;
+  replace?: boolean;
+  ongoing?: boolean;
+  reopen?: boolean;
+  observe?: string;
+  by?: string;
+  notes?: string;
+  status?: string;
+  force?: boolean;
+  pr?: boolean;
+  fix?: boolean;
+  remote?: string;
+  layout?: "flat" | "sharded";
+  backlinks?: string[];
+  action?: string;
+  rewritten?: "restore" | "accept";
+  background?: boolean;
+  keep?: boolean;
+  take?: boolean;
+  staleDays?: number;
+}
+
+export interface Invocation {
+  host: Host;
+  /** The ledger's folder, which may not exist yet. */
+  root: string;
+  args: string[];
+  flags: Flags;
+  /** False under --no-sync, --dry-run and SESSLEDGER_SYNC=manual. */
+  deliver: boolean;
+  readStandardInput(limit: number): Promise<Uint8Array>;
+}
+
+export interface Result extends Outcome<unknown> {
+  /** What a person reads in place of `data`. */
+  lines: string[];
+  wrote?: boolean;
+  /** The command has just tried to deliver, so no background process is started. */
+  synced?: boolean;
+}
+
+export type Command = (invocation: Invocation) => Promise<Result>;

@@ -1,0 +1,88 @@
+import { type Command, CommanderError } from "commander";
+import { locateLedger } from "../app/ledger/location.ts";
+import { LedgerError, toLedgerError } from "../core/errors.ts";
+import { isRepoName } from "../core/ledger/repo-name.ts";
+import { statOf } from "../io/files.ts";
+import { type Host, resolvePath } from "../io/host.ts";
+import type { Flags, Invocation, Result } from "./command.ts";
+import { type Output, renderOutput } from "./output.ts";
+import { buildProgram, type Load } from "./program.ts";
+
+/** Parses, runs one command, and gives what to print. Every error ends in its one catch. */
+export async function dispatch(
+  host: Host,
+  argv: string[],
+  readStandardInput: Invocation["readStandardInput"],
+): Promise<Output> {
+  let json = argv.includes("--json");
+  let invocation: Invocation | undefined;
+  let result: Result | LedgerError;
+  try {
+    const parsed = parse(argv, json);
+    if ("status" in parsed) return parsed;
+    const { args, flags } = withAssumedRepo(host, parsed.command);
+    json = flags.json === true;
+    const deliver = flags.sync !== false && !flags.dryRun && host.variables.SESSLEDGER_SYNC !== "manual";
+    invocation = { host, root: locateLedger(host, flags.ledger), args, flags, deliver, readStandardInput };
+    result = await (await parsed.load()).run(invocation);
+  } catch (error) {
+    result = toLedgerError(error);
+  }
+  return renderOutput(result, invocation ? await afterwards(invocation, result) : [], json);
+}
+
+function parse(argv: string[], json: boolean): { command: Command; load: Load } | Output {
+  let chosen: { command: Command; load: Load } | undefined;
+  const printed = { stdout: "", stderr: "" };
+  const program = buildProgram((command, load) => (chosen = { command, load }));
+  for (const command of [program, ...program.commands]) {
+    command.configureOutput({
+      writeOut: (text) => (printed.stdout += text),
+      writeErr: (text) => (printed.stderr += text),
+    });
+  }
+  try {
+    program.parse(argv, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return { ...printed, status: 0 };
+    if (error.code === "commander.help" && !json) return { ...printed, status: 2 };
+    const message =
+      error.code === "commander.help" ? "No command was given." : error.message.replace(/^error: /, "");
+    throw new LedgerError("usage", message, {
+      hint: "See `sessledger --help`, or `sessledger COMMAND --help`.",
+    });
+  }
+  return chosen ?? { ...printed, status: 2 };
+}
+
+/** The value of --assume-repo is optional, so a word after it that is no repository is an argument. */
+function withAssumedRepo(host: Host, command: Command): Pick<Invocation, "args" | "flags"> {
+  const flags = command.optsWithGlobals<Flags>();
+  const word = flags.assumeRepo;
+  if (typeof word !== "string" || (isRepoName(word) && !statOf(resolvePath(host, word))))
+    return { args: command.args, flags };
+  if (command.args.length > 0 && !command.registeredArguments.at(-1)?.variadic) {
+    throw new LedgerError("usage", `--assume-repo cannot take "${word}".`, {
+      hint: "Write owner/repo, or nothing for the record's own.",
+    });
+  }
+  return { args: [word, ...command.args], flags: { ...flags, assumeRepo: true } };
+}
+
+/** Whatever goes wrong here must not hide the command's own result. */
+async function afterwards(
+  { host, root, flags, deliver }: Invocation,
+  result: Result | LedgerError,
+): Promise<string[]> {
+  if (flags.background) return [];
+  const { wrote = false, synced = false } = result instanceof LedgerError ? { synced: true } : result;
+  try {
+    const { tendOutbox } = await import("../app/sync/outbox.ts");
+    return await tendOutbox(host, root, { wrote, deliver: deliver && !synced });
+  } catch (error) {
+    return result instanceof LedgerError
+      ? []
+      : [`Delivery could not be looked after: ${toLedgerError(error).message}`];
+  }
+}

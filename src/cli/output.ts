@@ -1,0 +1,51 @@
+import { isError } from "../core/check/finding.ts";
+import { EXIT_STATUS, type LedgerError } from "../core/errors.ts";
+import { stringify } from "../core/json/numbers.ts";
+import { findingLines } from "../core/render/findings.ts";
+import { count } from "../core/render/text.ts";
+import { maskText } from "../core/secrets/mask.ts";
+import type { Result } from "./command.ts";
+
+export interface Output {
+  stdout: string;
+  stderr: string;
+  status: number;
+}
+
+/** Text from records and file names must not steer the terminal. */
+const printable = (lines: string[]): string =>
+  lines.map((line) => `${line.replace(/[^\P{Cc}\n]/gu, " ")}\n`).join("");
+
+export function renderOutput(result: Result | LedgerError, laterNotices: string[], json: boolean): Output {
+  const { data, findings } = result;
+  const failed = result instanceof Error;
+  const errors = findings.filter(isError);
+  const notices = [...(failed ? [] : result.notices), ...laterNotices].map(maskText);
+  const error = failed
+    ? { code: result.code, message: maskText(result.message), hint: maskText(result.hint) }
+    : errors[0] && {
+        code: "invalid" as const,
+        message: `${count(errors.length, "error")} found.`,
+        hint: errors[0].hint,
+      };
+  const status = error ? EXIT_STATUS[error.code] : 0;
+  const noticeLines = notices.map((notice) => `note: ${notice}`);
+  if (json)
+    return {
+      stdout: `${stringify({ ok: !error, data, findings, notices, error: error ?? null })}\n`,
+      stderr: printable(noticeLines),
+      status,
+    };
+
+  const placed = findings.flatMap(findingLines);
+  if (!failed)
+    return { stdout: printable([...placed, ...result.lines]), stderr: printable(noticeLines), status };
+  // Findings carry their own remedies.
+  const shown = result.code === "invalid" ? placed : [];
+  const hint = error?.hint && shown.length === 0 ? [`  ${error.hint}`] : [];
+  return {
+    stdout: "",
+    stderr: printable([...shown, `error: ${error?.message}`, ...hint, ...noticeLines]),
+    status,
+  };
+}

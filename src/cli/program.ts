@@ -1,0 +1,139 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import type { Command as Handler } from "./command.ts";
+
+/** Each command's code is loaded only when it runs, which is most of the start-up time. */
+export type Load = () => Promise<{ run: Handler }>;
+
+const SESSION =
+  "a session id, a unique prefix of eight characters or more, a name, or . for the calling session";
+
+function days(text: string): number {
+  if (!/^\d+(?:\.\d+)?$/.test(text)) throw new InvalidArgumentError("Write a number of days.");
+  return Number(text);
+}
+
+function words(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
+  return text;
+}
+
+export function buildProgram(choose: (command: Command, load: Load) => void): Command {
+  const program = new Command("sessledger")
+    .description("A git ledger of coding-agent sessions: one JSON record a session.")
+    .version(manifest.version)
+    .option("--ledger <dir>", "the ledger's folder", words)
+    .option("--json", "print one JSON object: {ok, data, findings, notices, error}")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+
+  const reader = (name: string, description: string, load: Load, examples: string[]): Command => {
+    const command = program.command(name).description(description);
+    command.addHelpText(
+      "after",
+      `\nExamples:\n${examples.map((example) => `  sessledger ${name} ${example}`.trimEnd()).join("\n")}`,
+    );
+    return command.action(() => choose(command, load));
+  };
+  const writer = (...definition: Parameters<typeof reader>): Command =>
+    reader(...definition)
+      .option("--dry-run", "say what would happen, and write nothing")
+      .option("--no-sync", "do not push");
+  const assumeRepo = (): Option =>
+    new Option(
+      "--assume-repo [owner/repo]",
+      "read a bare #12 as an issue of this repository, by default the record's own",
+    );
+  const recorder = (...definition: Parameters<typeof reader>): Command =>
+    writer(...definition)
+      .argument("[session]", SESSION)
+      .option("--from <file>", "a JSON patch to the record, or - for standard input", words)
+      .option("--transcript <file>", "take the facts from a Claude Code or Codex transcript", words)
+      .option("--harness <name>", "the program that runs the session", words)
+      .option("--replace", "the fields in --from replace the stored ones, and null removes one")
+      .addOption(assumeRepo());
+
+  writer(
+    "init",
+    "Create, adopt, clone or upgrade a ledger. Safe to repeat.",
+    () => import("./commands/init.ts"),
+    ["", "--remote git@github.com:acme/ledger.git --backlinks 'acme/*'"],
+  )
+    .option("--remote <url>", "the git remote to clone from, join and push to")
+    .addOption(new Option("--layout <layout>", "where new records go").choices(["flat", "sharded"]))
+    .option("--backlinks <glob...>", "the repositories that may get back-links")
+    .option("--action <owner/repo@ref>", "use a published Action in place of a copy in the ledger");
+
+  recorder(
+    "record",
+    "Create or update a session's record, in one commit.",
+    () => import("./commands/record.ts"),
+    [
+      "--transcript session.jsonl",
+      "3f2a9c1e --from work.json",
+      '. --observe "Tests pass; acme/app#7 is next"',
+    ],
+  )
+    .option("--observe <text>", "add an observation", words)
+    .option("--ongoing", "hold the session open on purpose")
+    .option("--reopen", "open a closed record again");
+
+  recorder("close", "Record a session and close it.", () => import("./commands/close.ts"), [
+    '3f2a9c1e --notes "Shipped in acme/app#7"',
+    "3f2a9c1e --from work.json --pr",
+  ])
+    .option("--by <who>", "who closes it; by default git's user name", words)
+    .option("--notes <text>", "why it is closed", words)
+    .addOption(
+      new Option("--status <status>", "how it ended; by default complete").choices(["complete", "aborted"]),
+    )
+    .option("--force", "close an ONGOING session")
+    .option("--pr", "put the closing in a pull request")
+    .option("--no-pr", "close at once, whatever the policy says");
+
+  reader("show", "Print one record.", () => import("./commands/show.ts"), [
+    "3f2a9c1e",
+    "3f2a9c1e --json",
+  ]).argument("<session>", SESSION);
+
+  writer("check", "Judge records by the rules that the Action uses.", () => import("./commands/check.ts"), [
+    "",
+    "draft.json",
+    "--fix --assume-repo",
+  ])
+    .argument("[path...]", "records, folders or ledgers; by default the whole ledger")
+    .option("--fix", "mend what has exactly one right answer")
+    .addOption(assumeRepo());
+
+  reader("sync", "Receive from the remote and deliver to it now.", () => import("./commands/sync.ts"), [
+    "",
+    "--rewritten restore",
+  ])
+    .option("--dry-run", "fetch, say what would happen, and change no record")
+    .addOption(
+      new Option(
+        "--rewritten <choice>",
+        "after a forced push: put back what the remote lost, or follow it",
+      ).choices(["restore", "accept"]),
+    )
+    .addOption(new Option("--background").hideHelp());
+
+  writer("settle", "List or settle the values that lost a merge.", () => import("./commands/settle.ts"), [
+    "3f2a9c1e",
+    "3f2a9c1e 1 --take",
+    "3f2a9c1e --keep",
+  ])
+    .argument("<session>", SESSION)
+    .argument("[conflict]", "a conflict's number or pointer; by default all")
+    .addOption(new Option("--keep", "keep the record's value, and drop the one that lost").conflicts("take"))
+    .option("--take", "put the value that lost in its place");
+
+  reader(
+    "audit",
+    "List the sessions that are overdue or wait for someone.",
+    () => import("./commands/audit.ts"),
+    ["", "--stale-days 30"],
+  ).option("--stale-days <n>", "days without activity before a session is overdue", days);
+
+  return program;
+}

@@ -1,0 +1,26 @@
+import type { Outcome } from "../app/outcome.ts";
+import type { RecordRequest } from "../app/record-session.ts";
+import type { Written } from "../app/write-record.ts";
+import { MAX_BYTES } from "../core/json/parse.ts";
+import { statusLabel } from "../core/render/labels.ts";
+import type { Invocation, Result } from "./command.ts";
+
+/** The flags that `record` and `close` share. */
+export async function recordRequest(invocation: Invocation): Promise<RecordRequest> {
+  const { root, args, flags } = invocation;
+  const { transcript, harness, replace, assumeRepo, dryRun } = flags;
+  const from = flags.from === "-" ? await invocation.readStandardInput(MAX_BYTES) : flags.from;
+  return { root, session: args[0], from, transcript, harness, replace, assumeRepo, dryRun };
+}
+
+export function describeWrite(outcome: Outcome<Written>, [done, planned]: [string, string]): Result {
+  const { session_id, record, path, changed, commit, review } = outcome.data;
+  const verb = !changed ? "No change to" : commit ? done : planned;
+  const lines = [
+    `${verb} ${session_id} (${statusLabel(record)})`,
+    `  ${path}${commit ? ` in commit ${commit.slice(0, 7)}` : ""}`,
+  ];
+  if (review)
+    lines.push(`  in review on the branch ${review.branch}`, ...(review.url ? [`  ${review.url}`] : []));
+  return { ...outcome, lines, wrote: commit !== null };
+}
