@@ -1,0 +1,28 @@
+import { fileURLToPath } from "node:url";
+import { setFailed, setOutput, summary } from "@actions/core";
+import { runAction } from "../app/forge/run-action.ts";
+import { isError } from "../core/check/finding.ts";
+import { toLedgerError } from "../core/errors.ts";
+import { verdict } from "../core/render/findings.ts";
+import { hostOf } from "../io/host.ts";
+import { annotate, inert } from "./annotations.ts";
+import { readRequest } from "./inputs.ts";
+import { outputsOf } from "./outputs.ts";
+import { renderSummary } from "./summary.ts";
+
+try {
+  const host = hostOf(process, fileURLToPath(new URL("..", import.meta.url)), false);
+  const request = readRequest(host);
+  const report = await runAction(host, request);
+  annotate(report);
+  if (host.variables.GITHUB_OUTPUT)
+    for (const [name, value] of Object.entries(outputsOf(report))) setOutput(name, value);
+  if (host.variables.GITHUB_STEP_SUMMARY) await summary.addRaw(renderSummary(report, request.dryRun)).write();
+  // `link` and `audit` are one job each, and leave the verdict to a step that checks.
+  const judges = request.mode === "auto" || request.mode === "check";
+  if (report.failure) setFailed(inert(report.failure));
+  else if (judges && report.findings.some(isError)) setFailed(verdict(report.records, report.findings));
+} catch (error) {
+  const { message, hint } = toLedgerError(error);
+  setFailed(inert(`${message} ${hint}`));
+}

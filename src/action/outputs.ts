@@ -1,0 +1,32 @@
+import type { ActionReport } from "../app/forge/run.ts";
+import type { Result } from "../core/backlinks/outcome.ts";
+import { FAULTS } from "../core/backlinks/owed.ts";
+import { isError } from "../core/check/finding.ts";
+
+const MAX_FINDINGS = 100;
+
+/** One value for each output that action.yml declares. */
+export function outputsOf({
+  records,
+  findings,
+  links = [],
+  audit,
+  auditIssue,
+}: ActionReport): Record<string, string | number | boolean> {
+  const errors = findings.filter(isError);
+  const linked = (...results: Result[]): number =>
+    links.filter(({ result }) => results.includes(result)).length;
+  return {
+    valid: errors.length === 0,
+    records,
+    errors: errors.length,
+    warnings: findings.length - errors.length,
+    findings: JSON.stringify(
+      [...errors, ...findings.filter((finding) => !isError(finding))].slice(0, MAX_FINDINGS),
+    ),
+    "links-written": linked("created", "updated"),
+    "links-owed": linked("owed", ...FAULTS),
+    overdue: audit?.overdue ?? "",
+    "audit-issue": auditIssue ?? "",
+  };
+}

@@ -1,0 +1,117 @@
+import { realpathSync } from "node:fs";
+import { join, relative } from "node:path";
+import { type CheckedFile, checkFile } from "../../core/check/check-file.ts";
+import type { Finding } from "../../core/check/finding.ts";
+import { allowsRemoval, droppedFiles, removalFindings } from "../../core/check/ledger-rules.ts";
+import { statOf } from "../../io/files.ts";
+import { askGit } from "../../io/git/command.ts";
+import { hasCommit, mergeBase, readCommit } from "../../io/git/history.ts";
+import { fetchCommit } from "../../io/git/remote.ts";
+import { checkoutAround, openRepository, type Repository } from "../../io/git/repository.ts";
+import { diffTrees, EMPTY_TREE, entryAt } from "../../io/git/trees.ts";
+import type { Host } from "../../io/host.ts";
+import type { Rulebook } from "../ledger/rulebook.ts";
+import { readVersion } from "../ledger/session-files.ts";
+
+const HISTORY_DEPTH = 1000;
+
+/** The runner's checkout. It may hold one commit only, so older ones are fetched when they are needed. */
+export interface Checkout {
+  repo: Repository;
+  head: string;
+  /** The ledger's folder in the repository: empty, or ending in a slash. */
+  prefix: string;
+  /** The repository's URL on the forge. */
+  url: string;
+}
+
+/** The ledger at an earlier commit, told by how it differs from now. */
+export interface Earlier {
+  commit: string;
+  /** The paths that differ, relative to the ledger. */
+  changed: Set<string>;
+  /** The earlier versions of the records among them. */
+  records: CheckedFile[];
+}
+
+export async function openCheckout(host: Host, root: string, url: string): Promise<Checkout | undefined> {
+  const top = statOf(join(root, ".git")) ? root : (await checkoutAround(host, root))?.root;
+  const repo = top === undefined ? undefined : await openRepository(host, top);
+  const head = repo && (await askGit(repo, ["rev-parse", "--verify", "-q", "HEAD"]));
+  if (!repo || !head) return undefined;
+  const folder = relative(realpathSync(repo.root), realpathSync(root));
+  return { repo, head, prefix: folder && `${folder}/`, url };
+}
+
+async function fetchFromForge({ repo, url }: Checkout, commit: string, depth: number): Promise<void> {
+  const isShallow = statOf(join(repo.commonDir, "shallow")) !== undefined;
+  await fetchCommit(
+    repo,
+    repo.config.has("remote.origin.url") ? "origin" : url,
+    commit,
+    isShallow ? depth : undefined,
+  );
+}
+
+/** False for the zeros of a first push, and for a commit that a forced push has removed. */
+async function obtain(checkout: Checkout, commit: string | undefined): Promise<boolean> {
+  if (!commit || !/^(?!0+$)[0-9a-f]{40}$/.test(commit)) return false;
+  if (!(await hasCommit(checkout.repo, commit))) await fetchFromForge(checkout, commit, 1);
+  return hasCommit(checkout.repo, commit);
+}
+
+export async function ledgerTree({ repo, prefix }: Checkout, commit: string): Promise<string> {
+  return prefix ? ((await entryAt(repo, commit, prefix.slice(0, -1)))?.oid ?? EMPTY_TREE) : commit;
+}
+
+export async function earlierLedger(
+  checkout: Checkout | undefined,
+  book: Rulebook,
+  commit: string | undefined,
+): Promise<Earlier | undefined> {
+  if (!checkout || !commit || !(await obtain(checkout, commit))) return undefined;
+  const { repo, head } = checkout;
+  const changes = await diffTrees(repo, await ledgerTree(checkout, commit), await ledgerTree(checkout, head));
+  const records: CheckedFile[] = [];
+  for (const { path, before } of changes) {
+    if (before && book.isRecordPath(path))
+      records.push(checkFile(await readVersion(repo, path, before), book.rules));
+  }
+  return { commit, changed: new Set(changes.map(({ path }) => path)), records };
+}
+
+/** The base branch's commit whose rules judge a pull request, and the commit that its changes are measured from. */
+export async function pullRequestBase(
+  checkout: Checkout,
+  pull: { base: string; head: string },
+): Promise<{ rules: string; start: string } | undefined> {
+  const { repo, head } = checkout;
+  const [first, second] = (await readCommit(repo, head)).parents;
+  if (first && second === pull.head && (await obtain(checkout, first))) return { rules: first, start: first };
+  if (!(await obtain(checkout, pull.base))) return undefined;
+  if (!(await mergeBase(repo, pull.base, head)))
+    for (const commit of [pull.base, head]) await fetchFromForge(checkout, commit, HISTORY_DEPTH);
+  return { rules: pull.base, start: (await mergeBase(repo, pull.base, head)) ?? pull.base };
+}
+
+/** The `record-removed` rule. `messages` are the commit messages that the event itself carries. */
+export async function removalsSince(
+  checkout: Checkout,
+  earlier: Earlier[],
+  present: CheckedFile[],
+  messages: string[],
+): Promise<Finding[]> {
+  const dropped = droppedFiles(
+    [...new Map(earlier.flatMap(({ records }) => records).map((file) => [file.path, file])).values()],
+    present,
+  );
+  const unexplained = (texts: string[]) => dropped.filter(({ id }) => !allowsRemoval(texts.join("\n"), id));
+  if (unexplained(messages).length === 0) return [];
+  await fetchFromForge(checkout, checkout.head, HISTORY_DEPTH);
+  const logs = await Promise.all(
+    earlier.map(({ commit }) =>
+      askGit(checkout.repo, ["log", "--format=%B", checkout.head, `^${commit}`, "--"]),
+    ),
+  );
+  return unexplained([...messages, ...logs.map((log) => log ?? "")]).flatMap(removalFindings);
+}

@@ -1,0 +1,170 @@
+import {
+  allowedGlobs,
+  allowTest,
+  howToAllow,
+  mentionsIn,
+  repoOfIssue,
+} from "../../core/backlinks/mentions.ts";
+import { ADVICE, type LinkOutcome } from "../../core/backlinks/outcome.ts";
+import {
+  changedIssues,
+  compactState,
+  FAULTS,
+  type Fault,
+  isSameState,
+  type LinkState,
+  stillOwed,
+} from "../../core/backlinks/owed.ts";
+import { withDuplicates } from "../../core/check/ledger-rules.ts";
+import { POLICY_FILE } from "../../core/ledger/policy.ts";
+import { ForgeError } from "../../io/github/client.ts";
+import type { Earlier } from "./checkout.ts";
+import { type Linking, linkIssue } from "./link-issue.ts";
+import type { Run } from "./run.ts";
+
+/** An issue takes three or four requests, and a workflow's token has 1,000 an hour and 500 new comments. */
+const MAX_ISSUES_A_RUN = 200;
+/** A push tries an issue that refused before only while it has made no more requests than this. */
+const RETRY_WITHIN_REQUESTS = 7;
+
+export interface LinkRequest {
+  tokens: Map<string, string>;
+  ledgerIsPrivate: boolean;
+  runId: number;
+  state: LinkState | undefined;
+  /** The ledger at the state's commit, and before this push, where git could supply them. */
+  atState?: Earlier;
+  beforePush?: Earlier;
+  /** A scheduled run tries every refused issue again. */
+  retryAll: boolean;
+}
+
+/** Works out what is owed from the ledger's state, never from the event alone, and posts as much as GitHub allows. */
+export async function postBacklinks(
+  run: Run,
+  request: LinkRequest,
+): Promise<{ outcomes: LinkOutcome[]; state: LinkState | undefined }> {
+  const globs = allowedGlobs(run.book.policy, run.site.repo) ?? [];
+  const moved = { ...request.state?.moved };
+  const mentions = mentionsIn(run.files, run.book.policy, moved);
+  const linking: Linking = {
+    ...request,
+    run,
+    allows: allowTest(globs),
+    mentions,
+    moved,
+    clients: new Map(),
+    privacy: new Map(),
+  };
+  const due = dueIssues(linking, request).filter((issue) => linking.allows(issue));
+  const blocked = new Map(
+    request.state?.blocked.filter(([issue]) => linking.allows(issue) && !due.includes(issue)),
+  );
+  const results = await work(linking, due, blocked, request.retryAll);
+
+  const isFault = (result: string): result is Fault => FAULTS.some((fault) => fault === result);
+  const untried = [...blocked].filter(([issue]) => !results.has(issue));
+  const faults = [...results].flatMap(([issue, result]): [string, Fault][] =>
+    isFault(result) ? [[issue, result]] : [],
+  );
+  const owed = [
+    ...due.filter((issue) => !results.has(issue)),
+    ...faults.filter(([, fault]) => fault === "failed").map(([issue]) => issue),
+  ];
+  // An issue that no record mentions any more, and that still refuses, is let go.
+  const stillBlocked = [...untried, ...faults].filter(
+    ([issue, fault]) => fault !== "failed" && linking.mentions.has(issue),
+  );
+
+  const name = (issue: string): string => mentions.get(issue)?.issue ?? issue;
+  const outcomes: LinkOutcome[] = [
+    ...[...results, ...untried].map(([issue, result]) => ({
+      issue: name(issue),
+      result,
+      advice: isFault(result) ? ADVICE[result] : undefined,
+    })),
+    ...due
+      .filter((issue) => !results.has(issue))
+      .map((issue) => ({ issue: name(issue), result: "owed" as const })),
+    ...Object.entries(moved)
+      .filter(([from]) => !request.state?.moved[from])
+      .map(([from, to]) => ({
+        issue: name(from),
+        result: "moved" as const,
+        advice: `has moved to ${to}, which got the comment. Write the new reference.`,
+      })),
+    ...[...mentions]
+      .filter(([issue]) => !linking.allows(issue))
+      .map(([, { issue }]) => ({
+        issue,
+        result: "skipped" as const,
+        advice: `is in a repository that may not get back-links. ${howToAllow(globs, repoOfIssue(issue))}`,
+      })),
+  ];
+  const head = run.checkout?.head;
+  const isWorthKeeping = head !== undefined && (request.state !== undefined || due.length > 0);
+  if (!isWorthKeeping) return { outcomes, state: request.state };
+  const state = compactState(
+    { commit: head, run: request.runId, owed, blocked: stillBlocked, moved },
+    linking.mentions,
+  );
+  return { outcomes, state: request.state && isSameState(state, request.state) ? request.state : state };
+}
+
+/** This push's changes first, then those of runs that never finished, then what earlier runs left. */
+function dueIssues({ run, mentions, moved }: Linking, { state, atState, beforePush }: LinkRequest): string[] {
+  const changedSince = (earlier: Earlier | undefined): string[] => {
+    if (!earlier) return [];
+    const files = withDuplicates([
+      ...run.alone.filter(({ path }) => !earlier.changed.has(path)),
+      ...earlier.records,
+    ]);
+    return changedIssues(run.site, mentionsIn(files, run.book.policy, moved), mentions);
+  };
+  const rulesChanged = [POLICY_FILE, run.book.policy.schema ?? ""].some((path) =>
+    atState?.changed.has(path.replace(/^\.\//, "")),
+  );
+  const everything = !atState || rulesChanged ? [...mentions.keys()].sort() : [];
+  return [
+    ...new Set([
+      ...changedSince(atState ?? beforePush),
+      ...(state ? stillOwed(state, mentions) : []),
+      ...everything,
+    ]),
+  ];
+}
+
+async function work(
+  linking: Linking,
+  due: string[],
+  blocked: Map<string, Fault>,
+  retryAll: boolean,
+): Promise<Map<string, LinkOutcome["result"]>> {
+  const results = new Map<string, LinkOutcome["result"]>();
+  const { pace, warnings } = linking.run;
+  let somethingWasMended = false;
+  let failuresInARow = 0;
+  try {
+    for (const issue of [...due, ...blocked.keys()].slice(0, MAX_ISSUES_A_RUN)) {
+      const tokenArrived = blocked.get(issue) === "no-token" && linking.tokens.has("");
+      if (
+        blocked.has(issue) &&
+        !retryAll &&
+        !somethingWasMended &&
+        !tokenArrived &&
+        pace.requests > RETRY_WITHIN_REQUESTS
+      )
+        continue;
+      const result = await linkIssue(linking, issue);
+      results.set(issue, result);
+      somethingWasMended ||= blocked.has(issue) && ["created", "updated"].includes(result);
+      // The forge itself is down. The rest stay owed.
+      failuresInARow = result === "failed" ? failuresInARow + 1 : 0;
+      if (failuresInARow === 5) break;
+    }
+  } catch (error) {
+    if (!(error instanceof ForgeError)) throw error;
+    warnings.push("GitHub is throttling this token. The next run posts the remaining back-links.");
+  }
+  return results;
+}

@@ -1,0 +1,41 @@
+import { type Audit, auditLedger } from "../../core/audit/audit.ts";
+import { issueStyle, renderAudit } from "../../core/audit/report.ts";
+import { newlyOverdue, renderNews } from "../../core/audit/tracking-issue.ts";
+import { sessionOfBranch } from "../../core/ledger/review-branch.ts";
+import { idKey } from "../../core/record/id.ts";
+import { ForgeError } from "../../io/github/client.ts";
+import { keepComment } from "../../io/github/comments.ts";
+import { openPullBranches } from "../../io/github/pulls.ts";
+import type { Run } from "./run.ts";
+import type { TrackingIssue } from "./tracking.ts";
+
+export async function runAudit(run: Run, staleDays: number | undefined): Promise<Audit> {
+  const branches = await openPullBranches(run.client, run.site.repo).catch((error: unknown) => {
+    if (!(error instanceof ForgeError)) throw error;
+    run.warnings.push(`The audit cannot tell which closings are in review: ${error.message}`);
+    return [];
+  });
+  const inReview = new Set(branches.flatMap((branch) => sessionOfBranch(branch) ?? []).map(idKey));
+  return auditLedger(run.files, {
+    now: run.host.now(),
+    staleDays: staleDays ?? run.book.policy.audit.stale_days,
+    inReview,
+  });
+}
+
+/** Puts the audit into the tracking issue's text, and says whether that issue should be open. */
+export async function announceAudit(
+  run: Run,
+  audit: Audit,
+  tracking: TrackingIssue,
+): Promise<"open" | "closed"> {
+  const { fresh, announced } = newlyOverdue(audit, tracking.announced);
+  // Opening or reopening the issue is a notification already. An edit is none, so an open issue gets a comment.
+  if (fresh.length > 0 && tracking.issue?.state === "open") {
+    const { marker, body } = renderNews(run.site, fresh);
+    await keepComment(run.client, { repo: run.site.repo, number: tracking.issue.number }, marker, body);
+  }
+  tracking.announced = announced;
+  tracking.report = renderAudit(audit, issueStyle(run.site));
+  return audit.sessions.length > 0 ? "open" : "closed";
+}

@@ -1,0 +1,72 @@
+import { previewBacklinks } from "../../core/backlinks/mentions.ts";
+import { claimedId } from "../../core/check/check-file.ts";
+import { type Finding, isError } from "../../core/check/finding.ts";
+import { POLICY_FILE } from "../../core/ledger/policy.ts";
+import { idKey } from "../../core/record/id.ts";
+import { REVIEW_MARKER, type Review, renderReview, type SessionChange } from "../../core/render/review.ts";
+import { diffTrees } from "../../io/git/trees.ts";
+import { ForgeError } from "../../io/github/client.ts";
+import { keepComment } from "../../io/github/comments.ts";
+import { type Earlier, removalsSince } from "./checkout.ts";
+import type { Run } from "./run.ts";
+
+/** A fault that was on the base branch already is reported, and does not fail a change that leaves its file alone. */
+export async function buildReview(
+  run: Run,
+  base: Earlier | undefined,
+  policyFindings: Finding[],
+): Promise<Review> {
+  const { checkout, files, book, site } = run;
+  const isTouched = (path: string): boolean => base?.changed.has(path) ?? true;
+  const touched = files.filter(({ path }) => isTouched(path));
+  const removed = checkout && base ? await removalsSince(checkout, [base], files, []) : [];
+  const everyChange = checkout && base ? await diffTrees(checkout.repo, base.commit, checkout.head) : [];
+  const ruleFiles = [POLICY_FILE, book.policy.schema?.replace(/^\.\//, "")].map(
+    (path) => `${site.prefix}${path}`,
+  );
+  const sensitive = everyChange
+    .map(({ path }) => path)
+    .filter((path) => /^\.github(?:\/|$)/.test(path) || ruleFiles.includes(path));
+  const [ownFaults, oldFaults] =
+    sensitive.some((path) => ruleFiles.includes(path)) || !base ? [policyFindings, []] : [[], policyFindings];
+  return {
+    findings: [...ownFaults, ...touched.flatMap((file) => file.findings), ...removed],
+    inherited: [
+      ...oldFaults,
+      ...files.filter(({ path }) => !isTouched(path)).flatMap((file) => file.findings.filter(isError)),
+    ],
+    sensitive,
+    sessions: sessionChanges(run, base),
+    backlinks: previewBacklinks(touched, book.policy, site.repo),
+  };
+}
+
+function sessionChanges({ files }: Run, base: Earlier | undefined): SessionChange[] {
+  const changes = new Map<string, SessionChange>();
+  for (const { id, path, record } of base?.records ?? [])
+    if (id) changes.set(idKey(id), { id, path, before: record });
+  for (const file of files) {
+    const id = claimedId(file);
+    const known = changes.get(idKey(id ?? ""));
+    if (id === undefined || (!known && base && !base.changed.has(file.path))) continue;
+    // A file that cannot be read is among the errors, and has nothing to sum up.
+    if (file.record)
+      changes.set(idKey(id), { id, path: file.path, before: known?.before, after: file.record });
+    else changes.delete(idKey(id));
+  }
+  return [...changes.values()];
+}
+
+/** A read-only token, as a fork's pull request has, cannot comment. The job summary holds the same text. */
+export async function postReview(run: Run, number: number, review: Review): Promise<string> {
+  const body = renderReview(run.site, review);
+  try {
+    if (!run.dryRun) await keepComment(run.client, { repo: run.site.repo, number }, REVIEW_MARKER, body);
+  } catch (error) {
+    if (!(error instanceof ForgeError)) throw error;
+    run.warnings.push(
+      `The review is in the job summary only, because the comment could not be written: ${error.message}`,
+    );
+  }
+  return body;
+}

@@ -1,0 +1,96 @@
+import { type Finding, toFindings } from "../../core/check/finding.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { POLICY_FILE } from "../../core/ledger/policy.ts";
+import { connect, newPace } from "../../io/github/client.ts";
+import type { Host } from "../../io/host.ts";
+import { requireFolder } from "../ledger/open.ts";
+import { defaultRulebook, type Rulebook, rulebookInGit, rulebookOnDisk } from "../ledger/rulebook.ts";
+import { checkWorkFiles, withWorkDuplicates } from "../ledger/work-files.ts";
+import { earlierLedger, ledgerTree, openCheckout, pullRequestBase } from "./checkout.ts";
+import { buildReview, postReview } from "./review-pull-request.ts";
+import type { ActionReport, ActionRequest, Run } from "./run.ts";
+import { tendBranch } from "./tend-branch.ts";
+
+export async function runAction(caller: Host, request: ActionRequest): Promise<ActionReport> {
+  const { root, server, repo, event } = request;
+  requireFolder(root);
+  // git sends this token to the runner's own forge, and to no other.
+  const host = {
+    ...caller,
+    variables: {
+      ...caller.variables,
+      SESSLEDGER_TOKEN: undefined,
+      GH_TOKEN: request.token,
+      GITHUB_SERVER_URL: server,
+    },
+  };
+  const checkout = await openCheckout(host, root, `${server}/${repo}.git`);
+  const forgeHost = new URL(server).host;
+  const onDisk = await rulebookOrFindings(root, forgeHost);
+  const base = checkout && event.pullRequest && (await pullRequestBase(checkout, event.pullRequest));
+  let { book } = onDisk;
+  if (event.pullRequest)
+    book = await (base
+      ? rulebookInGit(checkout.repo, [await ledgerTree(checkout, base.rules)], forgeHost)
+      : defaultRulebook(forgeHost));
+
+  const alone = checkWorkFiles(root, book);
+  const pace = newPace();
+  const site = {
+    server,
+    repo,
+    ref: event.pullRequest?.head ?? event.branch ?? checkout?.head ?? "HEAD",
+    prefix: checkout?.prefix ?? "",
+  };
+  const client = connect(host, request.apiUrl, request.token, pace);
+  const run: Run = {
+    host,
+    site,
+    checkout,
+    book,
+    alone,
+    files: withWorkDuplicates(root, alone),
+    client,
+    pace,
+    dryRun: request.dryRun,
+    warnings: [],
+  };
+  const findings = [...onDisk.findings, ...run.files.flatMap((file) => file.findings)];
+  const report: ActionReport = {
+    site,
+    records: alone.length,
+    findings,
+    inherited: [],
+    warnings: run.warnings,
+  };
+  if (!event.pullRequest) return tendBranch(run, request, report, onDisk.findings.length === 0);
+
+  if (!base)
+    run.warnings.push(
+      "The base commit could not be fetched, so every file counts as changed and the default policy applies.",
+    );
+  const review = await buildReview(run, await earlierLedger(checkout, book, base?.start), onDisk.findings);
+  const body = await postReview(
+    { ...run, dryRun: run.dryRun || request.mode !== "auto" },
+    event.pullRequest.number,
+    review,
+  );
+  return { ...report, findings: review.findings, inherited: review.inherited, review: body };
+}
+
+async function rulebookOrFindings(
+  root: string,
+  forgeHost: string,
+): Promise<{ book: Rulebook; findings: Finding[] }> {
+  try {
+    return { book: await rulebookOnDisk(root, forgeHost), findings: [] };
+  } catch (error) {
+    if (!(error instanceof LedgerError)) throw error;
+    const { findings, message, hint } = error;
+    return {
+      book: await defaultRulebook(forgeHost),
+      findings:
+        findings.length > 0 ? findings : toFindings(POLICY_FILE, "", [{ rule: "settings", message, hint }]),
+    };
+  }
+}

@@ -1,0 +1,65 @@
+import type { Audit } from "../../core/audit/audit.ts";
+import type { LinkOutcome } from "../../core/backlinks/outcome.ts";
+import type { Finding } from "../../core/check/finding.ts";
+import type { CheckedFile } from "../../core/check/check-file.ts";
+import type { LedgerSite } from "../../core/render/markdown.ts";
+import type { Client, Pace } from "../../io/github/client.ts";
+import type { Host } from "../../io/host.ts";
+import type { Rulebook } from "../ledger/rulebook.ts";
+import type { Checkout } from "./checkout.ts";
+
+export interface ActionRequest {
+  mode: "auto" | "check" | "link" | "audit";
+  root: string;
+  token: string;
+  linkTokens: Map<string, string>;
+  staleDays?: number;
+  dryRun: boolean;
+  server: string;
+  apiUrl: string;
+  repo: string;
+  runId: number;
+  event: {
+    name: string;
+    /** Absent on a tag. */
+    branch?: string;
+    before?: string;
+    messages: string[];
+    defaultBranch?: string;
+    isPrivate?: boolean;
+    pullRequest?: { number: number; base: string; head: string };
+  };
+}
+
+export interface ActionReport {
+  site: LedgerSite;
+  records: number;
+  /** These decide the verdict. */
+  findings: Finding[];
+  /** Errors in files that a pull request leaves alone. */
+  inherited: Finding[];
+  review?: string;
+  links?: LinkOutcome[];
+  audit?: Audit;
+  auditIssue?: number;
+  warnings: string[];
+  /** A job that could not be done at all. */
+  failure?: string;
+}
+
+/** One run of the Action: the ledger as it was checked out, and the means to speak to its forge. */
+export interface Run {
+  host: Host;
+  site: LedgerSite;
+  /** Absent when the folder is in no git checkout. */
+  checkout: Checkout | undefined;
+  book: Rulebook;
+  /** Each record judged by itself, and then among the others. */
+  alone: CheckedFile[];
+  files: CheckedFile[];
+  client: Client;
+  pace: Pace;
+  dryRun: boolean;
+  /** Things that went wrong and do not change the verdict. */
+  warnings: string[];
+}
