@@ -1,13 +1,12 @@
 import { isError } from "../core/check/finding.ts";
 import { LedgerError, refusal } from "../core/errors.ts";
-import { asText, type JsonObject, toPointer } from "../core/json/value.ts";
+import { asText, type JsonObject } from "../core/json/value.ts";
 import { commitMessage, type Verb } from "../core/ledger/commit-message.ts";
 import { changesNothing, type PlannedFile, planFile, readStored } from "../core/ledger/plan-write.ts";
 import type { Version } from "../core/merge/replay-session.ts";
 import { utc } from "../core/record/dates.ts";
 import type { Edited, Writer } from "../core/record/edit.ts";
-import { count } from "../core/render/text.ts";
-import { maskText } from "../core/secrets/mask.ts";
+import { maskingNotice } from "../core/secrets/notice.ts";
 import { identity } from "../io/git/commits.ts";
 import type { Repository } from "../io/git/repository.ts";
 import { entryAt } from "../io/git/trees.ts";
@@ -78,15 +77,16 @@ function planWrite(
   const stored = readStored(files, utc(host.now()));
   if (stored.findings.length > 0) throw refusal(stored.findings);
   const writer = { name: identity(source, "author").name, hostname: host.hostname, now: host.now() };
-  const { record, notices } = write.edit(stored.record, writer);
+  const { record, notices, masked = [] } = write.edit(stored.record, writer);
   const file = planFile(record, { ...book, path: stored.path });
   if (file.findings.some(isError)) throw refusal(file.findings);
   const changed = !changesNothing(file, files);
-  if (file.masked.length > 0) {
-    const places = new Set(file.masked.map(({ path, kind }) => `${maskText(toPointer(path))} (${kind})`));
-    notices.push(`Masked ${count(file.masked.length, "secret")}: ${[...places].slice(0, 10).join(", ")}.`);
-  }
-  return { file, created: files.length === 0, changed, notices };
+  return {
+    file,
+    created: files.length === 0,
+    changed,
+    notices: [...notices, ...maskingNotice([...masked, ...file.masked])],
+  };
 }
 
 async function applyWrite(transaction: Transaction, book: Rulebook, write: Write): Promise<Outcome<Written>> {

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import type { Variables } from "./host.ts";
 
 export interface Token {
@@ -29,6 +30,6 @@ export function splitCredentials(url: string): { url: string; secret?: string } 
   if (!scheme || (password === undefined && user.length < 20)) return { url };
   return {
     url: scheme + rest,
-    secret: decodeURIComponent(password && password !== "x-oauth-basic" ? password : user),
+    secret: unescape(password && password !== "x-oauth-basic" ? password : user),
   };
 }

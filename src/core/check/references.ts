@@ -65,7 +65,7 @@ function pathBefore(text: string, floor: number, end: number): string {
   while (start > floor && /[\w./-]/.test(text.charAt(start - 1))) start--;
   const path = text.slice(start, end);
   // Dashes and an ellipsis are prose. So is the slash in "a/b#1/c/d#2".
-  return path.replace(start === floor && floor > 0 ? /^[./-]+/ : /^(?:-+|\.{2,}(?![./]))/, "");
+  return path.replace(start === floor && floor > 0 ? /^[./-]+/ : /^(?:-+|[\w-]*\.{2,}(?![./]))/, "");
 }
 
 function blankCode(text: string): string {

@@ -21,7 +21,11 @@ export function alignDecisions(
     const twins = inPushed.filter(
       (other) => other.id != null && !claimed.has(other.id) && isSameDecision(other, decision),
     );
-    const twin = twins.find(({ id }) => id === decision.id) ?? twins[0];
+    const current = inLocal.find(({ id }) => id === decision.id) ?? decision;
+    const agreed = inPushed.find(
+      (other) => other.id === decision.id && !claimed.has(other.id) && isSameDecision(other, current),
+    );
+    const twin = agreed ?? twins.find(({ id }) => id === decision.id) ?? twins[0];
     if (twin) {
       moves.set(decision.id, twin.id);
       claimed.add(twin.id);

@@ -1,5 +1,6 @@
 import { LedgerError } from "../errors.ts";
 import { asObject, type JsonObject } from "../json/value.ts";
+import { maskRecord, type PlacedSecret } from "../secrets/mask.ts";
 import { dayOf, timeOf, utc } from "./dates.ts";
 import { numberDecisions, waitingDecisions } from "./decisions.ts";
 import { applyFacts, keepFormerNames } from "./facts.ts";
@@ -36,12 +37,16 @@ export interface Writer {
 export interface Edited {
   record: JsonObject;
   notices: string[];
+  masked?: PlacedSecret[];
 }
 
-export function editRecord(stored: JsonObject | undefined, edit: Edit, writer: Writer): Edited {
+export function editRecord(stored: JsonObject | undefined, given: Edit, writer: Writer): Edited {
+  // Masked first, or an item that holds a secret would never equal its stored self, and be added again.
+  const [patch, facts] = [maskRecord(given.patch ?? {}), maskRecord(given.facts ?? {})];
+  const edit = { ...given, patch: patch.record };
   const before = stored ?? newRecord(edit, writer);
   const start = edit.reopen ? reopen(before) : before;
-  const { record: observed, notices } = applyFacts(start, edit.facts ?? {});
+  const { record: observed, notices } = applyFacts(start, facts.record);
   let record = keepFormerNames(before, applyMeaning(observed, edit));
   if (edit.observe !== undefined) {
     const observation = { at: utc(writer.now), by: writer.name, what: edit.observe };
@@ -55,7 +60,7 @@ export function editRecord(stored: JsonObject | undefined, edit: Edit, writer: W
   } else if (isOpen(record.status) && asksForDecision(start, record, edit)) {
     record.status = "held";
   }
-  return { record, notices };
+  return { record, notices, masked: [...patch.secrets, ...facts.secrets] };
 }
 
 function newRecord({ id, idSource }: Edit, { name, hostname }: Writer): JsonObject {

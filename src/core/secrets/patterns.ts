@@ -49,7 +49,9 @@ const PATTERNS: Pattern[] = [
   ),
   pattern(
     "github-token",
-    "(?:gh[pousr]|github_pat)_(?=\\w{0,40}[A-Za-z0-9]{16})\\w{20,}(?:(?:\\.[\\w-]{10,}){2})?",
+    "(?:gh[pousr]|github_pat)_\\w{20,}(?:[\\w-]{0,2000}(?:\\.[\\w-]{10,}){2})?",
+    "",
+    (value) => /[A-Za-z0-9]{16}/.test(value),
   ),
   pattern("api-key", `${START}sk-(?:ant-|proj-|svcacct-|admin-|or-)[\\w-]{20,}`),
   pattern("api-key", `${START}sk-[A-Za-z0-9]{20,}`),
@@ -79,7 +81,7 @@ const PATTERNS: Pattern[] = [
     isAssigned,
   ),
   pattern("credential", `${SECRET_NAME}=${BARE_VALUE}`, "i", isAssigned),
-  pattern("credential", `${SECRET_NAME}(?: ?: ?| = ?)${BARE_VALUE}`, "i", looksRandom),
+  pattern("credential", `${SECRET_NAME}(?<!://[\\w-]{0,60})(?: ?: ?| = ?)${BARE_VALUE}`, "i", looksRandom),
   pattern("credential", `--[a-z-]{0,30}${SECRET_NAME} (?:${QUOTE})?${BARE_VALUE}`, "i", looksRandom),
 ];
 

@@ -33,7 +33,9 @@ export const SECRETLINT_PREFIXES =
   "A3T|AKIA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|ASIA|xox|xapp-|hooks\\.slack|sk-|lin_api_|npm_|SG\\.|shp[a-z]{2}_|gh[pousr]_|github_pat_|ops_ey";
 
 /** Runs secretlint's rules directly: its engine is asynchronous, and keeps a profile entry for every call. */
-export function secretlintSecrets(content: string): Secret[] {
+export function secretlintSecrets(text: string): Secret[] {
+  // The rules want a word boundary, which an escaped line break or blank would hide.
+  const content = text.replace(/\\[nrt]|%[0-9A-F]{2}/g, (escaped) => " ".repeat(escaped.length));
   const found: Secret[] = [];
   for (const rule of rules) {
     const kind = KINDS[rule.meta.id.replace("@secretlint/secretlint-rule-", "")];
