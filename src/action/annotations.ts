@@ -26,13 +26,14 @@ export function annotate({ site, records, findings, inherited, links = [], warni
       const { file, line, column, rule, message, hint } = finding;
       // The log shows an annotation without its file.
       info(inert(findingLines(finding).join(" ")));
-      if (index < room)
+      if (index < room) {
         send(inert(`${message} ${hint}`), {
           title: rule,
           file: inert(site.prefix + file),
           startLine: line,
           startColumn: column,
         });
+      }
     });
   };
   emit(errors, MAX_ANNOTATIONS, error);
@@ -40,7 +41,8 @@ export function annotate({ site, records, findings, inherited, links = [], warni
     .slice(0, MAX_LOGGED)
     .forEach((text, index) => (index < MAX_ANNOTATIONS ? warning : info)(inert(text)));
   emit(lesser, MAX_ANNOTATIONS - advice.length, warning);
-  for (const { issue, result } of links.filter((link) => !link.advice).slice(0, MAX_LOGGED))
+  for (const { issue, result } of links.filter((link) => !link.advice).slice(0, MAX_LOGGED)) {
     info(inert(`back-link ${issue}: ${result}`));
+  }
   info(verdict(records, findings));
 }

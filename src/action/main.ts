@@ -15,8 +15,9 @@ try {
   const request = readRequest(host);
   const report = await runAction(host, request);
   annotate(report);
-  if (host.variables.GITHUB_OUTPUT)
+  if (host.variables.GITHUB_OUTPUT) {
     for (const [name, value] of Object.entries(outputsOf(report))) setOutput(name, value);
+  }
   if (host.variables.GITHUB_STEP_SUMMARY) await summary.addRaw(renderSummary(report, request.dryRun)).write();
   // `link` and `audit` are one job each, and leave the verdict to a step that checks.
   const judges = request.mode === "auto" || request.mode === "check";

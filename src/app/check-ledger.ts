@@ -3,14 +3,14 @@ import { type Preview, previewBacklinks } from "../core/backlinks/mentions.ts";
 import { type CheckedFile, checkFile } from "../core/check/check-file.ts";
 import { type Finding, isError } from "../core/check/finding.ts";
 import { allowsRemoval, droppedFiles, removalFindings } from "../core/check/ledger-rules.ts";
-import { readRefs } from "../io/git/refs.ts";
 import { commitsOnlyIn, mergeBase } from "../io/git/history.ts";
+import { readRefs } from "../io/git/refs.ts";
 import type { Repository } from "../io/git/repository.ts";
 import { diffTrees } from "../io/git/trees.ts";
 import type { Host } from "../io/host.ts";
 import { readLedgerPath } from "../io/record-files.ts";
 import { covers, type Scope, scopesOf } from "./check-scope.ts";
-import type { FixOptions, Fixed } from "./fix-records.ts";
+import type { Fixed, FixOptions } from "./fix-records.ts";
 import { repositoryOf, requireFolder } from "./ledger/open.ts";
 import { defaultRulebook, type Rulebook, rulebookOnDisk } from "./ledger/rulebook.ts";
 import { readVersion } from "./ledger/session-files.ts";
@@ -116,8 +116,9 @@ async function removals(
   ]);
   const earlier: CheckedFile[] = [];
   for (const [path, entry] of missing) {
-    if (entry && !onDisk.has(path) && book.isRecordPath(path))
+    if (entry && !onDisk.has(path) && book.isRecordPath(path)) {
       earlier.push(checkFile(await readVersion(repo, path, entry)));
+    }
   }
   const dropped = droppedFiles(earlier, present);
   const messages =

@@ -33,10 +33,11 @@ export function covers({ parts }: Scope, path: string): boolean {
 
 function existingPath(host: Host, given: string): string {
   const path = resolvePath(host, given);
-  if (!statOf(path))
+  if (!statOf(path)) {
     throw new LedgerError("usage", `${given} does not exist.`, {
       hint: "Name a record, a folder or a ledger.",
     });
+  }
   return statOf(`${path}/.`)?.isDirectory()
     ? realpathSync(path)
     : join(realpathSync(dirname(path)), basename(path));

@@ -1,4 +1,5 @@
 import { LedgerError } from "../core/errors.ts";
+import type { Repository } from "../io/git/repository.ts";
 import type { Host } from "../io/host.ts";
 import { existingLedger } from "./ledger/open-for-writing.ts";
 import { rulebookOnDisk } from "./ledger/rulebook.ts";
@@ -29,30 +30,36 @@ export async function closeSession(
       },
     );
   }
-  const { syncLedger } = await import("./sync/sync-ledger.ts");
-  const sync = () =>
-    syncLedger(repo, {}).catch((error: unknown) => {
-      if (error instanceof LedgerError) return error;
-      throw error;
-    });
   // The branch starts from the remote's tip, which should hold all that this machine knows of the session.
-  const first = deliver && !dryRun ? await sync() : undefined;
+  const before = deliver && !dryRun ? await attemptSync(repo) : undefined;
   const outcome = await recordSession(host, { ...request, pullRequest });
   const { review } = outcome.data;
   if (!review || dryRun) return outcome;
 
-  const second = first instanceof LedgerError && first.data === null ? first : first && (await sync());
-  const reviews = second instanceof LedgerError ? reviewsIn(second) : second?.data.reviews;
+  const { reviews, notices = [] } = (before?.reviews ? await attemptSync(repo) : before) ?? {};
   review.url = reviews?.find(({ branch }) => branch === review.branch)?.url ?? null;
-  if (second instanceof LedgerError) outcome.notices.push(`${second.message} ${second.hint}`);
-  else outcome.notices.push(...(second?.notices ?? []));
-  if (!reviews)
+  outcome.notices.push(...notices);
+  if (!reviews) {
     outcome.notices.push(
       "The closing waits on its branch. The next sync pushes it and opens the pull request.",
     );
+  }
   return outcome;
 }
 
-function reviewsIn({ data }: LedgerError): SyncReport["reviews"] | undefined {
-  return (data as SyncReport | null)?.reviews;
+/** The closing is durable without the network, so a failure is a notice. No `reviews` means that the remote was not reached. */
+async function attemptSync(
+  repo: Repository,
+): Promise<{ reviews?: SyncReport["reviews"]; notices: string[] }> {
+  const { syncLedger } = await import("./sync/sync-ledger.ts");
+  try {
+    const { data, notices } = await syncLedger(repo, {});
+    return { reviews: data.reviews, notices };
+  } catch (error) {
+    if (!(error instanceof LedgerError)) throw error;
+    return {
+      reviews: (error.data as SyncReport | null)?.reviews,
+      notices: [`${error.message} ${error.hint}`],
+    };
+  }
 }

@@ -1,17 +1,18 @@
+import { join } from "node:path";
 import { allowedGlobs } from "../core/backlinks/mentions.ts";
 import { LedgerError } from "../core/errors.ts";
 import { looksLikeRecord } from "../core/ledger/layout.ts";
 import { ownerSteps } from "../core/ledger/owner-steps.ts";
 import { ACTION_REFERENCE, type Layout } from "../core/ledger/policy.ts";
 import type { ScaffoldRequest } from "../core/ledger/scaffold.ts";
-import { listFolder } from "../io/files.ts";
+import { listFolder, readIfPresent } from "../io/files.ts";
 import { readRefs } from "../io/git/refs.ts";
 import type { Repository } from "../io/git/repository.ts";
 import type { Host } from "../io/host.ts";
 import { splitCredentials } from "../io/tokens.ts";
-import { adopt, enclosingRepositoryNotice, planAdoption } from "./adopt-folder.ts";
+import { type Adoption, adopt, enclosingRepositoryNotice, planAdoption } from "./adopt-folder.ts";
 import { createRepository, scaffoldFor, writeScaffold } from "./ledger/create.ts";
-import { configFile, configuredLedger, hasFiles, isLedger } from "./ledger/location.ts";
+import { configFile, configuredLedger, isLedger } from "./ledger/location.ts";
 import { repositoryOf } from "./ledger/open.ts";
 import { rulebookOnDisk } from "./ledger/rulebook.ts";
 import { inTransaction } from "./ledger/transaction.ts";
@@ -49,48 +50,42 @@ export async function initLedger(caller: Host, request: InitRequest): Promise<Ou
   refuseBadChoices(request);
   const { url, secret } = splitCredentials(request.remote ?? "");
   const host = secret ? { ...caller, variables: { ...caller.variables, SESSLEDGER_TOKEN: secret } } : caller;
-  let repo = await repositoryOf(host, root);
-  const created = !repo || !isLedger(root);
-  const adoption = created && hasFiles(root) ? await planAdoption(host, root) : undefined;
+  const existing = await repositoryOf(host, root);
+  const created = !existing || !isLedger(root);
   const data: InitReport = {
     ledger: root,
     created,
     remote: url || null,
     received: 0,
     written: [],
-    adopted: adoption?.adopted.map(({ path }) => path) ?? [],
-    left_out: [...new Set(adoption?.findings.map(({ file }) => file))],
+    adopted: [],
+    left_out: [],
     backup: null,
     steps: [],
   };
-  const outcome = {
+  const outcome: Outcome<InitReport> = {
     data,
-    findings: adoption?.findings.map((finding) => ({ ...finding, severity: "warning" as const })) ?? [],
+    findings: [],
     notices: await enclosingRepositoryNotice(host, root),
   };
-  if (secret)
+  if (secret) {
     outcome.notices.push(
       "The credentials in the URL were used for this run and not stored. Set SESSLEDGER_TOKEN, or use a credential helper.",
     );
+  }
   if (dryRun) {
-    data.written = created
-      ? [
-          ...scaffoldFor(host, root, {
-            ...request,
-            defaultLayout: layoutFor(root),
-            joined: false,
-          }).files.keys(),
-        ]
-      : [];
+    if (created) report(await planAdoption(host, root), outcome);
+    const { files } = scaffoldFor(host, root, { ...request, defaultLayout: layoutFor(root), joined: false });
+    data.written = [...files]
+      .filter(([path, text]) => readIfPresent(join(root, path))?.toString() !== text)
+      .map(([path]) => path);
     return outcome;
   }
 
-  repo ??= await createRepository(host, root);
-  const ledger = repo;
-  if (adoption?.originals.length)
-    data.backup = await inTransaction(repo, (transaction) => adopt(transaction, adoption));
-  const failure = await populate(ledger, { ...request, remote: url }, outcome);
-  await describeSteps(ledger, data);
+  const repo = existing ?? (await createRepository(host, root));
+  if (created) await adoptRecords(repo, outcome);
+  const failure = await populate(repo, { ...request, remote: url }, outcome);
+  await describeSteps(repo, data);
   if (!failure) return outcome;
   throw new LedgerError(
     failure.code,
@@ -99,18 +94,35 @@ export async function initLedger(caller: Host, request: InitRequest): Promise<Ou
   );
 }
 
+function report({ adopted, findings }: Adoption, outcome: Outcome<InitReport>): void {
+  outcome.data.adopted = adopted.map(({ path }) => path);
+  outcome.data.left_out = [...new Set(findings.map(({ file }) => file))];
+  // The ledger is sound without those files, so init does not fail over them.
+  outcome.findings = findings.map((finding) => ({ ...finding, severity: "warning" }));
+}
+
+async function adoptRecords(repo: Repository, outcome: Outcome<InitReport>): Promise<void> {
+  const adoption = await planAdoption(repo.host, repo.root);
+  if (adoption.originals.length === 0) return;
+  report(adoption, outcome);
+  outcome.data.backup = await inTransaction(repo, (transaction) => adopt(transaction, adoption));
+}
+
 function refuseBadChoices({ action, backlinks = [], remote }: InitRequest): void {
   const badGlob = backlinks.find((glob) => !/^(?:\*{1,2}|[^/\s]+\/[^/\s]+)$/.test(glob));
-  if (badGlob !== undefined)
+  if (badGlob !== undefined) {
     throw new LedgerError("usage", `--backlinks cannot take "${badGlob}".`, {
       hint: "Write owner/repo, or 'owner/*' in quotes.",
     });
-  if (action !== undefined && !ACTION_REFERENCE.test(action))
+  }
+  if (action !== undefined && !ACTION_REFERENCE.test(action)) {
     throw new LedgerError("usage", `--action cannot take "${action}".`, { hint: "Write OWNER/REPO@REF." });
-  if (remote !== undefined && /^-|^\s*$/.test(remote))
+  }
+  if (remote !== undefined && /^-|^\s*$/.test(remote)) {
     throw new LedgerError("usage", `--remote cannot take "${remote}".`, {
       hint: "Give a git URL or a path.",
     });
+  }
 }
 
 /** An inventory keeps its records in the root. */
@@ -122,8 +134,9 @@ function layoutFor(root: string): Layout {
 async function populate(
   repo: Repository,
   request: InitRequest,
-  { data, notices }: Outcome<InitReport>,
+  outcome: Outcome<InitReport>,
 ): Promise<LedgerError | undefined> {
+  const { data, notices } = outcome;
   const sync = async (receiveOnly: boolean): Promise<LedgerError | undefined> => {
     try {
       const synced = await syncLedger(repo, { receiveOnly });
@@ -137,6 +150,9 @@ async function populate(
   };
   if (request.remote) await setRemote(repo, request.remote);
   const failure = request.remote ? await sync(true) : undefined;
+  // The remote may hold an inventory that was kept with plain git.
+  if (data.received > 0 && !isLedger(repo.root)) await adoptRecords(repo, outcome);
+  // A policy that cannot be read stops init here, before anything is written over it.
   await rulebookOnDisk(repo.root);
   await inTransaction(repo, async (transaction) => {
     data.written = await writeScaffold(transaction, {

@@ -5,7 +5,7 @@ import { LedgerError } from "../core/errors.ts";
 import { MAX_BYTES } from "../core/json/parse.ts";
 import { asText, type JsonObject } from "../core/json/value.ts";
 import { type Closing, type Edit, type Edited, editRecord, type Writer } from "../core/record/edit.ts";
-import { cleanId, idKey, isSessionId } from "../core/record/id.ts";
+import { cleanId, idKey, isSessionId, isUuid } from "../core/record/id.ts";
 import { readUpTo } from "../io/files.ts";
 import type { Host } from "../io/host.ts";
 import { readNamedFile } from "./named-file.ts";
@@ -78,12 +78,12 @@ function routeOf({
 
 function readPatch(host: Host, { from, harness }: RecordRequest): Input {
   let input: Input = { file: "(argument)", text: "", patch: {} };
-  if (typeof from === "string")
+  if (typeof from === "string") {
     input = readInput(
       from,
       readNamedFile(host, from, (path) => readUpTo(path, MAX_BYTES)),
     );
-  else if (from) input = readInput("(standard input)", from);
+  } else if (from) input = readInput("(standard input)", from);
   return harness ? { ...input, patch: { ...input.patch, harness: harness.toLowerCase() } } : input;
 }
 
@@ -97,7 +97,7 @@ async function identify(
   const { session_id: inPatch, harness } = input.patch;
   const claims = new Map<string, string>();
   if (inPatch != null && inPatch !== "") claims.set(input.file, await idInPatch(host, root, input));
-  const wholeId = session !== undefined && isSessionId(cleanId(session)) ? cleanId(session) : undefined;
+  const wholeId = session !== undefined && isUuid(cleanId(session)) ? cleanId(session) : undefined;
   let transcript: TranscriptFacts | undefined;
   if (request.transcript !== undefined) {
     const { transcriptFacts } = await import("./transcript-facts.ts");

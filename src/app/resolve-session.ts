@@ -3,13 +3,18 @@ import { orphanProblem } from "../core/check/identity-rules.ts";
 import { LedgerError } from "../core/errors.ts";
 import type { Json } from "../core/json/value.ts";
 import { sessionIn } from "../core/ledger/identify.ts";
-import { cleanId, HOW_TO_FIND_ID, idKey, isSessionId } from "../core/record/id.ts";
+import { idInName } from "../core/ledger/layout.ts";
+import { cleanId, HOW_TO_FIND_ID, idKey, isSessionId, isUuid } from "../core/record/id.ts";
 import { readRecord } from "../core/record/read.ts";
 import { ambiguous, type Candidate, matchSessions } from "../core/record/select.ts";
+import { readRefs } from "../io/git/refs.ts";
 import type { Host } from "../io/host.ts";
+import { listLedgerFiles } from "../io/record-files.ts";
 import { serverVariable } from "../io/tmux.ts";
+import { repositoryOf } from "./ledger/open.ts";
 import { rulebookOnDisk } from "./ledger/rulebook.ts";
 import { workFiles } from "./ledger/work-files.ts";
+import { reviewBranches } from "./review/branches.ts";
 
 const CALLER_VARIABLES = [
   "CLAUDE_CODE_SESSION_ID",
@@ -27,13 +32,16 @@ export async function resolveSession(
 ): Promise<string> {
   if (session === ".") return callerId(host);
   const typed = cleanId(session);
-  if (isSessionId(typed)) return typed;
-  const matches = matchSessions(session.trim(), await knownSessions(root));
+  if (isUuid(typed)) return typed;
+  // The start of any other id has the form of a whole one, and must not get a record of its own.
+  if (isSessionId(typed) && !startsLongerId(root, typed)) return typed;
+  const matches = matchSessions(session.trim(), await knownSessions(host, root));
   const [match] = matches;
-  const couldBeNew = isSessionId(typed, harness) && idKey(match?.id ?? "") !== idKey(typed);
+  const isFreeForm = isSessionId(typed, harness) && !isSessionId(typed);
+  const couldBeNew = isFreeForm && idKey(match?.id ?? "") !== idKey(typed);
   if (matches.length > 1) throw ambiguous(session, matches);
   if (match && couldBeNew) throw ambiguous(session, [match, { id: typed, record: {} }]);
-  if (match || couldBeNew) return match?.id ?? typed;
+  if (match || isSessionId(typed, harness)) return match?.id ?? typed;
   throw new LedgerError(
     "not-found",
     `No session has the id, prefix or name "${session}". A prefix needs eight characters.`,
@@ -44,8 +52,18 @@ export async function resolveSession(
   );
 }
 
-async function knownSessions(root: string): Promise<Candidate[]> {
-  const known: Candidate[] = [];
+function startsLongerId(root: string, typed: string): boolean {
+  return listLedgerFiles(root).some(({ path }) => {
+    const id = idInName(path) ?? "";
+    return id.length > typed.length && idKey(id).startsWith(idKey(typed));
+  });
+}
+
+async function knownSessions(host: Host, root: string): Promise<Candidate[]> {
+  const repo = await repositoryOf(host, root);
+  // A session may be on its review branch alone.
+  const inReview = repo ? reviewBranches(repo, await readRefs(repo)) : [];
+  const known: Candidate[] = inReview.map(({ id }) => ({ id, record: {} }));
   for (const { path, bytes } of workFiles(root, await rulebookOnDisk(root))) {
     const id = sessionIn(path, bytes);
     if (id !== undefined) known.push({ id, record: readRecord(bytes).record ?? {} });
@@ -58,15 +76,17 @@ async function callerId(host: Host): Promise<string> {
   for (const name of CALLER_VARIABLES) {
     const value = host.variables[name] ?? "";
     // A tmux server that was started inside an agent hands that agent's id to every later pane.
-    if (isSessionId(cleanId(value)) && (await serverVariable(host, name)) !== value)
+    if (isSessionId(cleanId(value)) && (await serverVariable(host, name)) !== value) {
       ids.set(idKey(cleanId(value)), cleanId(value));
+    }
   }
   const [id, other] = ids.values();
-  if (other !== undefined)
+  if (other !== undefined) {
     throw ambiguous(
       ".",
       [...ids.values()].map((one) => ({ id: one, record: {} })),
     );
+  }
   if (id !== undefined) return id;
   throw new LedgerError(
     "not-found",

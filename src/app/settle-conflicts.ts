@@ -28,12 +28,13 @@ export async function settleSession(
 ): Promise<Outcome<Settled>> {
   const { data: shown } = await showSession(host, root, session);
   const id = asText(shown.session_id) ?? session;
-  if (!choice)
+  if (!choice) {
     return {
       data: { session_id: id, commit: null, conflicts: conflictsOf(shown) },
       findings: [],
       notices: [],
     };
+  }
   const { data, notices } = await writeRecord(host, {
     root,
     id,

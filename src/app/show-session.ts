@@ -35,17 +35,19 @@ export async function showSession(host: Host, root: string, session: string): Pr
     });
   }
   const { record, findings } = readStored(files, utc(host.now()));
-  if (!record)
+  if (!record) {
     throw new LedgerError("invalid", `The record of ${id} cannot be read.`, {
       findings,
       hint: findings[0]?.hint,
     });
+  }
 
   const notices: string[] = [];
   if (review) notices.push(`A closing of ${id} is in review, on the branch ${review.branch}.`);
   const transcript = asText(asObject(record.transcript).path);
-  if (transcript && record.host === host.hostname && !statOf(transcript))
+  if (transcript && record.host === host.hostname && !statOf(transcript)) {
     notices.push(`The transcript is gone from ${transcript}.`);
+  }
   const faults = files.flatMap((file) => checkFile(file, book.rules).findings).length + files.length - 1;
   if (faults > 0) notices.push("`sessledger check` has findings for this record.");
   return { data: maskRecord(record).record, findings: [], notices };

@@ -72,11 +72,12 @@ function chooseTrace(
   const chosen =
     traces.length === 1 ? traces[0] : (withId(expectedId ?? "") ?? withId(basename(path, ".jsonl")));
   if (chosen) return chosen;
-  if (traces.length > 1)
+  if (traces.length > 1) {
     throw ambiguous(
       given,
       traces.map(({ id }) => ({ id, record: {} })),
     );
+  }
   throw new LedgerError("not-found", `${given} holds no session: ${whyNoSession(path, transcript)}.`, {
     hint: "Give a Claude Code transcript (~/.claude/projects/…/ID.jsonl) or a Codex one (~/.codex/sessions/…/rollout-….jsonl), as the harness wrote it.",
   });

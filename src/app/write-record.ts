@@ -1,4 +1,5 @@
 import { isError } from "../core/check/finding.ts";
+import { quoteBareReferences } from "../core/check/references.ts";
 import { LedgerError, refusal } from "../core/errors.ts";
 import { asText, type JsonObject } from "../core/json/value.ts";
 import { commitMessage, type Verb } from "../core/ledger/commit-message.ts";
@@ -76,7 +77,11 @@ function planWrite(
   const { host } = source;
   const stored = readStored(files, utc(host.now()));
   if (stored.findings.length > 0) throw refusal(stored.findings);
-  const writer = { name: identity(source, "author").name, hostname: host.hostname, now: host.now() };
+  const writer = {
+    name: quoteBareReferences(identity(source, "author").name),
+    hostname: host.hostname,
+    now: host.now(),
+  };
   const { record, notices, masked = [] } = write.edit(stored.record, writer);
   const file = planFile(record, { ...book, path: stored.path });
   if (file.findings.some(isError)) throw refusal(file.findings);

@@ -46,6 +46,7 @@ export interface Invocation {
 export interface Result extends Outcome<unknown> {
   /** What a person reads in place of `data`. */
   lines: string[];
+  /** The command is one that writes, so whatever waits is delivered. */
   wrote?: boolean;
   /** The command has just tried to deliver, so no background process is started. */
   synced?: boolean;

@@ -60,8 +60,9 @@ function parse(argv: string[], json: boolean): { command: Command; load: Load } 
 function withAssumedRepo(host: Host, command: Command): Pick<Invocation, "args" | "flags"> {
   const flags = command.optsWithGlobals<Flags>();
   const word = flags.assumeRepo;
-  if (typeof word !== "string" || (isRepoName(word) && !statOf(resolvePath(host, word))))
+  if (typeof word !== "string" || (isRepoName(word) && !statOf(resolvePath(host, word)))) {
     return { args: command.args, flags };
+  }
   if (command.args.length > 0 && !command.registeredArguments.at(-1)?.variadic) {
     throw new LedgerError("usage", `--assume-repo cannot take "${word}".`, {
       hint: "Write owner/repo, or nothing for the record's own.",
@@ -79,7 +80,7 @@ async function afterwards(
   const { wrote = false, synced = false } = result instanceof LedgerError ? { synced: true } : result;
   try {
     const { tendOutbox } = await import("../app/sync/outbox.ts");
-    return await tendOutbox(host, root, { wrote, deliver: deliver && !synced });
+    return await tendOutbox(host, root, { wrote: wrote && !flags.dryRun, deliver: deliver && !synced });
   } catch (error) {
     return result instanceof LedgerError
       ? []

@@ -30,16 +30,18 @@ export function renderOutput(result: Result | LedgerError, laterNotices: string[
       };
   const status = error ? EXIT_STATUS[error.code] : 0;
   const noticeLines = notices.map((notice) => `note: ${notice}`);
-  if (json)
+  if (json) {
     return {
       stdout: `${stringify({ ok: !error, data, findings, notices, error: error ?? null })}\n`,
       stderr: printable(noticeLines),
       status,
     };
+  }
 
   const placed = findings.flatMap(findingLines);
-  if (!failed)
+  if (!failed) {
     return { stdout: printable([...placed, ...result.lines]), stderr: printable(noticeLines), status };
+  }
   // Findings carry their own remedies.
   const shown = result.code === "invalid" ? placed : [];
   const hint = error?.hint && shown.length === 0 ? [`  ${error.hint}`] : [];

@@ -20,7 +20,8 @@ export function describeWrite(outcome: Outcome<Written>, [done, planned]: [strin
     `${verb} ${session_id} (${statusLabel(record)})`,
     `  ${path}${commit ? ` in commit ${commit.slice(0, 7)}` : ""}`,
   ];
-  if (review)
+  if (review) {
     lines.push(`  in review on the branch ${review.branch}`, ...(review.url ? [`  ${review.url}`] : []));
-  return { ...outcome, lines, wrote: commit !== null };
+  }
+  return { ...outcome, lines, wrote: true };
 }

@@ -11,7 +11,6 @@ export const EXIT_STATUS = {
   locked: 5,
   git: 6,
   remote: 6,
-  forge: 6,
   disk: 6,
   bug: 70,
 } as const;
@@ -22,6 +21,8 @@ interface Details {
   hint?: string;
   findings?: Finding[];
   data?: unknown;
+  /** Trying again later may work, with nobody doing anything. */
+  passing?: boolean;
 }
 
 /** An intended exit. Anything else that is thrown is a bug, or the disk. */
@@ -30,13 +31,19 @@ export class LedgerError extends Error {
   readonly hint: string;
   readonly findings: Finding[];
   readonly data: unknown;
+  readonly passing: boolean;
 
-  constructor(code: ErrorCode, message: string, { hint = "", findings = [], data = null }: Details = {}) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    { hint = "", findings = [], data = null, passing = false }: Details = {},
+  ) {
     super(message);
     this.code = code;
     this.hint = hint;
     this.findings = findings;
     this.data = data;
+    this.passing = passing;
   }
 }
 

@@ -58,7 +58,7 @@ export function readUpTo(path: string, limit: number): Buffer {
 
 interface WriteOptions {
   mode?: number;
-  flush?: boolean;
+  durable?: boolean;
   temporaryPrefix?: string;
 }
 
@@ -68,31 +68,31 @@ export function writeAtomically(
   content: string | Uint8Array,
   options: WriteOptions = {},
 ): void {
-  const { mode = statOf(path)?.mode, flush = true, temporaryPrefix = ".sessledger-" } = options;
+  const { mode = statOf(path)?.mode, durable = true, temporaryPrefix = ".sessledger-" } = options;
   const folder = dirname(path);
-  if (mkdirSync(folder, { recursive: true }) && flush) flushFolder(dirname(folder));
+  if (mkdirSync(folder, { recursive: true }) && durable) flush(dirname(folder));
   const temporary = join(folder, temporaryPrefix + randomBytes(6).toString("hex"));
   try {
-    writeFileSync(temporary, content, { mode, flush });
+    writeFileSync(temporary, content, { mode, flush: durable });
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
-  if (flush) flushFolder(folder);
+  if (durable) flush(folder);
 }
 
-/** A rename survives a power cut only once its folder is flushed. */
-export function flushFolder(path: string): void {
-  const folder = unlessMissing(() => openSync(path, "r"));
-  if (folder === undefined) return;
+/** Flushes a file or a folder. A rename survives a power cut only once its folder is flushed. */
+export function flush(path: string): void {
+  const handle = unlessMissing(() => openSync(path, "r"));
+  if (handle === undefined) return;
   try {
-    fsyncSync(folder);
+    fsyncSync(handle);
   } catch (error) {
     // Some file systems cannot flush a folder.
     if (!["EINVAL", "EPERM", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
   } finally {
-    closeSync(folder);
+    closeSync(handle);
   }
 }
 
@@ -111,7 +111,7 @@ export function readState<Model extends z.ZodMiniType>(
 /** For what can be worked out again, so that a full disk does not fail the command over it. */
 export function writeCache(path: string, value: unknown): void {
   try {
-    if (statOf(dirname(path))) writeAtomically(path, JSON.stringify(value), { flush: false });
+    if (statOf(dirname(path))) writeAtomically(path, JSON.stringify(value), { durable: false });
   } catch (error) {
     if (!systemCode(error)) throw error;
   }

@@ -14,8 +14,9 @@ export function listLedgerFiles(root: string): FoundFile[] {
   const walk = (folder: string): FoundFile[] =>
     listFolder(join(root, folder)).flatMap((entry) => {
       const path = folder + entry.name;
-      if (entry.isDirectory())
+      if (entry.isDirectory()) {
         return (folder || path === SESSIONS_FOLDER) && !entry.name.startsWith(".") ? walk(`${path}/`) : [];
+      }
       return entry.isFile() || entry.isSymbolicLink() ? [{ path, isLink: entry.isSymbolicLink() }] : [];
     });
   return walk("").sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -74,8 +74,9 @@ export async function earlierLedger(
   const changes = await diffTrees(repo, await ledgerTree(checkout, commit), await ledgerTree(checkout, head));
   const records: CheckedFile[] = [];
   for (const { path, before } of changes) {
-    if (before && book.isRecordPath(path))
+    if (before && book.isRecordPath(path)) {
       records.push(checkFile(await readVersion(repo, path, before), book.rules));
+    }
   }
   return { commit, changed: new Set(changes.map(({ path }) => path)), records };
 }
@@ -89,8 +90,9 @@ export async function pullRequestBase(
   const [first, second] = (await readCommit(repo, head)).parents;
   if (first && second === pull.head && (await obtain(checkout, first))) return { rules: first, start: first };
   if (!(await obtain(checkout, pull.base))) return undefined;
-  if (!(await mergeBase(repo, pull.base, head)))
+  if (!(await mergeBase(repo, pull.base, head))) {
     for (const commit of [pull.base, head]) await fetchFromForge(checkout, commit, HISTORY_DEPTH);
+  }
   return { rules: pull.base, start: (await mergeBase(repo, pull.base, head)) ?? pull.base };
 }
 

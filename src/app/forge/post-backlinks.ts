@@ -153,8 +153,9 @@ async function work(
         !somethingWasMended &&
         !tokenArrived &&
         pace.requests > RETRY_WITHIN_REQUESTS
-      )
+      ) {
         continue;
+      }
       const result = await linkIssue(linking, issue);
       results.set(issue, result);
       somethingWasMended ||= blocked.has(issue) && ["created", "updated"].includes(result);

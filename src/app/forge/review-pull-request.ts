@@ -3,7 +3,8 @@ import { claimedId } from "../../core/check/check-file.ts";
 import { type Finding, isError } from "../../core/check/finding.ts";
 import { POLICY_FILE } from "../../core/ledger/policy.ts";
 import { idKey } from "../../core/record/id.ts";
-import { REVIEW_MARKER, type Review, renderReview, type SessionChange } from "../../core/render/review.ts";
+import { REVIEW_MARKER, type Review, renderReview } from "../../core/render/review.ts";
+import type { SessionChange } from "../../core/render/session-change.ts";
 import { diffTrees } from "../../io/git/trees.ts";
 import { ForgeError } from "../../io/github/client.ts";
 import { keepComment } from "../../io/github/comments.ts";
@@ -43,16 +44,17 @@ export async function buildReview(
 
 function sessionChanges({ files }: Run, base: Earlier | undefined): SessionChange[] {
   const changes = new Map<string, SessionChange>();
-  for (const { id, path, record } of base?.records ?? [])
+  for (const { id, path, record } of base?.records ?? []) {
     if (id) changes.set(idKey(id), { id, path, before: record });
+  }
   for (const file of files) {
     const id = claimedId(file);
     const known = changes.get(idKey(id ?? ""));
     if (id === undefined || (!known && base && !base.changed.has(file.path))) continue;
     // A file that cannot be read is among the errors, and has nothing to sum up.
-    if (file.record)
+    if (file.record) {
       changes.set(idKey(id), { id, path: file.path, before: known?.before, after: file.record });
-    else changes.delete(idKey(id));
+    } else changes.delete(idKey(id));
   }
   return [...changes.values()];
 }

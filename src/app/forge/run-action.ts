@@ -29,10 +29,11 @@ export async function runAction(caller: Host, request: ActionRequest): Promise<A
   const onDisk = await rulebookOrFindings(root, forgeHost);
   const base = checkout && event.pullRequest && (await pullRequestBase(checkout, event.pullRequest));
   let { book } = onDisk;
-  if (event.pullRequest)
+  if (event.pullRequest) {
     book = await (base
       ? rulebookInGit(checkout.repo, [await ledgerTree(checkout, base.rules)], forgeHost)
       : defaultRulebook(forgeHost));
+  }
 
   const alone = checkWorkFiles(root, book);
   const pace = newPace();
@@ -65,10 +66,11 @@ export async function runAction(caller: Host, request: ActionRequest): Promise<A
   };
   if (!event.pullRequest) return tendBranch(run, request, report, onDisk.findings.length === 0);
 
-  if (!base)
+  if (!base) {
     run.warnings.push(
       "The base commit could not be fetched, so every file counts as changed and the default policy applies.",
     );
+  }
   const review = await buildReview(run, await earlierLedger(checkout, book, base?.start), onDisk.findings);
   const body = await postReview(
     { ...run, dryRun: run.dryRun || request.mode !== "auto" },

@@ -1,7 +1,7 @@
 import type { Audit } from "../../core/audit/audit.ts";
 import type { LinkOutcome } from "../../core/backlinks/outcome.ts";
-import type { Finding } from "../../core/check/finding.ts";
 import type { CheckedFile } from "../../core/check/check-file.ts";
+import type { Finding } from "../../core/check/finding.ts";
 import type { LedgerSite } from "../../core/render/markdown.ts";
 import type { Client, Pace } from "../../io/github/client.ts";
 import type { Host } from "../../io/host.ts";

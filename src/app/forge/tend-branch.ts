@@ -22,18 +22,20 @@ export async function tendBranch(
   const { checkout, book, files, warnings } = run;
   const { mode, event } = request;
   const past: Past = { beforePush: await earlierLedger(checkout, book, event.before) };
-  if (!past.beforePush && /[^0]/.test(event.before ?? ""))
+  if (!past.beforePush && /[^0]/.test(event.before ?? "")) {
     warnings.push(
       "The commit before this push cannot be fetched, so a record that it removed may go unnoticed.",
     );
+  }
   try {
     if (policyIsSound && mode !== "check") await publish(run, request, report, past);
   } catch (error) {
     if (!(error instanceof ForgeError)) throw error;
-    if (error.throttled || !report.audit)
+    if (error.throttled || !auditsNow(request)) {
       warnings.push(`The forge refused (${error.message}). The next run makes up what is owed.`);
-    else
+    } else {
       report.failure = `The audit issue could not be written (${error.message}). The job needs "issues: write", and the repository needs issues turned on.`;
+    }
   }
   // The run that should have seen a removal may have been cancelled, so both pasts count.
   const earlier = [...new Set([past.beforePush, past.atState])].filter((one) => one !== undefined);
@@ -41,8 +43,15 @@ export async function tendBranch(
   return report;
 }
 
+const isScheduled = ({ event }: ActionRequest): boolean =>
+  ["schedule", "workflow_dispatch"].includes(event.name);
+
+const auditsNow = (request: ActionRequest): boolean =>
+  request.mode === "audit" || (request.mode === "auto" && isScheduled(request));
+
 async function publish(run: Run, request: ActionRequest, report: ActionReport, past: Past): Promise<void> {
   const { mode, event, runId } = request;
+  if (request.token === "") throw new ForgeError("the input token is empty", 401);
   const { defaultBranch, ledgerIsPrivate } = await describeLedger(run, request);
   if (event.name !== "schedule" && event.branch !== defaultBranch) return;
   const tracking = await loadTrackingIfAny(run);
@@ -53,26 +62,25 @@ async function publish(run: Run, request: ActionRequest, report: ActionReport, p
     );
     return;
   }
-  const isScheduled = ["schedule", "workflow_dispatch"].includes(event.name);
   if (mode !== "audit") {
-    if (state)
+    if (state) {
       past.atState =
         state.commit === past.beforePush?.commit
           ? past.beforePush
           : await earlierLedger(run.checkout, run.book, state.commit);
+    }
     const links = await postBacklinks(run, {
       ...past,
       state,
       tokens: request.linkTokens,
       ledgerIsPrivate,
       runId,
-      retryAll: isScheduled,
+      retryAll: isScheduled(request),
     });
     report.links = links.outcomes;
     if (tracking) tracking.links = links.state;
   }
-  if (mode === "audit" || (mode === "auto" && isScheduled))
-    report.audit = await runAudit(run, request.staleDays);
+  if (auditsNow(request)) report.audit = await runAudit(run, request.staleDays);
   await keepTracking(run, tracking, report);
 }
 
@@ -109,7 +117,8 @@ async function keepTracking(
   report: ActionReport,
 ): Promise<void> {
   if (!run.dryRun && !tracking && report.audit) throw new ForgeError("its issues cannot be listed", 0);
-  if (tracking && !run.dryRun)
+  if (tracking && !run.dryRun) {
     await saveTracking(run, tracking, report.audit && (await announceAudit(run, report.audit, tracking)));
+  }
   report.auditIssue = tracking?.issue?.number;
 }

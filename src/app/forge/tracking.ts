@@ -42,6 +42,7 @@ export async function saveTracking(
     body: sameText(issue.body, body) ? undefined : body,
     state: wanted === issue.state ? undefined : wanted,
   };
-  if (change.body ?? change.state)
+  if (change.body ?? change.state) {
     await updateIssue(client, { repo: site.repo, number: issue.number }, change);
+  }
 }

@@ -6,7 +6,7 @@ import { openRepository, type Repository } from "../../io/git/repository.ts";
 import type { Host } from "../../io/host.ts";
 import { hasFiles, isLedger } from "./location.ts";
 
-export function noLedger(root: string): LedgerError {
+function noLedger(root: string): LedgerError {
   return new LedgerError("config", `There is no ledger at ${root}.`, {
     hint: "Run `sessledger init`, or name the ledger with --ledger or SESSLEDGER_DIR.",
   });

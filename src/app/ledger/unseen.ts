@@ -27,6 +27,7 @@ export function readUnseen(repo: Repository): Unseen[] {
 
 export function writeUnseen(repo: Repository, notes: Unseen[]): void {
   const unique = [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
-  if (JSON.stringify(unique) !== JSON.stringify(readUnseen(repo)))
+  if (JSON.stringify(unique) !== JSON.stringify(readUnseen(repo))) {
     writeAtomically(fileOf(repo), JSON.stringify(unique));
+  }
 }

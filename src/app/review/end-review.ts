@@ -27,8 +27,9 @@ export async function endReview(
         ? mergeRecords({ base: merged, pushed: main.record, local: branch.record }, utc(repo.host.now()))
         : afterDecline(main.record, branch.record);
     const file = planFile(record, { ...book, path: main.path });
-    if (isValid(file) && !changesNothing(file, main.files))
+    if (isValid(file) && !changesNothing(file, main.files)) {
       await commit(transaction, replacing(main.files, file), commitMessage("record", id));
+    }
   }
   await setRef(repo, ENDED_PREFIX + review.branch, review.tip);
   for (const prefix of ["refs/heads/", PUSHED_PREFIX]) await deleteRef(repo, prefix + review.branch);

@@ -1,6 +1,6 @@
-import type { Host } from "../../io/host.ts";
 import { type Client, connect, ForgeError, newPace } from "../../io/github/client.ts";
 import { apiUrlOf, createPull, findPull, type PullRequest } from "../../io/github/pulls.ts";
+import type { Host } from "../../io/host.ts";
 import { tokenFor } from "../../io/tokens.ts";
 import { forgeOf, type Upstream } from "../sync/upstream.ts";
 import type { ReviewBranch } from "./branches.ts";

@@ -65,12 +65,14 @@ async function endingOf(
   const closedOnMain = isClosed(onMain?.status);
   if (pull?.state === "open") return undefined;
   // A merge that came after our fetch is left for the next sync, which will have it.
-  if (pull?.mergeCommit && !closedOnMain && !(await hasCommit(session.repo, pull.mergeCommit)))
+  if (pull?.mergeCommit && !closedOnMain && !(await hasCommit(session.repo, pull.mergeCommit))) {
     return undefined;
+  }
   if (pull) return pull.state;
   if (!review.remote && !review.pushed) return undefined;
-  if (closedOnMain && asObject(onMain?.metadata).closed_at === asObject(onBranch?.metadata).closed_at)
+  if (closedOnMain && asObject(onMain?.metadata).closed_at === asObject(onBranch?.metadata).closed_at) {
     return "merged";
+  }
   return review.remote ? undefined : "declined";
 }
 
@@ -85,12 +87,14 @@ async function cleanUp(
   const isKnown = pull && (await hasCommit(repo, pull.commit));
   const mergedAt = state === "declined" ? undefined : isKnown ? pull.commit : (review.pushed ?? review.tip);
   await withLatest(repo, review, (transaction, latest) => endReview(transaction, session, latest, mergedAt));
-  if (review.remote && !(await push(repo, upstream.remote, "", review.branch)))
+  if (review.remote && !(await push(repo, upstream.remote, "", review.branch))) {
     await deleteRef(repo, `refs/remotes/${upstream.remote}/${review.branch}`);
-  if (state === "declined")
+  }
+  if (state === "declined") {
     notices.push(
       `The closing of ${review.id} was declined. Its text is kept at refs/sessledger/ended/${review.branch}.`,
     );
+  }
   return { state, url: pull?.url ?? null };
 }
 
@@ -119,10 +123,11 @@ async function refresh({ session, main, notices }: Context, review: ReviewBranch
   let tip = review.tip;
   for (const other of [review.remote, main].filter((commit) => commit !== undefined)) {
     const merged = await mergeInto(session, tip, other, other === main);
-    if (merged === undefined)
+    if (merged === undefined) {
       notices.push(
         `${review.branch} cannot be refreshed while the record of ${review.id} is invalid on one side.`,
       );
+    }
     tip = merged ?? tip;
   }
   if (tip !== review.tip) await setRef(session.repo, `refs/heads/${review.branch}`, tip);

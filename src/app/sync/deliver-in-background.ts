@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { toLedgerError } from "../../core/errors.ts";
 import { statOf } from "../../io/files.ts";
 import { needsPacking, pack, type Repository } from "../../io/git/repository.ts";
 import { tryLock } from "../../io/lock.ts";
@@ -39,22 +40,18 @@ async function drain(repo: Repository): Promise<string> {
     await sleep(Math.min(PUSH_GAP_MS, Math.max(0, PUSH_GAP_MS - sinceLastPush)));
     const tried = await waiting(repo);
     if (tried === "") return "";
-    // syncLedger has noted the failure, for the next command to report.
-    if (
-      await syncLedger(repo, {}).then(
-        () => true,
-        () => false,
-      )
-    )
-      return tried;
+    // syncLedger has noted a failure, for the next command to report.
+    const failure = await syncLedger(repo, {}).then(() => undefined, toLedgerError);
     const pause = RETRY_AFTER_SECONDS[failures++];
-    if (pause === undefined) return tried;
+    // Bad credentials do not mend by waiting, and the next command may bring better ones.
+    if (pause === undefined || !(failure?.passing || failure?.code === "locked")) return tried;
     await pauseUntilWrite(repo, pause * 1000);
   }
 }
 
 async function pauseUntilWrite(repo: Repository, ms: number): Promise<void> {
   const before = await waiting(repo);
-  for (let waited = 0; waited < ms && before !== "" && (await waiting(repo)) === before; waited += POLL_MS)
+  for (let waited = 0; waited < ms && before !== "" && (await waiting(repo)) === before; waited += POLL_MS) {
     await sleep(POLL_MS);
+  }
 }

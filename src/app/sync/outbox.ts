@@ -71,18 +71,22 @@ export async function tendOutbox(
   if (!repo) return [];
   const { times } = await readOutbox(repo);
   const shouldPack = wrote && needsPacking(repo);
-  if (deliver && (times.length > 0 || shouldPack)) {
+  // A command that only reads picks up a delivery that has failed, and begins none.
+  const isDue = times.length > 0 && (wrote || Boolean(deliveryState(repo).problem));
+  if (deliver && (isDue || shouldPack)) {
     mkdirSync(stateFolder(repo), { recursive: true });
-    if (!lockHolder(host, delivererLock(repo)))
+    if (!lockHolder(host, delivererLock(repo))) {
       host.startDetached(["sync", "--background", "--ledger", root]);
+    }
   } else if (shouldPack) await pack(repo);
 
   const since = times.reduce((oldest, time) => Math.min(oldest, time), Infinity);
   if (
     times.length === 0 ||
     host.now() - since < (await rulebookOnDisk(root)).policy.sync.warn_after_minutes * 60_000
-  )
+  ) {
     return [];
+  }
   const why = deliveryState(repo).problem ?? "No sync has run since. Run `sessledger sync`.";
   return [
     `${count(times.length, "unpushed commit")}, waiting since ${utc(since).replace(".000", "")}. ${why}`,

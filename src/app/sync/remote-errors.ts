@@ -51,6 +51,8 @@ const TREATMENTS: Record<RemoteFault, Treatment> = {
   disk: { tries: 1, cause: "A disk is full", remedy: "Free some space, then run `sessledger sync`." },
 };
 
+const PASSING: RemoteFault[] = ["behind", "refused", "unreachable", "timeout"];
+
 export function mayRetry({ fault }: RemoteFailure, triesSoFar: number): boolean {
   return triesSoFar < TREATMENTS[fault].tries;
 }
@@ -60,5 +62,6 @@ export function remoteError({ fault, complaint }: RemoteFailure, data?: unknown)
   return new LedgerError("remote", `${cause}: ${complaint}`, {
     hint: `Every record is safe in the local ledger. ${remedy}`,
     data,
+    passing: PASSING.includes(fault),
   });
 }

@@ -30,6 +30,9 @@ export async function replayFile(
       : policyErrors(local);
   if (errors.length > 0) return { held: errors };
   if (sameVersions(onTip, base) || !pushed) return { files: after };
+  if (yields && path === POLICY_FILE && !sameVersions(onTip, after)) {
+    return { files: onTip, notice: `The remote's ${POLICY_FILE} has replaced this machine's.` };
+  }
   if (!local || yields || sameVersions(onTip, after) || sameVersions(base, after)) return { files: onTip };
 
   const whole = async (version: Version | undefined): Promise<Uint8Array> =>

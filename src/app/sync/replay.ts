@@ -87,8 +87,9 @@ async function replayStep(state: Replay, step: Step, messages: string): Promise<
   }
   // A commit that needs no change keeps its hash, so a push whose reply was lost is never made twice.
   if (verbatim) state.tip = commit.oid;
-  else if (edits.size > 0 || (units.length === 0 && !folded))
+  else if (edits.size > 0 || (units.length === 0 && !folded)) {
     state.tip = await createCommit(repo, { base: state.tip, edits, message, author: commit.author });
+  }
 }
 
 async function replayUnit(
@@ -98,11 +99,12 @@ async function replayUnit(
   messages: string,
 ): Promise<Replayed> {
   const { id } = unit;
-  if (id === undefined)
+  if (id === undefined) {
     return replayFile(state.repo, state.book, {
       ...unit,
       yields: state.joining || commit.message === INIT_MESSAGE,
     });
+  }
   return replaySession(
     { ...unit, id, removalAllowed: allowsRemoval(messages, id), at: utc(commit.author.timestamp * 1000) },
     state.book,
@@ -147,8 +149,9 @@ async function placeFile(
     isVacated ||
     onTip.some(({ path }) => path === file.path) ||
     !(await entryAt(state.repo, state.tip, file.path))
-  )
+  ) {
     return stored;
+  }
   const record = readRecord(file.bytes).record ?? {};
   const [sharded, flat] = [pathFor(id, record, "sharded"), pathFor(id, record, "flat")];
   return { ...stored, path: file.path === sharded ? flat : sharded };

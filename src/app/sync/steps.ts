@@ -26,8 +26,9 @@ export async function stepsToReplay(
 ): Promise<Step[]> {
   if (local === undefined || local === remote) return [];
   const delivered = remote === undefined || remote === seen ? undefined : await mergeBase(repo, local, seen);
-  if (delivered === undefined || (await isAncestor(repo, delivered, remote)))
+  if (delivered === undefined || (await isAncestor(repo, delivered, remote))) {
     return ownSteps(repo, local, [remote]);
+  }
 
   if (!choice) {
     throw new LedgerError(

@@ -103,7 +103,7 @@ async function syncOnce(repo: Repository, options: SyncOptions): Promise<Outcome
     if (unfetched) throw remoteError(unfetched);
     // A protected branch is the very place where closings in review must still go out.
     if (!options.dryRun && !options.receiveOnly) await syncReviewsIfAny(repo, outcome);
-    if (failure) throw remoteError(failure, outcome.data);
+    if (failure) throw remoteError(failure, { ...outcome.data, pushed: 0 });
     return outcome;
   }
 }
@@ -115,8 +115,9 @@ async function fetch(repo: Repository, { dryRun }: SyncOptions): Promise<RemoteF
   // A clone made with plain git has been told the remote's tip too, and a rewrite must not slip past it.
   if (known && !before.all.has(upstream.seen)) await setRef(repo, upstream.seen, known);
   const failure = await fetchBranches(repo, upstream.remote);
-  if (!failure && !dryRun && !before.all.has(upstream.seen))
+  if (!failure && !dryRun && !before.all.has(upstream.seen)) {
     await followRemoteBranch(repo, await currentBranch(repo), upstream);
+  }
   return failure;
 }
 

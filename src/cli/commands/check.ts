@@ -6,10 +6,11 @@ import { atMost, count } from "../../core/render/text.ts";
 import type { Command } from "../command.ts";
 
 export const run: Command = async ({ host, root, args, flags: { fix, assumeRepo, dryRun } }) => {
-  if (assumeRepo && !fix)
+  if (assumeRepo && !fix) {
     throw new LedgerError("usage", "--assume-repo rewrites records, so it needs --fix.", {
       hint: "Add --fix.",
     });
+  }
   const outcome = await checkLedger(host, {
     root,
     paths: args,

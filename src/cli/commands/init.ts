@@ -27,5 +27,5 @@ export const run: Command = async ({
     backup !== null && `  the originals are kept in ${backup}`,
     ...(steps.length > 0 ? ["", "Left to you:", ...steps.map((step, index) => `${index + 1}. ${step}`)] : []),
   ].filter((line) => line !== false);
-  return { ...outcome, lines, wrote: !dryRun, synced: remote !== undefined };
+  return { ...outcome, lines, wrote: true, synced: remote !== undefined };
 };

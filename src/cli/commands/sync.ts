@@ -6,8 +6,9 @@ import type { Command } from "../command.ts";
 
 export const run: Command = async ({ host, root, flags: { rewritten, dryRun, background } }) => {
   const repo = await requireLedger(host, root);
-  if (background)
+  if (background) {
     return deliverInBackground(repo).then(() => ({ data: null, findings: [], notices: [], lines: [] }));
+  }
   const outcome = await syncLedger(repo, { rewritten, dryRun });
   const { pushed, received, held, reviews } = outcome.data;
   const moved = dryRun

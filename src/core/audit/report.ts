@@ -57,8 +57,9 @@ export function renderAudit(audit: Audit, style: Style): string {
             style.room,
           ),
         ];
-  if (unreviewed + interrupted > 0)
+  if (unreviewed + interrupted > 0) {
     lines.push("", `Also in the ledger: ${unreviewed} unreviewed, ${interrupted} interrupted.`);
+  }
   return lines.join("\n");
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { linkStateModel } from "../backlinks/owed.ts";
-import { parseStrict } from "../json/parse.ts";
 import { encode } from "../json/decode.ts";
+import { parseStrict } from "../json/parse.ts";
 import { idKey } from "../record/id.ts";
 import { digest } from "../render/digest.ts";
 import { fileLink, type LedgerSite, prose } from "../render/markdown.ts";

@@ -18,7 +18,7 @@ export interface References {
 
 const MAY_HOLD_REFERENCE = /#[1-9]|gh-[1-9]|\/(?:issues|pulls?)\/[1-9]/i;
 const URL_SOURCE =
-  '\\b(?:[a-z][a-z0-9+.-]{0,20}://|www\\.|(?:file|turn|mailto):(?=[^\\s#]))(?:[^\\s<>"`()\\]]|\\([^\\s()]{0,200}\\)){1,4096}';
+  '\\b(?:[a-z][a-z0-9+.-]{0,20}://|www\\.|(?:file|turn|mailto):(?=[^\\s#]))(?:\\[masked [\\w-]{1,30}\\]|[^\\s<>"`()\\]]|\\([^\\s()]{0,200}\\)){1,4096}';
 const TOKENS = new RegExp(
   `(${URL_SOURCE})|&#\\d+;|\\]\\(#[^\\s)]{0,200}\\)|(#|\\bgh-)([1-9]\\d*)(?!\\w)`,
   "gi",
@@ -44,8 +44,9 @@ export function scanReferences(source: string, forgeHost?: string): References {
     previousEnd = index + token.length;
     if (url) {
       const [, host = "", repo, issue] = ISSUE_URL.exec(url) ?? [];
-      if (["github.com", forgeHost].includes(host.toLowerCase()) && isRepoName(repo))
+      if (["github.com", forgeHost].includes(host.toLowerCase()) && isRepoName(repo)) {
         addIssue(`${repo}#${issue}`);
+      }
     } else if (isRepoName(before)) {
       addIssue(before + token);
     } else if (number && !isPathOrLanguage(before)) {
@@ -70,8 +71,9 @@ function pathBefore(text: string, floor: number, end: number): string {
 
 function blankCode(text: string): string {
   let blanked = "";
-  for (const [start, end] of codeSpans(text))
+  for (const [start, end] of codeSpans(text)) {
     blanked += text.slice(blanked.length, start) + " ".repeat(end - start);
+  }
   return blanked + text.slice(blanked.length);
 }
 

@@ -1,5 +1,7 @@
 import { closest } from "fastest-levenshtein";
-import { fromPointer, type Json, type JsonObject, valueAt } from "../json/value.ts";
+import { RUN_FIX } from "../json/syntax-problems.ts";
+import { fromPointer, type Json, type JsonObject, sameJson, valueAt } from "../json/value.ts";
+import { normalise } from "../record/normalise.ts";
 import { type Shape, shapeAt } from "../record/shape.ts";
 import type { Problem } from "./finding.ts";
 import validate from "./schema-validator.generated.js";
@@ -29,6 +31,7 @@ export function schemaProblems(record: JsonObject): Problem[] {
     }
   }
   pointers.delete("/session_id");
+  const { record: mended } = normalise(record);
   return [...pointers].map((pointer) => {
     const path = fromPointer(pointer);
     const value = valueAt(record, path);
@@ -37,7 +40,7 @@ export function schemaProblems(record: JsonObject): Problem[] {
       rule: "schema",
       path,
       message: `${path.join(".")} ${fault(value, shape)}.`,
-      hint: remedy(value, shape),
+      hint: certainRemedy(value, valueAt(mended, path)) ?? remedy(value, shape),
     };
   });
 }
@@ -55,6 +58,11 @@ function describe(value: Json): string {
   if (Array.isArray(value)) return "a list";
   if (typeof value === "number") return "a number";
   return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+function certainRemedy(value: Json | undefined, mended: Json | undefined): string | undefined {
+  const spelt = mended === undefined || sameJson(value, mended) ? "" : JSON.stringify(mended);
+  return spelt && spelt.length <= 60 ? `Write ${spelt}, ${RUN_FIX}.` : undefined;
 }
 
 function remedy(value: Json | undefined, { choices, types }: Shape): string {

@@ -7,7 +7,7 @@ import { invalidJson, RUN_FIX, syntaxProblem } from "./syntax-problems.ts";
 import { isObject, type Json, type Path } from "./value.ts";
 
 export const MAX_BYTES = 1024 * 1024;
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 
 export interface Parsed {
   /** The text that the problems' places refer to. */
@@ -88,8 +88,9 @@ function toValue(node: Node, path: Path, source: Pick<Parsed, "text" | "problems
   if (node.type === "number") return exactNumber(source.text.slice(node.offset, node.offset + node.length));
   if (!node.children) return node.value as Json;
   if (path.length >= MAX_DEPTH) throw new RangeError("too deep", { cause: node.offset });
-  if (node.type === "array")
+  if (node.type === "array") {
     return node.children.map((item, index) => toValue(item, [...path, index], source));
+  }
   const firstAt = new Map<string, number>();
   const entries = node.children.map(({ offset, children: [name, item] = [] }) => {
     const key = String(name?.value);

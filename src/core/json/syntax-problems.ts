@@ -41,15 +41,20 @@ export function syntaxProblem(text: string, { error, offset }: ParseError): Prob
   if (/[\]}]/.test(found) && before.endsWith(",")) {
     return invalidJson(before.length - 1, "JSON allows no trailing comma.", `Delete the comma, ${RUN_FIX}.`);
   }
+  if (/^[+-]?(?:NaN|Infinity)/.test(text.slice(offset, offset + 9))) {
+    return invalidJson(offset, "NaN and Infinity are not JSON.", "Write a number, or null.");
+  }
   const [cause, hint] = REMEDIES[printParseErrorCode(error)] ?? strayCharacter(found);
   return invalidJson(offset, `${cause}.`, hint);
 }
 
 function strayCharacter(found: string): [cause: string, hint: string] {
-  if (/[`~]/.test(found))
+  if (/[`~]/.test(found)) {
     return ["A Markdown fence stands around the JSON", `Delete the fence lines, ${RUN_FIX}.`];
-  if (/['‘’“”„]/.test(found))
+  }
+  if (/['‘’“”„]/.test(found)) {
     return ["Single or curly quotes are not JSON", 'Use straight double quotes: ".'];
+  }
   if (/[\p{Z}\p{C}]/u.test(found)) {
     const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
     return [

@@ -1,5 +1,5 @@
-export const OWNER_SOURCE = "[A-Za-z0-9_][\\w-]{0,38}";
-export const NAME_SOURCE = "[\\w.-]{1,100}";
+const OWNER_SOURCE = "[A-Za-z0-9_][\\w-]{0,38}";
+const NAME_SOURCE = "[\\w.-]{1,100}";
 const REPO = new RegExp(`^${OWNER_SOURCE}/(?!\\.{1,2}$)${NAME_SOURCE}$`);
 
 export function isRepoName(text: unknown): text is string {

@@ -42,8 +42,9 @@ export function mergeRecords(sides: Sides<JsonObject>, at: string): JsonObject {
   };
 
   let merged = mergeObjects({ base, pushed, local }, [], settle);
-  if ([pushed, local].some((side) => hasWrittenTitle(side) && side.title === merged.title))
+  if ([pushed, local].some((side) => hasWrittenTitle(side) && side.title === merged.title)) {
     merged.title_source = undefined;
+  }
   merged = withClosing(merged, [pushed, local]);
   merged = keepFormerNames(local, keepFormerNames(pushed, merged));
   return conflicts.length > 0 ? applyPatch(merged, { conflicts }) : merged;

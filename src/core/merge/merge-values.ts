@@ -22,15 +22,17 @@ export interface Sides<T> {
 /** Chooses between two plain values that both sides changed. */
 export type SettleClash = (path: Path, pushed: Json, local: Json) => Value;
 
-export function mergeValues({ base, pushed, local }: Sides<Value>, path: Path, settle: SettleClash): Value {
+function mergeValues({ base, pushed, local }: Sides<Value>, path: Path, settle: SettleClash): Value {
   if (sameJson(pushed, local) || sameJson(base, local)) return pushed;
   if (sameJson(base, pushed)) return local;
   // An edit beats a removal.
   if (pushed == null || local == null) return pushed ?? local ?? null;
-  if (isObject(pushed) && isObject(local))
+  if (isObject(pushed) && isObject(local)) {
     return mergeObjects({ base: asObject(base), pushed, local }, path, settle);
-  if (Array.isArray(pushed) && Array.isArray(local))
+  }
+  if (Array.isArray(pushed) && Array.isArray(local)) {
     return mergeLists({ base: asList(base), pushed, local }, path, settle);
+  }
   return settle(path, pushed, local);
 }
 

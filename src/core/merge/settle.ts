@@ -46,8 +46,9 @@ export function settleConflicts(record: JsonObject, choice: "keep" | "take", whi
         },
       );
     }
-    for (const { pointer, lost } of chosen)
+    for (const { pointer, lost } of chosen) {
       settled = asObject(withValueAt(settled, fromPointer(pointer), lost));
+    }
   }
   const left = asList(record.conflicts).filter(
     (_, index) => !chosen.some(({ number }) => number === index + 1),

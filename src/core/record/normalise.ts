@@ -84,13 +84,15 @@ function cleanValue(value: Json, shape: Shape, path: Path, problems: Problem[]):
   if (types.includes("instant")) return cleanInstant(value) ?? value;
   if (types.includes("day")) return cleanDay(String(value)) ?? value;
   // A tmux session named 3, or a version 1, arrives as a number. 1.10 would arrive as 1.1.
-  return types.includes("string") && Number.isInteger(value) ? String(value) : value;
+  const wantsText = types.includes("string") || types.includes("version");
+  return wantsText && Number.isInteger(value) ? cleanText(String(value), shape) : value;
 }
 
 function cleanText(text: string, { types: [type], choices }: Shape): Json {
   if (choices) return choices.includes(keyword(text)) ? keyword(text) : text;
-  if (type === "version")
+  if (type === "version") {
     return text.trim().replace(/^v?(\d+)(\.\d+)?$/, (_, major, minor = ".0") => `${major}${minor}.0`);
+  }
   if (type === "boolean") return BOOLEANS.get(keyword(text)) ?? text;
   if (type !== "day" && type !== "instant") return text;
   if (text.trim() === "") return null;

@@ -1,34 +1,14 @@
 import type { Preview } from "../backlinks/mentions.ts";
 import { type Finding, isError } from "../check/finding.ts";
-import {
-  asList,
-  asObject,
-  asText,
-  entriesOf,
-  isObject,
-  type Json,
-  type JsonObject,
-  keysOfAll,
-  own,
-  sameJson,
-} from "../json/value.ts";
+import { asList, asObject, asText, entriesOf, isObject, type Json } from "../json/value.ts";
 import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
-import { FACT_FIELDS } from "../record/facts.ts";
 import { itemText } from "../record/items.ts";
-import { isClosed } from "../record/status.ts";
 import { findingItem } from "./findings.ts";
-import { headline, statusLabel } from "./labels.ts";
 import { code, fileLink, fitting, type LedgerSite, prose, quietIssueLink, section } from "./markdown.ts";
+import { renderSessionChange, type SessionChange } from "./session-change.ts";
 import { atMost, count } from "./text.ts";
 
 export const REVIEW_MARKER = "<!-- sessledger:review -->";
-
-export interface SessionChange {
-  id: string;
-  path: string;
-  before?: JsonObject;
-  after?: JsonObject;
-}
 
 export interface Review {
   /** Findings in the files that the pull request changes. */
@@ -40,23 +20,6 @@ export interface Review {
   sessions: SessionChange[];
   backlinks: Preview[];
 }
-
-const TOLD_LISTS = new Map([
-  ["work_completed", "Did"],
-  ["decisions", "Decided"],
-  ["failures", "Failed"],
-  ["next_steps", "Next"],
-]);
-const TOLD_ELSEWHERE = new Set([
-  "session_id",
-  "status",
-  "do_not_close",
-  "metadata",
-  "title_source",
-  "related",
-  "held_decisions",
-  "agent_proposal",
-]);
 
 /** Written for a phone: what needs the reviewer comes first, in short lists and no tables. */
 export function renderReview(
@@ -85,7 +48,7 @@ export function renderReview(
     ...section(
       "What changed",
       fitting(
-        sessions.map((session) => summary(site, session)),
+        sessions.map((session) => renderSessionChange(site, session)),
         20_000,
       ),
     ),
@@ -143,70 +106,4 @@ function unverifiedClaims(value: Json | undefined): string[] {
   if (!isObject(value)) return [];
   const marked = value.verified === false || value.unverified === true || value.status === "unverified";
   return marked ? [itemText(value)] : entriesOf(value).flatMap(([, inner]) => unverifiedClaims(inner));
-}
-
-function summary(site: LedgerSite, { id, path, before, after }: SessionChange): string {
-  const title = prose(headline(after ?? before ?? {}) ?? "Untitled", 120);
-  if (!after) return `- **Removed:** ${title} · ${code(id)}`;
-  const [was, now] = [before ? statusLabel(before) : "new", statusLabel(after)].map((label) =>
-    prose(label.replaceAll("_", " ")),
-  );
-  const lines = [
-    was === now ? now : `${was} → **${now}**`,
-    ...closing(after),
-    ...additions(before ?? {}, after),
-    ...otherChanges(before, after),
-  ];
-  return [`- ${title} · ${fileLink(site, path, id)}`, ...lines.map((line) => `  - ${line}`)].join("\n");
-}
-
-function closing(record: JsonObject): string[] {
-  const [by, notes] = [asText(asObject(record.metadata).closed_by), asText(asObject(record.metadata).notes)];
-  if (!isClosed(record.status) || !(by ?? notes)) return [];
-  return [`Closed${by ? ` by ${prose(by, 80)}` : ""}${notes ? `: ${prose(notes, 400)}` : ""}`];
-}
-
-function additions(before: JsonObject, after: JsonObject): string[] {
-  // Whoever judges a closing needs all of the work, not only what came last.
-  const known = isClosed(after.status) && !isClosed(before.status) ? {} : before;
-  return [...TOLD_LISTS].flatMap(([field, label]) => {
-    const added = asList(after[field]).filter(
-      (item) => !asList(known[field]).some((old) => sameJson(old, item)),
-    );
-    return atMost(
-      4,
-      added.map((item) => `${label}: ${prose(itemText(item), 160)}`),
-      "",
-    );
-  });
-}
-
-function otherChanges(before: JsonObject | undefined, after: JsonObject): string[] {
-  if (!before) return [];
-  const changed = keysOfAll(after, before).filter(
-    (field) => !sameJson(own(before, field), own(after, field)),
-  );
-  const shrank = changed.filter(
-    (field) =>
-      own(after, field) == null || asList(own(after, field)).length < asList(own(before, field)).length,
-  );
-  const dropped = shrank.filter((field) => !["do_not_close", "title_source"].includes(field));
-  const rest = changed.filter(
-    (field) =>
-      !dropped.includes(field) &&
-      !TOLD_ELSEWHERE.has(field) &&
-      !TOLD_LISTS.has(field) &&
-      !FACT_FIELDS.has(field),
-  );
-  const named = (label: string, fields: string[]): string[] =>
-    fields.length > 0
-      ? [
-          `${label}: ${atMost(
-            8,
-            fields.map((field) => code(field.slice(0, 60))),
-            "",
-          ).join(", ")}`,
-        ]
-      : [];
-  return [...named("Dropped from", dropped), ...named("Also changed", rest)];
 }

@@ -10,8 +10,9 @@ const WORDS: Record<string, string> = {
 function describe({ choices, item, fields, types }: Shape): string {
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
   if (item) return `list of ${describe(item)}`;
-  if (fields?.size)
+  if (fields?.size) {
     return `\`{${[...fields].map(([key, field]) => (field.item ? `${key}[]` : key)).join(", ")}}\``;
+  }
   return WORDS[types[0] ?? ""] ?? types[0] ?? "any JSON";
 }
 

@@ -55,8 +55,9 @@ export function maskRecord(record: JsonObject): { record: JsonObject; secrets: P
 
   const maskString = (text: string, path: Path, onKey: boolean, name = ""): string => {
     let found = findSecrets(text);
-    if (found.length === 0 && isNamedSecret(name, text))
+    if (found.length === 0 && isNamedSecret(name, text)) {
       found = [{ kind: "credential", start: 0, end: text.length }];
+    }
     for (const { kind, start } of found) secrets.push({ kind, path, onKey, offset: start });
     return found.length === 0 ? text : maskText(replaceSecrets(text, found));
   };

@@ -66,10 +66,12 @@ function promptOf(line: JsonObject): string | undefined {
   for (const block of Array.isArray(content) ? content : [content]) {
     const text = textOf(block).trim();
     const command = /<command-name>([^<]*)</.exec(text)?.[1];
-    if (command && !HOUSEKEEPING.test(command))
+    if (command && !HOUSEKEEPING.test(command)) {
       return `${command} ${/<command-args>([^<]*)</.exec(text)?.[1] ?? ""}`;
-    if (text && !/^(?:<[a-z]+[_-][\w-]+>|Caveat: The messages below|\[Request interrupted)/.test(text))
+    }
+    if (text && !/^(?:<[a-z]+[_-][\w-]+>|Caveat: The messages below|\[Request interrupted)/.test(text)) {
       return text;
+    }
   }
   return undefined;
 }

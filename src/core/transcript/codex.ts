@@ -79,10 +79,12 @@ function promptOf(content: Json | undefined): string | undefined {
 
 function readItem(reading: Reading, item: JsonObject): void {
   if (item.type === "message" && item.role === "user") reading.firstMessage ??= promptOf(item.content);
-  if (item.type === "function_call" || item.type === "custom_tool_call" || item.type === "local_shell_call")
+  if (item.type === "function_call" || item.type === "custom_tool_call" || item.type === "local_shell_call") {
     noteCall(reading, item);
-  if (item.type === "function_call_output" || item.type === "custom_tool_call_output")
+  }
+  if (item.type === "function_call_output" || item.type === "custom_tool_call_output") {
     noteOutput(reading, item);
+  }
 }
 
 function noteCall(reading: Reading, item: JsonObject): void {

@@ -59,8 +59,9 @@ export async function finishInterruptedMove(repo: Repository, carry: CarryEdits)
 async function finish(repo: Repository, changes: Change[], carry: CarryEdits): Promise<void> {
   const folder = stateFolder(repo);
   try {
-    for (const { name } of listFolder(folder))
+    for (const { name } of listFolder(folder)) {
       if (name.startsWith(SCRATCH_PREFIX)) rmSync(join(folder, name), { force: true });
+    }
     await updateWorkTree(repo, changes, join(folder, `${SCRATCH_PREFIX}${repo.host.pid}`), carry);
   } catch (error) {
     throw new LedgerError(

@@ -22,8 +22,9 @@ export function objectReader(place: GitPlace): ReadObject {
 
   // While idle the child must not keep this process alive. It ends when its input closes.
   const keepAlive = (method: "ref" | "unref"): void => {
-    for (const handle of [child, child?.stdin, child?.stdout, child?.stderr])
+    for (const handle of [child, child?.stdin, child?.stdout, child?.stderr]) {
       (handle as Socket | undefined)?.[method]();
+    }
   };
 
   const answer = (content: Buffer | undefined): void => {

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { flushFolder, statOf } from "../files.ts";
+import { flush, statOf } from "../files.ts";
 import { askGit, git } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
@@ -55,7 +55,7 @@ export async function setRef(
     commit,
     ...(expected === undefined ? [] : [expected]),
   ]);
-  flushFolder(dirname(join(repo.commonDir, name)));
+  flush(dirname(join(repo.commonDir, name)));
 }
 
 export async function deleteRef(repo: Repository, name: string): Promise<void> {

@@ -20,8 +20,9 @@ export async function openRepository(host: Host, root: string): Promise<Reposito
     tryGit(place, ["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"]),
     askGit(place, ["config", "--list", "-z"]),
   ]);
-  if (paths.status === null)
+  if (paths.status === null) {
     throw new LedgerError("git", paths.stderr, { hint: "Install git 2.31 or later." });
+  }
   const [gitDir, commonDir] = paths.stdout.toString().split("\n");
   if (!paths.ok || !gitDir || !commonDir) return undefined;
   const repo = {

@@ -1,6 +1,6 @@
 import { copyFileSync, linkSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listFolder, statOf, writeAtomically } from "../files.ts";
+import { flush, listFolder, statOf, writeAtomically } from "../files.ts";
 import { git } from "./command.ts";
 import { storeFile } from "./commits.ts";
 import type { Repository } from "./repository.ts";
@@ -15,7 +15,7 @@ export interface HandEdit {
 /** Says what becomes of hand edits: the content to keep at each path. Every other changed path follows the branch. */
 export type CarryEdits = (edits: HandEdit[], changes: Change[]) => Promise<Map<string, Uint8Array>>;
 
-const MAX_PATH_ARGUMENTS = 100;
+const FEW_PATHS = 100;
 
 /**
  * Brings the index and the files at the changed paths up to date, and touches no other path.
@@ -48,8 +48,9 @@ export async function updateWorkTree(
     const input = entries
       .map(([path, entry]) => `${entry?.mode ?? 0} ${entry?.oid ?? "0".repeat(40)}\t${path}\0`)
       .join("");
-    if (input)
+    if (input) {
       await git(repo, ["update-index", "--add", "--replace", "-z", "--index-info"], { input, variables });
+    }
   };
   await setEntries(changes.map(({ path, after }) => [path, after]));
   const written = following.filter(
@@ -64,6 +65,10 @@ export async function updateWorkTree(
       [...staged].map(async ([path, bytes]) => [path, await storeFile(repo, bytes)] as [string, Entry]),
     ),
   );
+  // After a power cut an unflushed file would come back empty. For a whole clone that is too slow.
+  if (written.length <= FEW_PATHS) {
+    for (const { path } of written) if (statOf(join(repo.root, path))?.isFile()) flush(join(repo.root, path));
+  }
   renameSync(scratch, index);
   // Renaming a link onto its twin does nothing, and leaves both.
   rmSync(scratch, { force: true });
@@ -80,7 +85,7 @@ function startFrom(index: string, scratch: string): void {
 }
 
 async function findStagedEdits(repo: Repository, changes: Change[]): Promise<HandEdit[]> {
-  const paths = changes.length <= MAX_PATH_ARGUMENTS ? changes.map(({ path }) => path) : [];
+  const paths = changes.length <= FEW_PATHS ? changes.map(({ path }) => path) : [];
   const listing = await git(repo, ["ls-files", "--stage", "-z", "--", ...paths]);
   const staged = new Map(
     [...listing.matchAll(/(\d+) (\w+) \d\t([^\0]+)\0/g)].map(([, mode, oid, path]) => [
@@ -107,8 +112,9 @@ async function findFileEdits(repo: Repository, changes: Change[]): Promise<HandE
     const bytes = readFileSync(join(repo.root, change.path));
     const text = plain(bytes);
     // The start of the new content is what a crash or a full disk leaves.
-    if (text !== (await textOf(change.before)) && !(await textOf(change.after)).startsWith(text))
+    if (text !== (await textOf(change.before)) && !(await textOf(change.after)).startsWith(text)) {
       edits.push({ change, bytes });
+    }
   }
   return edits;
 }

@@ -75,8 +75,9 @@ export function connect(host: Host, apiUrl: string, token: string, pace: Pace): 
           wait === undefined
             ? isRead && (status === 0 || status >= 500)
             : pace.waitedMs + wait <= MAX_WAIT_MS;
-        if (!retries || tries === MAX_TRIES)
+        if (!retries || tries === MAX_TRIES) {
           throw new ForgeError(messageOf(error), status, wait !== undefined);
+        }
         pace.waitedMs += wait ?? 0;
         await sleep(wait ?? 200 * tries);
       }

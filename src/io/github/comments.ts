@@ -37,8 +37,9 @@ export async function findComment(
   const { octokit } = client;
   const parameters = { ...repoParameters(repo), issue_number: number, per_page: 100 };
   for await (const { data } of octokit.paginate.iterator(octokit.issues.listComments, parameters)) {
-    for (const comment of parseReply(commentsModel, data))
+    for (const comment of parseReply(commentsModel, data)) {
       if (await isOurs(client, comment, marker)) return comment;
+    }
   }
   return undefined;
 }
@@ -73,8 +74,9 @@ export async function putComment(
 ): Promise<void> {
   const repo = repoParameters(issue.repo);
   if (existing) {
-    if (!sameText(existing.body, body))
+    if (!sameText(existing.body, body)) {
       await client.octokit.issues.updateComment({ ...repo, comment_id: existing.id, body });
+    }
     return;
   }
   await createOnce<unknown>(
