@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { delimiter, join } from "node:path";
+import { describe, it } from "vitest";
+import { PROJECT } from "./sandbox.js";
+
+const TOOLS = join(PROJECT, ".tools");
+const SHARED = join(PROJECT, "../shared");
+
+const program = (name, folders) => folders.map((folder) => join(folder, name)).find(existsSync);
+const onPath = process.env.PATH.split(delimiter);
+const fromConda = (name) => program(name, [join(TOOLS, "conda/bin"), ...onPath]);
+const isolated =
+  process.env.SESSLEDGER_TEST_ISOLATED === "1" &&
+  Object.values(networkInterfaces())
+    .flat()
+    .every(({ internal }) => internal);
+
+export const FOUND = {
+  gitea: fromConda("gitea"),
+  act: fromConda("act"),
+  actionlint: fromConda("actionlint"),
+  node24:
+    program("node", [join(TOOLS, "conda/bin")]) ?? (process.version.startsWith("v24.") && process.execPath),
+  ssh: program("ssh-keygen", onPath),
+  tmux: program("tmux", onPath),
+  openapi: program("api.github.com.json", [TOOLS]),
+  namespace: isolated,
+};
+
+const HOW_TO_GET = {
+  gitea: "install gitea 1.25 from conda-forge",
+  act: "install act from conda-forge",
+  actionlint: "install actionlint from conda-forge",
+  node24: "install nodejs 24 from conda-forge into .tools/conda",
+  ssh: "install openssh-client",
+  tmux: "install tmux",
+  openapi: "put api.github.com.json from the npm package @octokit/openapi into .tools",
+  namespace: "run `npm test` on Linux with iproute2, as root or with user namespaces",
+};
+
+function skipped(title, reason) {
+  process.stderr.write(`Skipped "${title}": ${reason}.\n`);
+  it.skip(`${title} (${reason})`, () => {});
+}
+
+/** A suite that skips, and says what to install, where a part is missing. Under .ci/run it fails instead. */
+export function describeWith(parts, title, suite) {
+  const remedy = parts
+    .filter((part) => !FOUND[part])
+    .map((part) => HOW_TO_GET[part])
+    .join("; ");
+  if (!remedy) describe(title, suite);
+  else if (process.env.SESSLEDGER_TEST_NO_SKIP) throw new Error(`"${title}" may not skip: ${remedy}.`);
+  else skipped(title, `${remedy}, or run .ci/run`);
+}
+
+/** A suite over other projects' public test data, which lies beside the checkout and is not shipped. */
+export function describeWithReference(path, title, suite) {
+  const file = join(SHARED, path);
+  if (existsSync(file)) describe(title, () => suite(JSON.parse(readFileSync(file, "utf8")), file));
+  else skipped(title, `${file} is absent`);
+}
