@@ -1,9 +1,10 @@
 // Builds dist. With a folder as its argument it builds there, for the drift test.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { ESBUILD_OPTIONS, ROOT } from "./esbuild-options.js";
 
+const SQLITE_WASM = "node-sqlite3-wasm.wasm";
 const outdir = resolve(process.argv[2] ?? join(ROOT, "dist"));
 const options = { ...ESBUILD_OPTIONS, outdir, minify: true, legalComments: "none", metafile: true };
 
@@ -19,6 +20,12 @@ const results = await Promise.all([
   // One file, because init copies it into each ledger.
   build({ ...options, entryPoints: { action: "src/action/main.ts" } }),
 ]);
+// The SQLite library looks for this beside its own chunk.
+copyFileSync(
+  join(ROOT, "node_modules/node-sqlite3-wasm/dist", SQLITE_WASM),
+  join(outdir, "chunks", SQLITE_WASM),
+);
+chmodSync(join(outdir, "chunks", SQLITE_WASM), 0o644);
 chmodSync(join(outdir, "cli.js"), 0o755);
 
 const bundled = results

@@ -60,7 +60,7 @@ export const ESBUILD_OPTIONS = {
   },
   plugins: [withoutUnusedParts, versionOnly],
   // isomorphic-git would load all of Node's fetch to compress through this. It has its own deflate.
-  define: { CompressionStream: "undefined" },
+  define: { CompressionStream: "undefined", __dirname: "import.meta.dirname" },
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { LedgerError } from "../core/errors.ts";
 import { looksLikeRecord, SESSIONS_FOLDER } from "../core/ledger/layout.ts";
 import { POLICY_FILE } from "../core/ledger/policy.ts";
-import { statOf } from "../io/files.ts";
+import { isFolder, statOf } from "../io/files.ts";
 import { type Host, resolvePath } from "../io/host.ts";
 import { ledgerAround } from "./ledger/location.ts";
 
@@ -38,13 +38,11 @@ function existingPath(host: Host, given: string): string {
       hint: "Name a record, a folder or a ledger.",
     });
   }
-  return statOf(`${path}/.`)?.isDirectory()
-    ? realpathSync(path)
-    : join(realpathSync(dirname(path)), basename(path));
+  return isFolder(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
 }
 
 function placeOf(ledger: string, path: string): { root: string; part: string; loose: boolean } {
-  const isFolder = statOf(path)?.isDirectory() === true;
+  const isDirectory = statOf(path)?.isDirectory() === true;
   const inSessions = path.includes(`/${SESSIONS_FOLDER}/`) || path.endsWith(`/${SESSIONS_FOLDER}`);
   const guesses = [
     ledgerAround(path),
@@ -53,12 +51,12 @@ function placeOf(ledger: string, path: string): { root: string; part: string; lo
   ];
   for (const root of guesses.filter((guess) => typeof guess === "string")) {
     const part = relative(root, path);
-    const isPart = isFolder
+    const isPart = isDirectory
       ? part === "" || `${part}/`.startsWith(`${SESSIONS_FOLDER}/`)
       : looksLikeRecord(part) || part === POLICY_FILE;
     if (isPart) return { root, part, loose: false };
   }
-  return isFolder
+  return isDirectory
     ? { root: path, part: "", loose: false }
     : { root: dirname(path), part: basename(path), loose: true };
 }

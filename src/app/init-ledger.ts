@@ -12,7 +12,7 @@ import type { Host } from "../io/host.ts";
 import { splitCredentials } from "../io/tokens.ts";
 import { type Adoption, adopt, enclosingRepositoryNotice, planAdoption } from "./adopt-folder.ts";
 import { createRepository, scaffoldFor, writeScaffold } from "./ledger/create.ts";
-import { configFile, configuredLedger, isLedger } from "./ledger/location.ts";
+import { configuredLedger, isLedger } from "./ledger/location.ts";
 import { repositoryOf } from "./ledger/open.ts";
 import { rulebookOnDisk } from "./ledger/rulebook.ts";
 import { inTransaction } from "./ledger/transaction.ts";
@@ -20,6 +20,7 @@ import type { Outcome } from "./outcome.ts";
 import { setRemote } from "./sync/set-remote.ts";
 import { syncLedger } from "./sync/sync-ledger.ts";
 import { forgeOf, upstreamOf } from "./sync/upstream.ts";
+import { configFile } from "./user-config.ts";
 
 export interface InitRequest extends Pick<ScaffoldRequest, "layout" | "backlinks" | "action"> {
   root: string;

@@ -59,7 +59,7 @@ function startsLongerId(root: string, typed: string): boolean {
   });
 }
 
-async function knownSessions(host: Host, root: string): Promise<Candidate[]> {
+export async function knownSessions(host: Host, root: string): Promise<Candidate[]> {
   const repo = await repositoryOf(host, root);
   // A session may be on its review branch alone.
   const inReview = repo ? reviewBranches(repo, await readRefs(repo)) : [];

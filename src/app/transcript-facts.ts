@@ -8,14 +8,16 @@ import { count } from "../core/render/text.ts";
 import type { Trace } from "../core/transcript/harness.ts";
 import { readTranscript, type Transcript } from "../core/transcript/read-transcript.ts";
 import { toFacts } from "../core/transcript/to-facts.ts";
-import { listFolder, readUpTo, statOf } from "../io/files.ts";
+import { attempt, listFolder, readUpTo, statOf } from "../io/files.ts";
 import { checkoutAround } from "../io/git/repository.ts";
+import { filesBelow } from "../io/harness-files.ts";
 import type { Host } from "../io/host.ts";
 import { MAX_LINE_BYTES, readLines } from "../io/lines.ts";
 import { readNamedFile } from "./named-file.ts";
 
 export interface TranscriptFacts {
   id: string;
+  trace: Trace;
   facts: JsonObject;
   notices: string[];
 }
@@ -43,21 +45,27 @@ export async function transcriptFacts(
     };
   }
   const subagents = trace.harness === "claude" ? subagentTraces(path, trace.id) : [];
+  const facts = await factsOfTrace(host, trace, { path, subagents });
+  return { id: cleanId(trace.id), trace, facts, notices: damage(given, transcript) };
+}
+
+/** Adds what only this machine can say: the repositories of the folders that the session used. */
+export async function factsOfTrace(
+  host: Host,
+  trace: Trace,
+  { path, subagents = [] }: { path?: string; subagents?: Trace[] },
+): Promise<JsonObject> {
   const folders = new Set([
     trace.cwd,
     ...[trace, ...subagents].flatMap(({ commits }) => commits.map(({ folder }) => folder)),
   ]);
   const here = [...folders]
     .filter((folder) => folder !== undefined)
-    .filter((folder) => isAbsolute(folder) && !folder.includes("\0"));
+    .filter((folder) => isAbsolute(folder) && attempt(() => statOf(folder)));
   const checkouts = new Map(
     await Promise.all(here.map(async (folder) => [folder, await checkoutAround(host, folder)] as const)),
   );
-  return {
-    id: cleanId(trace.id),
-    facts: toFacts(trace, { path, subagents, checkouts }),
-    notices: damage(given, transcript),
-  };
+  return toFacts(trace, { path, subagents, checkouts });
 }
 
 function chooseTrace(
@@ -91,7 +99,7 @@ function whyNoSession(path: string, { traces, damaged }: Transcript): string {
   return damaged.count > 0 ? `line ${damaged.firstLine} is not a JSON object` : "no line names a session id";
 }
 
-function damage(given: string, { damaged, oversized }: Transcript): string[] {
+export function damage(given: string, { damaged, oversized }: Transcript): string[] {
   return [
     damaged.count > 0 &&
       `${given}: skipped ${count(damaged.count, "damaged line")}, the first at line ${damaged.firstLine}.`,
@@ -107,15 +115,11 @@ function parentTranscript(path: string, id: string): string | undefined {
 }
 
 function subagentTraces(path: string, id: string): Trace[] {
-  const filesIn = (folder: string, deep: boolean): string[] =>
-    listFolder(folder).flatMap((entry) => {
-      if (entry.isDirectory()) return deep ? filesIn(join(folder, entry.name), deep) : [];
-      return entry.name.endsWith(".jsonl") && (deep || entry.name.startsWith("agent-"))
-        ? [join(folder, entry.name)]
-        : [];
-    });
-  const siblings = filesIn(dirname(path), false).filter((file) => file !== path && startsAsSession(file, id));
-  const files = [...filesIn(join(dirname(path), id, "subagents"), true), ...siblings].sort();
+  const siblings = listFolder(dirname(path))
+    .filter(({ name }) => /^agent-.*\.jsonl$/.test(name))
+    .map(({ name }) => join(dirname(path), name));
+  const nested = filesBelow(join(dirname(path), id, "subagents")).filter((file) => file.endsWith(".jsonl"));
+  const files = [...nested, ...siblings.filter((file) => file !== path && startsAsSession(file, id))].sort();
   return files.flatMap((file) => readTranscript(readLines(file)).traces.filter((trace) => trace.id === id));
 }
 

@@ -1,4 +1,6 @@
 import type { Outcome } from "../app/outcome.ts";
+import type { TimerKind } from "../app/setup/timer.ts";
+import type { LedgerError } from "../core/errors.ts";
 import type { Host } from "../io/host.ts";
 
 /** Every flag of every command, as the parser hands them over. */
@@ -9,6 +11,15 @@ export interface Flags {
   sync?: boolean;
   from?: string;
   transcript?: string;
+  tmux?: string;
+  all?: boolean;
+  exit?: boolean;
+  screen?: boolean;
+  reply?: boolean;
+  yes?: boolean;
+  undo?: boolean;
+  timer?: TimerKind;
+  exclude?: string[];
   harness?: string;
   assumeRepo?: string | boolean;
   replace?: boolean;
@@ -46,6 +57,8 @@ export interface Invocation {
 export interface Result extends Outcome<unknown> {
   /** What a person reads in place of `data`. */
   lines: string[];
+  /** The command has a result to show, and still did not do all that was asked. */
+  error?: LedgerError;
   /** The command is one that writes, so whatever waits is delivered. */
   wrote?: boolean;
   /** The command has just tried to deliver, so no background process is started. */

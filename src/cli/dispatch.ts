@@ -76,7 +76,7 @@ async function afterwards(
   { host, root, flags, deliver }: Invocation,
   result: Result | LedgerError,
 ): Promise<string[]> {
-  if (flags.background) return [];
+  if (flags.background && (result instanceof LedgerError || !result.wrote)) return [];
   const { wrote = false, synced = false } = result instanceof LedgerError ? { synced: true } : result;
   try {
     const { tendOutbox } = await import("../app/sync/outbox.ts");

@@ -2,7 +2,6 @@
 import { isatty } from "node:tty";
 import { fileURLToPath } from "node:url";
 import { hostOf } from "../io/host.ts";
-import { dispatch } from "./dispatch.ts";
 
 async function readStandardInput(limit: number): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
@@ -20,8 +19,25 @@ const host = hostOf(
   fileURLToPath(new URL("..", import.meta.url)),
   isatty(0) && isatty(1) && isatty(2),
 );
-const { stdout, stderr, status } = await dispatch(host, process.argv.slice(2), readStandardInput);
-process.exitCode = status;
-// A reader that has closed its pipe, such as head, has all that it wants.
-if (stdout) process.stdout.on("error", () => {}).write(stdout);
-if (stderr) process.stderr.on("error", () => {}).write(stderr);
+const argv = process.argv.slice(2);
+const verbAt = argv.findIndex((arg, index) => !arg.startsWith("-") && argv[index - 1] !== "--ledger");
+
+if (argv[verbAt] === "hook" && !argv.includes("--help")) {
+  // A hook exits 0 even when an upgrade has taken its code away.
+  await import("./hook.ts")
+    .then(({ runHook }) => runHook(host, argv.toSpliced(verbAt, 1), process.stdin))
+    .catch(() => {});
+} else {
+  // Node warns on standard error that its own SQLite is experimental.
+  process.removeAllListeners("warning");
+  // A reader that has closed its pipe, such as head, has all that it wants.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const { stdout, stderr, status } = await (await import("./dispatch.ts")).dispatch(
+    host,
+    argv,
+    readStandardInput,
+  );
+  process.exitCode = status;
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+}

@@ -21,8 +21,9 @@ export function renderOutput(result: Result | LedgerError, laterNotices: string[
   const failed = result instanceof Error;
   const errors = findings.filter(isError);
   const notices = [...(failed ? [] : result.notices), ...laterNotices].map(maskText);
-  const error = failed
-    ? { code: result.code, message: maskText(result.message), hint: maskText(result.hint) }
+  const cause = failed ? result : result.error;
+  const error = cause
+    ? { code: cause.code, message: maskText(cause.message), hint: maskText(cause.hint) }
     : errors[0] && {
         code: "invalid" as const,
         message: `${count(errors.length, "error")} found.`,
@@ -39,15 +40,13 @@ export function renderOutput(result: Result | LedgerError, laterNotices: string[
   }
 
   const placed = findings.flatMap(findingLines);
-  if (!failed) {
-    return { stdout: printable([...placed, ...result.lines]), stderr: printable(noticeLines), status };
-  }
   // Findings carry their own remedies.
-  const shown = result.code === "invalid" ? placed : [];
+  const shown = failed && result.code === "invalid" ? placed : [];
   const hint = error?.hint && shown.length === 0 ? [`  ${error.hint}`] : [];
+  const complaint = cause ? [...shown, `error: ${error?.message}`, ...hint] : [];
   return {
-    stdout: "",
-    stderr: printable([...shown, `error: ${error?.message}`, ...hint, ...noticeLines]),
+    stdout: failed ? "" : printable([...placed, ...result.lines]),
+    stderr: printable([...complaint, ...noticeLines]),
     status,
   };
 }

@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Command as Handler } from "./command.ts";
 
@@ -49,6 +49,7 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
       .argument("[session]", SESSION)
       .option("--from <file>", "a JSON patch to the record, or - for standard input", words)
       .option("--transcript <file>", "take the facts from a Claude Code or Codex transcript", words)
+      .option("--tmux <name>", "the session in this tmux session, or in the pane NAME:WINDOW.PANE", words)
       .option("--harness <name>", "the program that runs the session", words)
       .option("--replace", "the fields in --from replace the stored ones, and null removes one")
       .addOption(assumeRepo());
@@ -69,6 +70,8 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     "Create or update a session's record, in one commit.",
     () => import("./commands/record.ts"),
     [
+      "--tmux build --ongoing",
+      "--all",
       "--transcript session.jsonl",
       "3f2a9c1e --from work.json",
       '. --observe "Tests pass; acme/app#7 is next"',
@@ -76,11 +79,23 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
   )
     .option("--observe <text>", "add an observation", words)
     .option("--ongoing", "hold the session open on purpose")
-    .option("--reopen", "open a closed record again");
+    .option("--reopen", "open a closed record again")
+    .addOption(
+      new Option("--all", "record the session in every tmux pane").conflicts([
+        "from",
+        "transcript",
+        "tmux",
+        "harness",
+        "observe",
+        "reopen",
+        "replace",
+      ]),
+    );
 
   recorder("close", "Record a session and close it.", () => import("./commands/close.ts"), [
     '3f2a9c1e --notes "Shipped in acme/app#7"',
     "3f2a9c1e --from work.json --pr",
+    "--tmux build --exit",
   ])
     .option("--by <who>", "who closes it; by default git's user name", words)
     .option("--notes <text>", "why it is closed", words)
@@ -88,6 +103,7 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
       new Option("--status <status>", "how it ended; by default complete").choices(["complete", "aborted"]),
     )
     .option("--force", "close an ONGOING session")
+    .option("--exit", "then type /exit, if its prompt is idle and empty")
     .option("--pr", "put the closing in a pull request")
     .option("--no-pr", "close at once, whatever the policy says");
 
@@ -134,6 +150,59 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     () => import("./commands/audit.ts"),
     ["", "--stale-days 30"],
   ).option("--stale-days <n>", "days without activity before a session is overdue", days);
+
+  reader(
+    "status",
+    "Show this machine's panes, unwrapped sessions and unpushed commits.",
+    () => import("./commands/status.ts"),
+    ["", "build docs --screen --reply"],
+  )
+    .argument("[name...]", "tmux names to verify")
+    .option("--screen", "show each pane's last 100 lines")
+    .option("--reply", "show each agent's last reply");
+
+  writer("import", "Bring in past sessions, a commit each.", () => import("./commands/import.ts"), [
+    "transcripts",
+    "inventory ~/old-inventory",
+    "receipts",
+  ])
+    .addArgument(new Argument("<kind>", "what to import").choices(["transcripts", "inventory", "receipts"]))
+    .argument("[path...]", "files or folders; by default the harnesses' own, or the receipts folder")
+    .addOption(assumeRepo());
+
+  reader(
+    "setup",
+    "Install the hooks and the timer that record sessions unasked. Safe to repeat.",
+    () => import("./commands/setup.ts"),
+    ["", "--yes --exclude '~/clients'", "--undo --yes"],
+  )
+    .option("--dry-run", "show the change and what is broken, and write nothing")
+    .option("-y, --yes", "make the change without asking")
+    .option("--exclude <glob...>", "folders whose sessions are never recorded unasked")
+    .addOption(
+      new Option("--timer <kind>", "by default the one that this machine has").choices([
+        "systemd",
+        "launchd",
+        "cron",
+        "none",
+      ]),
+    )
+    .option("--undo", "remove the hooks and the timer");
+
+  writer(
+    "sweep",
+    "Record what the hooks have noted, and sync. The timer runs this.",
+    () => import("./commands/sweep.ts"),
+    [""],
+  ).addOption(new Option("--background").hideHelp());
+
+  // Listed for the help only: main runs a hook without loading this parser.
+  program
+    .command("hook")
+    .description(
+      "What a harness's hooks call. Reads the event from standard input, prints nothing and exits 0.",
+    )
+    .argument("<harness>", "claude or codex");
 
   return program;
 }

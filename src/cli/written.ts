@@ -8,9 +8,9 @@ import type { Invocation, Result } from "./command.ts";
 /** The flags that `record` and `close` share. */
 export async function recordRequest(invocation: Invocation): Promise<RecordRequest> {
   const { root, args, flags } = invocation;
-  const { transcript, harness, replace, assumeRepo, dryRun } = flags;
+  const { transcript, tmux, harness, replace, assumeRepo, dryRun } = flags;
   const from = flags.from === "-" ? await invocation.readStandardInput(MAX_BYTES) : flags.from;
-  return { root, session: args[0], from, transcript, harness, replace, assumeRepo, dryRun };
+  return { root, session: args[0], from, transcript, tmux, harness, replace, assumeRepo, dryRun };
 }
 
 export function describeWrite(outcome: Outcome<Written>, [done, planned]: [string, string]): Result {

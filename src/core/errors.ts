@@ -11,6 +11,7 @@ export const EXIT_STATUS = {
   locked: 5,
   git: 6,
   remote: 6,
+  tmux: 6,
   disk: 6,
   bug: 70,
 } as const;

@@ -13,6 +13,7 @@ import {
   renameSync,
   rmSync,
   type Stats,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -26,6 +27,25 @@ export function unlessMissing<Result>(read: () => Result): Result | undefined {
     if (["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "")) return undefined;
     throw error;
   }
+}
+
+/** For a reading that may fail in any way, and that the caller can do without. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Changes whenever a file does. */
+export function fingerprint(path: string): string {
+  const stats = attempt(() => statSync(path));
+  return `${stats?.size} ${stats?.mtimeMs}`;
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(`${path}/.`)?.isDirectory() === true;
 }
 
 export function statOf(path: string): Stats | undefined {
@@ -101,11 +121,7 @@ export function readState<Model extends z.ZodMiniType>(
   path: string,
   model: Model,
 ): z.output<Model> | undefined {
-  try {
-    return z.parse(model, JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => z.parse(model, JSON.parse(readFileSync(path, "utf8"))));
 }
 
 /** For what can be worked out again, so that a full disk does not fail the command over it. */

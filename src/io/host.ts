@@ -13,12 +13,17 @@ export interface Host {
   hostname: string;
   user: string;
   pid: number;
+  platform: string;
+  /** The Node that runs this program. */
+  nodePath: string;
   /** A person is at a terminal, so git may ask for a password. */
   interactive: boolean;
   /** The folder that holds `dist` and `action.yml`. */
   installRoot: string;
   now(): number;
   random(): number;
+  /** One line on standard error, during long work. */
+  progress(text: string): void;
   /** False when there is no such process. */
   signal(pid: number, signal: NodeJS.Signals | 0): boolean;
   /** Runs this program again, to outlive the caller and its pane. */
@@ -33,6 +38,9 @@ export function hostOf(running: NodeJS.Process, installRoot: string, interactive
     hostname: hostname(),
     user: userName(running.env),
     pid: running.pid,
+    platform: running.platform,
+    nodePath: running.execPath,
+    progress: (text) => void running.stderr.write(`${text}\n`),
     interactive,
     installRoot,
     now: Date.now,

@@ -1,13 +1,5 @@
 import { readFileSync, readlinkSync } from "node:fs";
-import { listFolder } from "./files.ts";
-
-function attempt(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
+import { attempt, listFolder } from "./files.ts";
 
 /** Names the boot and the container in which process ids mean the same thing. Linux only. */
 export function pidSpace(): string | undefined {
@@ -16,10 +8,15 @@ export function pidSpace(): string | undefined {
   );
 }
 
+/** The fields of /proc/PID/stat from the state on. The name before them may hold anything. */
+export function statFields(pid: number): string[] | undefined {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  return stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
 /** When a live process started, which tells it from a later one with its id. Linux only. */
 export function startTime(pid: number): string | undefined {
-  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const fields = statFields(pid);
   return fields?.[0] === "Z" ? "ended" : fields?.[19];
 }
 

@@ -1,10 +1,105 @@
+import { LedgerError } from "../core/errors.ts";
+import { oneLine } from "../core/render/text.ts";
+import type { Pane } from "../core/terminal/pane.ts";
 import type { Host } from "./host.ts";
-import { run } from "./run.ts";
+import { type Ran, run } from "./run.ts";
+
+const FIELDS = [
+  "pane_id",
+  "pane_pid",
+  "window_index",
+  "pane_index",
+  "start_time",
+  "pane_in_mode",
+  "socket_path",
+  "session_name",
+  "@team",
+];
+const FORMAT = FIELDS.map((field) => `#{${field}}`).join("\t");
+const NO_SERVER =
+  /no server running|error connecting to .*\((?:No such file|Connection refused)|could not be started|server exited|no current target/;
+
+// Without -u, as under cron, tmux turns tabs and accents into underscores.
+const tmux = (host: Host, args: string[], silenceMs = 10_000): Promise<Ran> =>
+  run(host, "tmux", ["-u", ...args], { silenceMs });
+
+function failed({ stderr, timedOut }: Ran): LedgerError {
+  return new LedgerError("tmux", `tmux failed: ${timedOut ? "it did not answer" : oneLine(stderr)}`, {
+    hint: "Nothing was typed, and the ledger is unchanged. Check `tmux ls`.",
+  });
+}
+
+function parsePanes({ stdout }: Ran): Pane[] {
+  const panes = new Map<string, Pane>();
+  for (const line of stdout.toString().split("\n")) {
+    const [id = "", pid, window = "", index = "", started, inMode, socket = "", escaped = "", team] =
+      line.split("\t");
+    if (!/^%\d+$/.test(id)) continue;
+    const pane = panes.get(id) ?? {
+      id,
+      pid: Number(pid),
+      sessions: [],
+      window,
+      index,
+      socket,
+      serverStarted: Number(started),
+      inMode: inMode !== "0",
+      team: team || undefined,
+    };
+    pane.sessions.push(escaped.replace(/\\([\\$])/g, "$1"));
+    panes.set(id, pane);
+  }
+  return [...panes.values()];
+}
+
+/** No server, and no tmux, both mean no panes. */
+export async function listPanes(host: Host): Promise<Pane[]> {
+  const ran = await tmux(host, ["list-panes", "-a", "-F", FORMAT]);
+  if (ran.ok || NO_SERVER.test(ran.stderr)) return parsePanes(ran);
+  throw failed(ran);
+}
+
+/** The pane that this process runs in. For a missing one tmux exits 0 with empty fields, so the answer is checked. */
+export async function ownPane(host: Host, deadlineMs: number): Promise<Pane | undefined> {
+  const { TMUX, TMUX_PANE } = host.variables;
+  if (!TMUX || !TMUX_PANE) return undefined;
+  return parsePanes(await tmux(host, ["display-message", "-p", "-t", TMUX_PANE, FORMAT], deadlineMs)).find(
+    ({ id }) => id === TMUX_PANE,
+  );
+}
+
+/** The screen and `history` lines above it. A pane that has gone has none. */
+export async function capturePane(
+  host: Host,
+  { id }: Pane,
+  { history = 0, styled = false } = {},
+): Promise<string> {
+  const { stdout } = await tmux(host, [
+    "capture-pane",
+    "-p",
+    "-J",
+    ...(styled ? ["-e"] : []),
+    "-S",
+    String(-history),
+    "-t",
+    id,
+  ]);
+  return stdout.toString();
+}
+
+export async function sendKeys(host: Host, { id }: Pane, keys: { text: string } | "Enter"): Promise<void> {
+  const ran = await tmux(host, [
+    "send-keys",
+    "-t",
+    id,
+    ...(keys === "Enter" ? [keys] : ["-l", "--", keys.text]),
+  ]);
+  if (!ran.ok) throw failed(ran);
+}
 
 /** A variable that the enclosing tmux server hands to every new pane. */
 export async function serverVariable(host: Host, name: string): Promise<string | undefined> {
   if (!host.variables.TMUX) return undefined;
-  const { stdout } = await run(host, "tmux", ["-u", "show-environment", "-g", name], { silenceMs: 5000 });
-  const line = stdout.toString().trim();
+  const line = (await tmux(host, ["show-environment", "-g", name])).stdout.toString().trim();
   return line.startsWith(`${name}=`) ? line.slice(name.length + 1) : undefined;
 }

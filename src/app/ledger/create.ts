@@ -6,7 +6,7 @@ import { decode, encode } from "../../core/json/decode.ts";
 import { INIT_MESSAGE } from "../../core/ledger/commit-message.ts";
 import { POLICY_FILE } from "../../core/ledger/policy.ts";
 import { planScaffold, type ScaffoldRequest } from "../../core/ledger/scaffold.ts";
-import { readIfPresent, statOf, writeAtomically } from "../../io/files.ts";
+import { isFolder, readIfPresent, statOf, writeAtomically } from "../../io/files.ts";
 import type { Edits } from "../../io/git/commits.ts";
 import { initRepository, openRepository, type Repository } from "../../io/git/repository.ts";
 import { entryAt, fileAt } from "../../io/git/trees.ts";
@@ -17,7 +17,7 @@ const ACTION_FILES = ["action.yml", "dist/action.js"];
 
 /** Makes the folder a repository of its own. Many processes may try at once. */
 export async function createRepository(host: Host, root: string): Promise<Repository> {
-  if (statOf(root) && !statOf(`${root}/.`)?.isDirectory()) {
+  if (statOf(root) && !isFolder(root)) {
     throw new LedgerError("config", `${root} is not a folder.`, { hint: "Name a folder as the ledger." });
   }
   mkdirSync(root, { recursive: true });

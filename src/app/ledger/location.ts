@@ -1,17 +1,11 @@
 import { dirname, join } from "node:path";
-import * as z from "zod/mini";
-import { parseSettings } from "../../core/json/parse-settings.ts";
 import { SESSIONS_FOLDER, WORKFLOW_FILE } from "../../core/ledger/layout.ts";
 import { POLICY_FILE } from "../../core/ledger/policy.ts";
-import { listFolder, readIfPresent, statOf } from "../../io/files.ts";
-import { type Host, resolvePath, xdgFolder } from "../../io/host.ts";
+import { listFolder, statOf } from "../../io/files.ts";
+import { type Host, resolvePath } from "../../io/host.ts";
+import { readConfig } from "../user-config.ts";
 
 const DEFAULT_LEDGER = "~/workspace/.mino/session-inventory";
-const configModel = z.looseObject({ ledger: z.optional(z.string()) });
-
-export function configFile(host: Host): string {
-  return join(xdgFolder(host, "CONFIG"), "config.json");
-}
 
 export function locateLedger(host: Host, flag: string | undefined): string {
   const { SESSLEDGER_DIR, WITNESS_INVENTORY_DIR } = host.variables;
@@ -22,9 +16,7 @@ export function locateLedger(host: Host, flag: string | undefined): string {
 }
 
 export function configuredLedger(host: Host): string {
-  const bytes = readIfPresent(configFile(host));
-  const path = (bytes && parseSettings(configModel, configFile(host), bytes).ledger) || DEFAULT_LEDGER;
-  return resolvePath({ ...host, cwd: host.home }, path);
+  return resolvePath({ ...host, cwd: host.home }, readConfig(host).ledger || DEFAULT_LEDGER);
 }
 
 const has = (folder: string, ...paths: string[]): boolean => paths.some((path) => statOf(join(folder, path)));

@@ -1,10 +1,13 @@
 import { join } from "node:path";
 import { LedgerError } from "../../core/errors.ts";
-import { statOf } from "../../io/files.ts";
+import { isFolder, statOf } from "../../io/files.ts";
 import { hasUnfinishedMove } from "../../io/git/move-branch.ts";
 import { openRepository, type Repository } from "../../io/git/repository.ts";
 import type { Host } from "../../io/host.ts";
 import { hasFiles, isLedger } from "./location.ts";
+
+/** Each open repository has a git process that reads for it, so a command that writes often opens it once. */
+const opened = new WeakMap<Host, Map<string, Repository>>();
 
 function noLedger(root: string): LedgerError {
   return new LedgerError("config", `There is no ledger at ${root}.`, {
@@ -14,14 +17,16 @@ function noLedger(root: string): LedgerError {
 
 /** The folder's own repository, if it has one, with any interrupted write finished. */
 export async function repositoryOf(host: Host, root: string): Promise<Repository | undefined> {
-  const repo = statOf(join(root, ".git")) && (await openRepository(host, root));
+  const repo =
+    statOf(join(root, ".git")) && (opened.get(host)?.get(root) ?? (await openRepository(host, root)));
+  if (repo) opened.set(host, new Map(opened.get(host)).set(root, repo));
   if (repo && hasUnfinishedMove(repo)) await (await import("./transaction.ts")).recover(repo);
   return repo;
 }
 
 /** For commands that only read, to which a plain folder of records will do. */
 export function requireFolder(root: string): void {
-  if (!statOf(`${root}/.`)?.isDirectory()) throw noLedger(root);
+  if (!isFolder(root)) throw noLedger(root);
 }
 
 export async function requireLedger(host: Host, root: string): Promise<Repository> {

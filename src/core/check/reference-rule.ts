@@ -1,4 +1,4 @@
-import { asList, asObject, forEachString, type JsonObject, type Path, withValueAt } from "../json/value.ts";
+import { asList, asObject, forEachString, type JsonObject, mapStrings, type Path } from "../json/value.ts";
 import { isRepoName } from "../ledger/repo-name.ts";
 import type { Problem } from "./finding.ts";
 import { type BareReference, issueKey, qualify, replaceBare, scanReferences } from "./references.ts";
@@ -26,10 +26,8 @@ const TOP_LEVEL_EXEMPT = new Set<Path[number] | undefined>([
   "conflicts",
 ]);
 
-function forEachProse(record: JsonObject, visit: (text: string, path: Path) => void): void {
-  forEachString(record, (text, path) => {
-    if (!TOP_LEVEL_EXEMPT.has(path[0]) && !path.some((step) => VERBATIM_OR_PATH.has(step))) visit(text, path);
-  });
+function isProse(path: Path): boolean {
+  return !TOP_LEVEL_EXEMPT.has(path[0]) && !path.some((step) => VERBATIM_OR_PATH.has(step));
 }
 
 export function readReferences(
@@ -38,7 +36,8 @@ export function readReferences(
 ): { issues: string[]; problems: Problem[] } {
   const issues = new Map<string, string>();
   const problems: Problem[] = [];
-  forEachProse(record, (text, path) => {
+  forEachString(record, (text, path) => {
+    if (!isProse(path)) return;
     const found = scanReferences(text, forgeHost);
     for (const issue of found.issues) if (!issues.has(issueKey(issue))) issues.set(issueKey(issue), issue);
     for (const bare of found.bare) problems.push(bareProblem(bare, [...path], record));
@@ -74,10 +73,7 @@ function unlinkedProblem(index: number): Problem {
 /** Reads bare references as issues of `repo`, where that is their only reading. */
 export function assumeRepo(record: JsonObject, repo: unknown): JsonObject {
   if (!isRepoName(repo)) return record;
-  let assumed = record;
-  forEachProse(record, (text, path) => {
-    const next = replaceBare(text, (bare) => qualify(bare, repo));
-    if (next !== text) assumed = asObject(withValueAt(assumed, path, next));
-  });
-  return assumed;
+  return mapStrings(record, (text, path) =>
+    isProse(path) ? replaceBare(text, (bare) => qualify(bare, repo)) : text,
+  );
 }

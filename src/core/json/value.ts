@@ -90,3 +90,15 @@ export function forEachString(value: Json | undefined, visit: (text: string, pat
   };
   walk(value);
 }
+
+/** A copy with every string value passed through `change`. */
+export function mapStrings(record: JsonObject, change: (text: string, path: Path) => string): JsonObject {
+  const map = (node: Json, path: Path): Json => {
+    if (typeof node === "string") return change(node, path);
+    if (Array.isArray(node)) return node.map((item, index) => map(item, [...path, index]));
+    return isObject(node)
+      ? Object.fromEntries(entriesOf(node).map(([key, item]) => [key, map(item, [...path, key])]))
+      : node;
+  };
+  return asObject(map(record, []));
+}

@@ -1,4 +1,12 @@
-import { asObject, type Json, type JsonObject, type Path, toPointer } from "../json/value.ts";
+import {
+  asList,
+  asObject,
+  type Json,
+  type JsonObject,
+  type Path,
+  sameJson,
+  toPointer,
+} from "../json/value.ts";
 import { earlier, later, timeOf } from "../record/dates.ts";
 import { FACT_FIELDS, hasWrittenTitle, keepFormerNames } from "../record/facts.ts";
 import { applyPatch } from "../record/patch.ts";
@@ -37,7 +45,10 @@ export function mergeRecords(sides: Sides<JsonObject>, at: string): JsonObject {
     }
     if (pointer === "/title" && !hasWrittenTitle(pushed)) return hasWrittenTitle(local) ? other : newer;
     if (pointer === "/title" && !hasWrittenTitle(local)) return kept;
-    conflicts.push({ pointer, value: other, at });
+    const isFiled = asList(pushed.conflicts).some(
+      (entry) => asObject(entry).pointer === pointer && sameJson(asObject(entry).value, other),
+    );
+    if (!isFiled) conflicts.push({ pointer, value: other, at });
     return kept;
   };
 

@@ -1,9 +1,10 @@
 import { LedgerError } from "../errors.ts";
 import { asObject, type JsonObject } from "../json/value.ts";
 import { maskRecord, type PlacedSecret } from "../secrets/mask.ts";
-import { dayOf, timeOf, utc } from "./dates.ts";
+import { dayOf, later, timeOf, utc } from "./dates.ts";
 import { numberDecisions, waitingDecisions } from "./decisions.ts";
 import { applyFacts, keepFormerNames } from "./facts.ts";
+import { applyLifecycle, type Lifecycle, reopen } from "./lifecycle.ts";
 import { applyPatch, replaceFields } from "./patch.ts";
 import { FORMAT_VERSION } from "./shape.ts";
 import { isClosed, isOpen } from "./status.ts";
@@ -20,6 +21,9 @@ export interface Edit {
   id: string;
   idSource: string;
   facts?: JsonObject;
+  lifecycle?: Lifecycle;
+  /** A backfill: the status of a new record, or that there may be none. It moves no existing status. */
+  imported?: { status: Lifecycle["status"]; mustExist: boolean };
   patch?: JsonObject;
   replace?: boolean;
   observe?: string;
@@ -45,7 +49,15 @@ export function editRecord(stored: JsonObject | undefined, given: Edit, writer: 
   const [patch, facts] = [maskRecord(given.patch ?? {}), maskRecord(given.facts ?? {})];
   const edit = { ...given, patch: patch.record };
   const before = stored ?? newRecord(edit, writer);
-  const start = edit.reopen ? reopen(before) : before;
+  // Another machine may have taken the session further than this one has seen.
+  const isOvertaken =
+    before.host !== writer.hostname &&
+    later(facts.record.last_activity_at, before.last_activity_at) !== facts.record.last_activity_at;
+  const start = edit.reopen
+    ? reopen(before)
+    : edit.lifecycle && !isOvertaken
+      ? applyLifecycle(before, edit.lifecycle)
+      : before;
   const { record: observed, notices } = applyFacts(start, facts.record);
   let record = keepFormerNames(before, applyMeaning(observed, edit));
   if (edit.observe !== undefined) {
@@ -63,30 +75,27 @@ export function editRecord(stored: JsonObject | undefined, given: Edit, writer: 
   return { record, notices, masked: [...patch.secrets, ...facts.secrets] };
 }
 
-function newRecord({ id, idSource }: Edit, { name, hostname }: Writer): JsonObject {
+function newRecord({ id, idSource, imported }: Edit, { name, hostname }: Writer): JsonObject {
+  if (imported?.mustExist) {
+    throw new LedgerError("not-found", `It is a subagent's, and its session, ${id}, has no record.`, {
+      hint: "Import that session's transcript too.",
+    });
+  }
   return {
     version: FORMAT_VERSION,
     session_id: id,
-    status: "in_progress",
+    status: imported?.status ?? "in_progress",
     host: hostname,
     id_source: idSource,
-    metadata: { created_by: name },
+    metadata: { created_by: name, imported: imported && true },
   };
 }
 
-export function reopen(record: JsonObject): JsonObject {
-  if (isOpen(record.status)) return record;
-  return {
-    ...record,
-    status: waitingDecisions(record).length > 0 ? "held" : "in_progress",
-    metadata: record.metadata && { ...asObject(record.metadata), closed_by: undefined, closed_at: undefined },
-  };
-}
-
-function applyMeaning(record: JsonObject, { patch = {}, replace }: Edit): JsonObject {
+function applyMeaning(record: JsonObject, { patch = {}, replace, imported }: Edit): JsonObject {
   const metadata = asObject(record.metadata);
   // Recording an imported session is what lets it make back-links.
-  const base = metadata.imported ? { ...record, metadata: { ...metadata, imported: undefined } } : record;
+  const base =
+    metadata.imported && !imported ? { ...record, metadata: { ...metadata, imported: undefined } } : record;
   const next = replace ? replaceFields(base, patch) : applyPatch(base, patch);
   next.session_id = record.session_id;
   next.status ??= record.status ?? "in_progress";

@@ -32,19 +32,24 @@ export function hasWrittenTitle(record: JsonObject): boolean {
 /** Adds what the tool observed. Facts never overwrite meaning. */
 export function applyFacts(record: JsonObject, facts: JsonObject): { record: JsonObject; notices: string[] } {
   const notices: string[] = [];
-  const { transcript, related, tmux_session_name, claude_session_name } = facts;
-  const next = applyPatch(record, {
-    transcript,
-    related,
-    tmux_session_name,
-    claude_session_name,
-    names: facts.names,
-  });
+  const next = applyPatch(
+    record,
+    Object.fromEntries(
+      [...LABELS, "names", "team", "transcript", "related"].map((field) => [field, facts[field]]),
+    ),
+  );
   for (const field of ORIGIN) next[field] = asText(record[field]) ?? facts[field] ?? record[field];
   next.date = earlier(record.date, facts.date);
   next.started_at = earlier(record.started_at, facts.started_at);
   next.last_activity_at = later(record.last_activity_at, facts.last_activity_at);
-  if (facts.title && facts.title_source && !hasWrittenTitle(record)) {
+  // A session can span files, and a later file's first prompt is not the session's.
+  const isLaterPrompt =
+    facts.title_source === "prompt" &&
+    record.title &&
+    next.started_at !== facts.started_at &&
+    asObject(record.transcript).path !== asObject(facts.transcript).path &&
+    record.transcript;
+  if (facts.title && facts.title_source && !hasWrittenTitle(record) && !isLaterPrompt) {
     next.title = facts.title;
     next.title_source = facts.title_source;
   }
@@ -54,6 +59,22 @@ export function applyFacts(record: JsonObject, facts: JsonObject): { record: Jso
     if (leftOut > 0) notices.push(`${field} is full: ${leftOut} more were left out.`);
   }
   return { record: next, notices };
+}
+
+/** Joins two readings of one session. The first wins where they differ, and spans and lists add up. */
+export function combineFacts(first: JsonObject, second: JsonObject): JsonObject {
+  const titled =
+    first.title && (first.title_source !== "prompt" || (second.title_source ?? "prompt") === "prompt")
+      ? first
+      : second;
+  return {
+    ...applyPatch(second, first),
+    title: titled.title,
+    title_source: titled.title_source,
+    date: earlier(first.date, second.date),
+    started_at: earlier(first.started_at, second.started_at),
+    last_activity_at: later(first.last_activity_at, second.last_activity_at),
+  };
 }
 
 function extend(old: Json[], found: Json[]): { list: Json[]; leftOut: number } {

@@ -148,13 +148,14 @@ export const recordModel = z.looseObject({
     }),
   ),
   metadata: about(
-    "Who made the record; who closed it, when and why. An `imported` record makes no back-link.",
+    "Who made the record; who closed it, when and why. An `imported` record makes no back-link. `reopened_from` is the closing that a resume undid.",
     z.looseObject({
       created_by: text,
       closed_by: text,
       closed_at: z.nullish(instant),
       notes: text,
       imported: anything,
+      reopened_from: anything,
     }),
   ),
   conflicts: about(
@@ -168,5 +169,11 @@ export type SessionRecord = JsonObject & z.infer<typeof recordModel>;
 
 /** The value itself is kept, not zod's copy, which would drop a key named `__proto__`. */
 export function fitsModel(value: Json): value is SessionRecord {
-  return z.safeParse(recordModel, value).success;
+  try {
+    return z.safeParse(recordModel, value).success;
+  } catch (error) {
+    // zod overflows its stack while it gathers a hundred thousand faults.
+    if (error instanceof RangeError) return false;
+    throw error;
+  }
 }

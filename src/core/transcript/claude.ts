@@ -53,12 +53,17 @@ function readOwnLine(trace: Trace, line: JsonObject, copied: boolean): void {
   if (line.type === "custom-title") trace.titles.custom = trace.name = asText(line.customTitle);
   if (line.type === "ai-title") trace.titles.generated = asText(line.aiTitle);
   if (line.type === "agent-name") trace.name ??= asText(line.agentName);
+  trace.headless = trace.source?.startsWith("sdk");
   if (copied) return;
+  if (line.type === "assistant") {
+    trace.lastReply = asText(textOf(asObject(line.message).content)) ?? trace.lastReply;
+  }
   if (line.type === "pr-link" && isRepoName(line.prRepository)) {
     const number = Number(line.prNumber);
     if (Number.isSafeInteger(number) && number > 0) trace.pullRequests.add(`${line.prRepository}#${number}`);
   }
   if (line.type === "user" && !line.isMeta && !line.isCompactSummary) trace.titles.prompt ??= promptOf(line);
+  trace.used ||= line.type === "assistant" || trace.titles.prompt !== undefined;
 }
 
 function promptOf(line: JsonObject): string | undefined {

@@ -1,4 +1,4 @@
-import { asObject, asText, entriesOf, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { asObject, asText, entriesOf, isObject, type Json, type JsonObject, valueAt } from "../json/value.ts";
 import { emptyTrace, type Harness, type Trace, textOf, widenSpan } from "./harness.ts";
 import { resolveIn } from "./paths.ts";
 import { readShellOutput, type ShellCall, shellCall } from "./shell.ts";
@@ -27,8 +27,10 @@ export const codex: Harness = {
         if (line.type === "response_item") readItem(reading, payload);
       },
       traces() {
-        if (reading) reading.trace.titles.prompt ??= reading.firstMessage;
-        return reading ? [reading.trace] : [];
+        if (!reading) return [];
+        const { trace, firstMessage } = reading;
+        trace.titles.prompt ??= firstMessage;
+        return [{ ...trace, used: Boolean(trace.titles.prompt ?? trace.lastReply) }];
       },
     };
   },
@@ -43,6 +45,11 @@ function start(meta: JsonObject): Reading {
     remoteUrl: asText(git.repository_url),
     source: isObject(meta.source) ? Object.keys(meta.source)[0] : asText(meta.source),
     derivedFrom: asText(meta.forked_from_id) ?? asText(meta.parent_thread_id),
+    headless: meta.source === "exec",
+    subagentOf: isObject(meta.source)
+      ? (asText(meta.parent_thread_id) ??
+        asText(valueAt(meta.source, ["subagent", "thread_spawn", "parent_thread_id"])))
+      : undefined,
   };
   return { trace, cwd: trace.cwd, pending: new Map() };
 }
@@ -52,6 +59,7 @@ function readEvent(reading: Reading, event: JsonObject): void {
   const item = asObject(event.item);
   if (event.type === "user_message") trace.titles.prompt ??= promptOf(event.message);
   if (item.type === "UserMessage") trace.titles.prompt ??= promptOf(item.content);
+  if (event.type === "task_complete") trace.lastReply = asText(event.last_agent_message) ?? trace.lastReply;
   if (event.type === "thread_name_updated") trace.titles.custom = asText(event.thread_name);
   if (event.type === "patch_apply_end") {
     reading.pending.delete(event.call_id);
@@ -78,6 +86,7 @@ function promptOf(content: Json | undefined): string | undefined {
 }
 
 function readItem(reading: Reading, item: JsonObject): void {
+  if (item.type === "message" && item.role === "assistant") reading.trace.lastReply = textOf(item.content);
   if (item.type === "message" && item.role === "user") reading.firstMessage ??= promptOf(item.content);
   if (item.type === "function_call" || item.type === "custom_tool_call" || item.type === "local_shell_call") {
     noteCall(reading, item);

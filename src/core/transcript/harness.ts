@@ -21,6 +21,15 @@ export interface Trace {
   remoteUrl?: string;
   source?: string;
   derivedFrom?: string;
+  /** The session that started this one as its subagent, where a subagent has an id of its own. */
+  subagentOf?: string;
+  /** Somebody gave it a prompt, or it answered. */
+  used?: boolean;
+  /** The transcript itself says that no person was at it. */
+  headless?: boolean;
+  /** Known only where the harness notes it. `continued` means under a new id. */
+  ending?: "ended" | "continued";
+  lastReply?: string;
   firstTime?: number;
   lastTime?: number;
   files: Set<string>;

@@ -2,14 +2,11 @@ import { quoteBareReferences } from "../check/references.ts";
 import type { JsonObject } from "../json/value.ts";
 import { parseRemoteUrl } from "../ledger/repo-name.ts";
 import { dayOf, utc } from "../record/dates.ts";
-import { cleanId, isUuid } from "../record/id.ts";
-import { oneLine, shorten } from "../render/text.ts";
-import { maskText } from "../secrets/mask.ts";
+import { cleanId, isSessionId } from "../record/id.ts";
 import type { MadeCommit, Trace } from "./harness.ts";
 import { lastSegment } from "./paths.ts";
+import { deriveTitle } from "./title.ts";
 
-const TITLE_LENGTH = 100;
-const SCANNED_LENGTH = 20_000;
 const MAX_PULL_REQUESTS = 500;
 const MAX_LABEL = 4096;
 
@@ -20,7 +17,7 @@ export interface Checkout {
 }
 
 interface Surroundings {
-  path: string;
+  path?: string;
   subagents: Trace[];
   checkouts: Map<string, Checkout | undefined>;
 }
@@ -54,8 +51,8 @@ export function toFacts(trace: Trace, { path, subagents, checkouts }: Surroundin
     cwd,
     repo,
     branch: label(trace.branch),
-    derived_from: trace.derivedFrom && isUuid(trace.derivedFrom) ? cleanId(trace.derivedFrom) : undefined,
-    transcript: trace.subagentOnly ? undefined : { path },
+    derived_from: isSessionId(trace.derivedFrom, trace.harness) ? cleanId(trace.derivedFrom) : undefined,
+    transcript: trace.subagentOnly || !path ? undefined : { path },
     files_touched: [...new Set(all.flatMap((one) => [...one.files]))].sort(),
     commits: [...new Set(commits)],
     related: pullRequests.length > 0 ? { issues: pullRequests } : undefined,
@@ -69,10 +66,4 @@ function label(text: string | undefined): string | undefined {
 function titleOf({ titles }: Trace): JsonObject {
   const source = (["custom", "generated", "prompt"] as const).find((kind) => titles[kind]?.trim());
   return source ? { title: deriveTitle(titles[source] ?? ""), title_source: source } : {};
-}
-
-/** Masks before it cuts, since half a token no longer looks like one. */
-export function deriveTitle(text: string): string {
-  const line = oneLine(maskText(text.trim().slice(0, SCANNED_LENGTH)));
-  return quoteBareReferences(maskText(shorten(line, TITLE_LENGTH)));
 }

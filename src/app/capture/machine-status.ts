@@ -1,0 +1,154 @@
+import { LedgerError } from "../../core/errors.ts";
+import { utc } from "../../core/record/dates.ts";
+import { idKey } from "../../core/record/id.ts";
+import { statusLabel } from "../../core/render/labels.ts";
+import { count } from "../../core/render/text.ts";
+import { maskText } from "../../core/secrets/mask.ts";
+import type { Occupant } from "../../core/terminal/occupant.ts";
+import { type Pane, paneLabel, panesNamed } from "../../core/terminal/pane.ts";
+import { readRefs } from "../../io/git/refs.ts";
+import type { Host } from "../../io/host.ts";
+import { capturePane } from "../../io/tmux.ts";
+import { repositoryOf } from "../ledger/open.ts";
+import type { Outcome } from "../outcome.ts";
+import { knownSessions } from "../resolve-session.ts";
+import { reviewBranches } from "../review/branches.ts";
+import { deliveryState } from "../sync/delivery-state.ts";
+import { readOutbox } from "../sync/outbox.ts";
+import { findOccupant, readPane } from "./find-occupant.ts";
+import { gatherFacts } from "./session-facts.ts";
+import { type Survey, surveyWithPanes } from "./survey.ts";
+import { sweepProblems } from "./sweep.ts";
+import { type Unwrapped, unwrappedSessions } from "./unwrapped.ts";
+
+const SCREEN_LINES = 100;
+
+export interface PaneStatus {
+  pane: string;
+  session_id: string | null;
+  harness: string | null;
+  evidence: string | null;
+  running: boolean;
+  /** The record's status; null when there is no record. */
+  record: string | null;
+  in_review: boolean;
+  problem: string | null;
+  screen?: string;
+  reply?: string | null;
+}
+
+export interface MachineStatus {
+  panes: PaneStatus[];
+  unwrapped: Unwrapped[];
+  in_review: string[];
+  unpushed: { commits: number; since: string | null; problem: string | null };
+}
+
+export interface StatusRequest {
+  root: string;
+  names: string[];
+  screen?: boolean;
+  reply?: boolean;
+}
+
+/** Only reads. A screen is shown masked, and is stored nowhere. */
+export async function machineStatus(host: Host, request: StatusRequest): Promise<Outcome<MachineStatus>> {
+  const { root, names } = request;
+  const [survey, repo] = await Promise.all([surveyWithPanes(host), repositoryOf(host, root)]);
+  const records = new Map((await knownSessions(host, root)).map(({ id, record }) => [idKey(id), record]));
+  const in_review = repo ? reviewBranches(repo, await readRefs(repo)).map(({ id }) => id) : [];
+
+  const describe = async (
+    label: string,
+    pane: Pane | undefined,
+    occupant: Occupant | undefined,
+    problem: string | null,
+  ): Promise<PaneStatus> => {
+    const record = records.get(idKey(occupant?.id ?? ""));
+    const row = {
+      pane: label,
+      session_id: occupant?.id ?? null,
+      harness: occupant?.harness ?? null,
+      evidence: occupant?.evidence ?? null,
+      running: Boolean(occupant?.agent),
+    };
+    return {
+      ...row,
+      record: record ? statusLabel(record) : null,
+      in_review: in_review.includes(occupant?.id ?? ""),
+      problem,
+      ...(await extras(survey, request, pane, occupant)),
+    };
+  };
+  const rows: PaneStatus[] = [];
+  for (const pane of names.length === 0 ? survey.panes : []) {
+    const { occupants, unidentified } = await readPane(survey, pane);
+    for (const occupant of occupants) rows.push(await describe(paneLabel(pane), pane, occupant, null));
+    if (unidentified || occupants.length === 0) {
+      rows.push(
+        await describe(
+          paneLabel(pane),
+          pane,
+          undefined,
+          unidentified ? "An agent runs there with no known id." : null,
+        ),
+      );
+    }
+  }
+  for (const name of names) {
+    const found = await findOccupant(survey, name).catch((error: unknown) =>
+      error instanceof LedgerError ? error : Promise.reject(error),
+    );
+    if (found instanceof LedgerError) {
+      rows.push(
+        await describe(
+          name,
+          panesNamed(survey.panes, name)[0],
+          undefined,
+          `${found.message.replace(" Nothing was written.", "")} ${found.hint}`,
+        ),
+      );
+    } else rows.push(await describe(found.pane ? paneLabel(found.pane) : name, found.pane, found, null));
+  }
+
+  const notices = sweepProblems(host).map((problem) => `The last sweep: ${problem}`);
+  const [damaged] = survey.unreadable;
+  if (damaged) {
+    notices.push(
+      `Skipped ${count(survey.unreadable.length, "unreadable binding line")}, the first at ${damaged.file}:${damaged.line}.`,
+    );
+  }
+  const times = repo ? (await readOutbox(repo)).times.sort((a, b) => a - b) : [];
+  const unpushed = {
+    commits: times.length,
+    since: times[0] === undefined ? null : utc(times[0]),
+    problem: (repo && times.length > 0 && deliveryState(repo).problem) || null,
+  };
+  return {
+    data: {
+      panes: rows,
+      unwrapped: names.length > 0 ? [] : await unwrappedSessions(survey, records, notices),
+      in_review,
+      unpushed,
+    },
+    findings: [],
+    notices,
+  };
+}
+
+async function extras(
+  survey: Survey,
+  { screen, reply }: StatusRequest,
+  pane: Pane | undefined,
+  occupant: Occupant | undefined,
+): Promise<Pick<PaneStatus, "screen" | "reply">> {
+  const shown =
+    screen && pane
+      ? maskText(await capturePane(survey.host, pane, { history: 2 * SCREEN_LINES }))
+      : undefined;
+  const said = reply && occupant ? (await gatherFacts(survey, occupant)).trace?.lastReply : undefined;
+  return {
+    screen: shown?.trimEnd().split("\n").slice(-SCREEN_LINES).join("\n"),
+    reply: reply ? (said ? maskText(said) : null) : undefined,
+  };
+}

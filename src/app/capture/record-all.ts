@@ -1,0 +1,67 @@
+import { idKey } from "../../core/record/id.ts";
+import { lifecycleOf } from "../../core/terminal/bound-sessions.ts";
+import { paneLabel } from "../../core/terminal/pane.ts";
+import type { Host } from "../../io/host.ts";
+import type { Outcome } from "../outcome.ts";
+import { exclusionTest } from "../user-config.ts";
+import { HOW_TO_SHOW_ID, readPane } from "./find-occupant.ts";
+import { gatherFacts } from "./session-facts.ts";
+import { surveyWithPanes } from "./survey.ts";
+import { type Target, writeFacts } from "./write-facts.ts";
+
+export interface AllRecorded {
+  recorded: { session_id: string; pane: string; evidence: string; changed: boolean; commit: string | null }[];
+  skipped: { session_id: string | null; pane: string; reason: string }[];
+}
+
+/** Records the session in every pane. One bad pane stops no other. */
+export async function recordAll(
+  host: Host,
+  target: Target,
+  ongoing: boolean | undefined,
+): Promise<Outcome<AllRecorded>> {
+  const isExcluded = exclusionTest(host);
+  const survey = await surveyWithPanes(host);
+  const readings = [];
+  for (const pane of survey.panes) readings.push(await readPane(survey, pane));
+  const data: AllRecorded = {
+    recorded: [],
+    skipped: readings
+      .filter(({ unidentified }) => unidentified)
+      .map(({ pane }) => ({
+        session_id: null,
+        pane: paneLabel(pane),
+        reason: `An agent runs there with no known id. ${HOW_TO_SHOW_ID}`,
+      })),
+  };
+  const notices: string[] = [];
+  const seen = new Set<string>();
+  // A session that was resumed elsewhere still shows in its old pane, so the running ones go first.
+  for (const occupant of readings
+    .flatMap(({ occupants }) => occupants)
+    .sort((a, b) => Number(!a.agent) - Number(!b.agent))) {
+    const { id, evidence, agent } = occupant;
+    if (seen.has(idKey(id)) || !occupant.pane) continue;
+    seen.add(idKey(id));
+    const place = { session_id: id, pane: paneLabel(occupant.pane) };
+    const { facts } = await gatherFacts(survey, occupant);
+    const bound = survey.sessions.get(idKey(id));
+    const lifecycle = agent
+      ? { status: "in_progress" as const }
+      : bound && lifecycleOf(bound, survey.processes);
+    const attempt = isExcluded(facts.cwd)
+      ? { problem: "Its folder is excluded." }
+      : await writeFacts(host, target, { id, idSource: evidence, facts, lifecycle, ongoing });
+    if ("problem" in attempt) data.skipped.push({ ...place, reason: attempt.problem });
+    else {
+      data.recorded.push({
+        ...place,
+        evidence,
+        changed: attempt.written.changed,
+        commit: attempt.written.commit,
+      });
+      notices.push(...attempt.notices);
+    }
+  }
+  return { data, findings: [], notices };
+}

@@ -1,0 +1,75 @@
+import { dirname, join } from "node:path";
+import type { JsonObject } from "../../core/json/value.ts";
+import { utc } from "../../core/record/dates.ts";
+import { idKey } from "../../core/record/id.ts";
+import { isClosed } from "../../core/record/status.ts";
+import { statusLabel } from "../../core/render/labels.ts";
+import { lifecycleOf } from "../../core/terminal/bound-sessions.ts";
+import { statOf } from "../../io/files.ts";
+import { type Host, xdgFolder } from "../../io/host.ts";
+import { exclusionTest, readBaseline } from "../user-config.ts";
+import { hermesSessions } from "./hermes-sessions.ts";
+import type { Survey } from "./survey.ts";
+
+export interface Unwrapped {
+  session_id: string;
+  harness: string;
+  tmux: string | null;
+  last_seen: string;
+  record: string | null;
+}
+
+export const receiptsFolder = (host: Host): string => join(dirname(xdgFolder(host, "STATE")), "session-wrap");
+
+/** Sessions that have ended since the baseline, with neither a closed record nor a receipt. Newest first. */
+export async function unwrappedSessions(
+  survey: Survey,
+  records: Map<string, JsonObject>,
+  notices: string[],
+): Promise<Unwrapped[]> {
+  const { host, processes, live } = survey;
+  const [baseline, isExcluded] = [readBaseline(host) ?? 0, exclusionTest(host)];
+  const ended = [
+    ...survey.bound
+      .filter(
+        (session) =>
+          lifecycleOf(session, processes).status !== "in_progress" &&
+          !live.some(({ id }) => id === session.id),
+      )
+      .filter(
+        ({ id, used, last, transcriptPath }) =>
+          used || records.has(idKey(id)) || (transcriptPath ? statOf(transcriptPath) : !last.own),
+      )
+      .map(({ id, harness, last, lines }) => ({
+        id,
+        harness,
+        time: last.time,
+        cwd: lines.find(({ cwd }) => cwd)?.cwd,
+        tmux: lines.findLast(({ tmux }) => tmux)?.tmux?.session,
+      })),
+    ...(await hermesSessions(host, notices))
+      .filter(({ trace }) => trace.ending === "ended" && trace.used && !trace.subagentOf)
+      .map(({ trace: { id, harness, lastTime = 0, cwd } }) => ({
+        id,
+        harness,
+        time: lastTime,
+        cwd,
+        tmux: undefined,
+      })),
+  ];
+  const isWrapped = (id: string): boolean =>
+    isClosed(records.get(idKey(id))?.status) || statOf(join(receiptsFolder(host), `${id}.md`)) !== undefined;
+  return [...new Map(ended.map((one) => [one.id, one])).values()]
+    .filter(({ id, time, cwd }) => time >= baseline && !isExcluded(cwd) && !isWrapped(id))
+    .sort((a, b) => b.time - a.time)
+    .map(({ id, harness, time, tmux = null }) => {
+      const record = records.get(idKey(id));
+      return {
+        session_id: id,
+        harness,
+        tmux,
+        last_seen: utc(time),
+        record: record ? statusLabel(record) : null,
+      };
+    });
+}

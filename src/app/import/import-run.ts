@@ -1,0 +1,89 @@
+import { count } from "../../core/render/text.ts";
+import { fingerprint } from "../../io/files.ts";
+import type { Host } from "../../io/host.ts";
+import type { Attempt, Target } from "../capture/write-facts.ts";
+import { type Handled, openHandled } from "../ledger/handled.ts";
+import type { Outcome } from "../outcome.ts";
+import { exclusionTest } from "../user-config.ts";
+
+const SAVE_EVERY = 20;
+
+export interface Imported {
+  created: number;
+  updated: number;
+  /** Sessions that were read and added nothing. */
+  unchanged: number;
+  /** Files that have not changed since the last import, and were not read. */
+  files_skipped: number;
+  empty: number;
+  headless: number;
+  excluded: number;
+  left_out: { file: string; reason: string }[];
+}
+
+export interface ImportRun extends Outcome<Imported> {
+  host: Host;
+  target: Target;
+  handled: Handled;
+  isExcluded(folder: unknown): boolean;
+}
+
+/** One session to import, with the marks that its files get once that is done. */
+export interface Job {
+  file: string;
+  marks: [key: string, mark: string][];
+  work(): Promise<Attempt | "empty" | "headless" | "excluded">;
+}
+
+export async function startImport(host: Host, target: Target): Promise<ImportRun> {
+  const data = {
+    created: 0,
+    updated: 0,
+    unchanged: 0,
+    files_skipped: 0,
+    empty: 0,
+    headless: 0,
+    excluded: 0,
+    left_out: [],
+  };
+  return {
+    host,
+    target,
+    data,
+    findings: [],
+    notices: [],
+    isExcluded: exclusionTest(host),
+    handled: await openHandled(host, target.root, "imported"),
+  };
+}
+
+/** The files that have changed since they were imported, each with its mark as it is before reading. */
+export function changedFiles({ handled, data }: ImportRun, paths: string[]): [path: string, mark: string][] {
+  const changed = paths
+    .map((path): [string, string] => [path, fingerprint(path)])
+    .filter(([path, mark]) => handled.marks.get(path) !== mark);
+  data.files_skipped += paths.length - changed.length;
+  return changed;
+}
+
+/** Each session is a commit of its own, so an import that is interrupted goes on where it stopped. */
+export async function runJobs(run: ImportRun, jobs: Job[]): Promise<Outcome<Imported>> {
+  const { host, target, handled, data, notices } = run;
+  for (const [index, { file, marks, ...job }] of jobs.entries()) {
+    const result = await job.work();
+    if (typeof result === "string") data[result]++;
+    else if ("problem" in result) data.left_out.push({ file, reason: result.problem });
+    else {
+      data[result.written.created ? "created" : result.written.changed ? "updated" : "unchanged"]++;
+      notices.push(...result.notices);
+    }
+    // What was excluded or refused is looked at again next time.
+    if (typeof result === "string" ? result !== "excluded" : "written" in result) {
+      for (const [key, mark] of marks) handled.marks.set(key, mark);
+    }
+    if ((index + 1) % SAVE_EVERY > 0 && index + 1 < jobs.length) continue;
+    if (!target.dryRun) await handled.save();
+    host.progress(`${index + 1} of ${count(jobs.length, "session")} done`);
+  }
+  return { data, findings: [], notices };
+}

@@ -1,0 +1,150 @@
+import { realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { LedgerError } from "../../core/errors.ts";
+import { decode, encode } from "../../core/json/decode.ts";
+import { utc } from "../../core/record/dates.ts";
+import { shellWord } from "../../core/render/labels.ts";
+import type { FileChange } from "../../core/setup/change.ts";
+import { OURS, withHooks, withSetting } from "../../core/setup/hook-settings.ts";
+import { readIfPresent, statOf, unlessMissing, writeAtomically } from "../../io/files.ts";
+import { harnessHome } from "../../io/harness-files.ts";
+import type { Host } from "../../io/host.ts";
+import { backUp, backupFolder } from "../ledger/backup.ts";
+import { baselineFile, configFile, readBaseline, readConfig } from "../user-config.ts";
+import {
+  CRONTAB,
+  isTimerStopped,
+  startTimer,
+  stopTimers,
+  type TimerKind,
+  timerChanges,
+  usualTimer,
+} from "./timer.ts";
+
+/** A timer starts with next to no environment, and must find the same files as this shell. */
+const CARRIED = [
+  "XDG_CONFIG_HOME",
+  "XDG_STATE_HOME",
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "HERMES_HOME",
+  "CLAUDE_SESSIONDATA_ROOT",
+  "SESSLEDGER_BINDINGS",
+];
+const USUAL_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+export interface SetupRequest {
+  root: string;
+  undo?: boolean;
+  timer?: TimerKind;
+  exclude: string[];
+}
+
+export interface SetupPlan {
+  timer: TimerKind;
+  changes: FileChange[];
+  /** What is broken, and is left as it is. */
+  problems: string[];
+}
+
+function textOf(path: string): string | undefined {
+  const bytes = readIfPresent(path);
+  const decoded = bytes && decode(bytes);
+  if (decoded?.badOffset === undefined) return decoded?.text;
+  throw new LedgerError("config", `${path} is not UTF-8.`, { hint: "Save it as UTF-8." });
+}
+
+export async function planSetup(
+  host: Host,
+  { root, undo, timer: chosen, exclude }: SetupRequest,
+): Promise<SetupPlan> {
+  const program = [host.nodePath, join(host.installRoot, "dist/cli.js")];
+  const problems: string[] = [];
+  const changes: FileChange[] = [];
+  for (const [harness, name] of [
+    ["claude", "settings.json"],
+    ["codex", "hooks.json"],
+  ] as const) {
+    const path = join(harnessHome(host, harness), name);
+    const command = `${[...program, "hook", harness, "--ledger", root].map(shellWord).join(" ")} ${OURS}`;
+    try {
+      const before = textOf(path);
+      changes.push({ path, before, after: withHooks(path, before, undo ? undefined : command) });
+      if (!undo && /"disableAllHooks"\s*:\s*true/.test(before ?? "")) {
+        problems.push(`${path} sets disableAllHooks, so no hook runs.`);
+      }
+    } catch (error) {
+      if (!(error instanceof LedgerError)) throw error;
+      problems.push(
+        `${error.message} It is left as it is, so ${harness} is not set up. Mend it and repeat setup.`,
+      );
+    }
+  }
+
+  const timer = undo ? "none" : (chosen ?? (await usualTimer(host)));
+  if (timer === "none" && !undo && !chosen) {
+    problems.push(
+      "This machine has no systemd user session, launchd or cron. Have `sessledger sweep` run every 15 minutes, or pass --timer none.",
+    );
+  }
+  const sweep = ["/usr/bin/env", ...timerEnvironment(host), ...program, "sweep", "--ledger", root];
+  if (sweep.some((word) => /\p{Cc}/u.test(word))) {
+    throw new LedgerError(
+      "usage",
+      "A path holds a line break or a control character, which a timer cannot take.",
+      { hint: "Rename it." },
+    );
+  }
+  changes.push(...(await timerChanges(host, timer, sweep, problems)));
+
+  const known = readConfig(host).exclude;
+  if (!undo && exclude.some((glob) => !known.includes(glob))) {
+    const before = textOf(configFile(host));
+    changes.push({
+      path: configFile(host),
+      before,
+      after: withSetting(before ?? "{}\n", ["exclude"], [...new Set([...known, ...exclude])]),
+    });
+  }
+  if (!undo && readBaseline(host) === undefined) {
+    changes.push({ path: baselineFile(host), after: `${JSON.stringify({ at: utc(host.now()) })}\n` });
+  }
+  return { timer, problems, changes: changes.filter(({ before, after }) => before !== after) };
+}
+
+/** Only the folders that hold git and tmux are taken from PATH, so that another shell plans the same timer. */
+function timerEnvironment({ variables }: Host): string[] {
+  const folders = (variables.PATH ?? "").split(":").filter((folder) => folder.startsWith("/"));
+  const needed = ["git", "tmux"].flatMap(
+    (program) => folders.find((folder) => statOf(join(folder, program))) ?? [],
+  );
+  return [
+    `PATH=${[...new Set([...needed, ...USUAL_PATH])].join(":")}`,
+    ...CARRIED.flatMap((name) => (variables[name] ? `${name}=${variables[name]}` : [])),
+  ];
+}
+
+/** Returns what failed. */
+export async function applySetup(host: Host, { timer, changes }: SetupPlan): Promise<string[]> {
+  const files = changes.filter(({ path }) => path !== CRONTAB);
+  const stale = files.find(({ path, before }) => path !== baselineFile(host) && textOf(path) !== before);
+  if (stale) {
+    throw new LedgerError(
+      "not-applied",
+      `${stale.path} has changed since the plan was shown. Nothing was written.`,
+      { hint: "Repeat setup." },
+    );
+  }
+  backUp(
+    backupFolder(host),
+    changes.flatMap(({ path, before }) => (before ? [{ path, bytes: encode(before) }] : [])),
+  );
+  await stopTimers(host, changes);
+  for (const { path, after } of files) {
+    // Settings are often links into a dotfiles repository, and must stay links.
+    const real = unlessMissing(() => realpathSync(path)) ?? path;
+    if (after === undefined && !statOf(path)?.isSymbolicLink()) rmSync(path, { force: true });
+    else writeAtomically(real, after ?? "{}\n");
+  }
+  return changes.length > 0 || (await isTimerStopped(host, timer)) ? startTimer(host, timer, changes) : [];
+}

@@ -1,0 +1,40 @@
+import { dirname, join } from "node:path";
+import * as z from "zod/mini";
+import { parseSettings } from "../core/json/parse-settings.ts";
+import { globMatcher } from "../core/ledger/policy.ts";
+import { timeOf } from "../core/record/dates.ts";
+import { readIfPresent, readState } from "../io/files.ts";
+import { type Host, resolvePath, xdgFolder } from "../io/host.ts";
+
+const configModel = z.looseObject({
+  ledger: z.optional(z.string()),
+  exclude: z._default(z.array(z.string().check(z.minLength(1))), []),
+});
+
+export function configFile(host: Host): string {
+  return join(xdgFolder(host, "CONFIG"), "config.json");
+}
+
+export function readConfig(host: Host): z.output<typeof configModel> {
+  const bytes = readIfPresent(configFile(host));
+  return bytes ? parseSettings(configModel, configFile(host), bytes) : { exclude: [] };
+}
+
+/** Whether a folder is, or lies in, one whose sessions are never recorded unasked. */
+export function exclusionTest(host: Host): (folder: unknown) => boolean {
+  const globs = readConfig(host).exclude.map((glob) =>
+    glob.startsWith("**") ? glob : resolvePath({ ...host, cwd: host.home }, glob),
+  );
+  const matches = globMatcher(globs);
+  // A folder's name may hold characters that mean something in a glob.
+  const isExcluded = (folder: string): boolean =>
+    globs.includes(folder) || matches(folder) || (dirname(folder) !== folder && isExcluded(dirname(folder)));
+  return (folder) => typeof folder === "string" && isExcluded(folder);
+}
+
+export const baselineFile = (host: Host): string => join(xdgFolder(host, "STATE"), "baseline.json");
+
+/** When `setup` first ran. Older sessions are left to `import`. */
+export function readBaseline(host: Host): number | undefined {
+  return timeOf(readState(baselineFile(host), z.object({ at: z.string() }))?.at);
+}

@@ -1,0 +1,54 @@
+import { type MachineStatus, machineStatus, type PaneStatus } from "../../app/capture/machine-status.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { atMost, count, oneLine } from "../../core/render/text.ts";
+import type { Command } from "../command.ts";
+
+export const run: Command = async ({ host, root, args: names, flags: { screen, reply } }) => {
+  const outcome = await machineStatus(host, { root, names, screen, reply });
+  const { panes } = outcome.data;
+  const width = panes.reduce((widest, { pane }) => Math.max(widest, pane.length), 0);
+  const lines = [
+    ...(panes.length === 0 ? ["No tmux panes."] : panes.flatMap((pane) => paneLines(pane, width))),
+    ...(names.length === 0 ? machineLines(outcome.data) : []),
+  ];
+  const unverified = names.length > 0 ? panes.filter(({ problem }) => problem) : [];
+  const error =
+    unverified.length > 0
+      ? new LedgerError("not-found", `Not verified: ${unverified.map(({ pane }) => pane).join(", ")}.`, {
+          hint: unverified[0]?.problem ?? "",
+        })
+      : undefined;
+  return { ...outcome, lines, error };
+};
+
+function paneLines(
+  { pane, session_id, harness, evidence, running, record, in_review, problem, screen, reply }: PaneStatus,
+  width: number,
+): string[] {
+  const state = `${record ?? "no record"}${in_review ? ", closing in review" : ""}`;
+  const what = session_id
+    ? `${session_id}  ${harness}, ${running ? "running" : "not seen running"}, by ${evidence}; ${state}`
+    : (problem ?? "no session");
+  const block = (heading: string, text: string | null | undefined): string[] =>
+    text ? [`  ${heading}:`, ...text.split("\n").map((line) => `  | ${line}`)] : [];
+  return [
+    `${oneLine(pane).padEnd(width)}  ${what}`,
+    ...block("screen", screen),
+    ...block("last reply", reply),
+  ];
+}
+
+function machineLines({ unwrapped, in_review, unpushed }: MachineStatus): string[] {
+  const ended = unwrapped.map(
+    ({ session_id, harness, tmux, last_seen }) =>
+      `  ${session_id}  ${harness}, ${last_seen.slice(0, 10)}${tmux ? `, in ${oneLine(tmux)}` : ""}`,
+  );
+  return [
+    ...(ended.length > 0
+      ? ["", `${count(ended.length, "session")} ended and never wrapped:`, ...atMost(20, ended, "  ")]
+      : []),
+    ...(in_review.length > 0 ? ["", "Closings in review:", ...in_review.map((id) => `  ${id}`)] : []),
+    "",
+    `${count(unpushed.commits, "unpushed commit")}${unpushed.since ? `, since ${unpushed.since}` : ""}. ${unpushed.problem ?? ""}`.trim(),
+  ];
+}

@@ -1,0 +1,28 @@
+import { sweep } from "../../app/capture/sweep.ts";
+import { isLedger } from "../../app/ledger/location.ts";
+import { requireLedger } from "../../app/ledger/open.ts";
+import { currentBranch } from "../../app/ledger/transaction.ts";
+import { upstreamOf } from "../../app/sync/upstream.ts";
+import { count } from "../../core/render/text.ts";
+import type { Command } from "../command.ts";
+
+export const run: Command = async ({ host, root, deliver, flags: { dryRun, background = false } }) => {
+  const outcome = await sweep(host, { root, dryRun }, background);
+  const { recorded, problems } = outcome.data;
+  const lines = [
+    `${dryRun ? "Would record" : "Recorded"} ${count(recorded.length, "session")}.`,
+    ...recorded.map(({ session_id, status }) => `  ${session_id} (${status})`),
+    ...problems,
+  ];
+  const repo = deliver && !background && isLedger(root) ? await requireLedger(host, root) : undefined;
+  if (!repo || !upstreamOf(repo, (await currentBranch(repo)).branch)) {
+    return { ...outcome, lines, wrote: recorded.length > 0 };
+  }
+  // A timer ends whatever its command leaves running, so this one syncs before it returns.
+  const { data, findings, notices } = await (await import("../../app/sync/sync-ledger.ts")).syncLedger(
+    repo,
+    {},
+  );
+  lines.push(`Pushed ${count(data.pushed, "commit")} and received ${data.received}.`);
+  return { data: outcome.data, findings, notices: [...outcome.notices, ...notices], lines, synced: true };
+};

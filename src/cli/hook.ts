@@ -1,0 +1,58 @@
+import { noteEvent } from "../app/capture/note-event.ts";
+import { isObject, type JsonObject } from "../core/json/value.ts";
+import { type Host, resolvePath } from "../io/host.ts";
+
+const INPUT_DEADLINE_MS = 1000;
+const MAX_INPUT = 64 * 1024 * 1024;
+
+/** Prints nothing and never fails: output would enter the conversation, and exit 2 would block the agent. */
+export async function runHook(host: Host, args: string[], input: NodeJS.ReadStream): Promise<void> {
+  try {
+    const at = args.indexOf("--ledger");
+    const ledger =
+      at < 0 ? args.find((arg) => arg.startsWith("--ledger="))?.slice("--ledger=".length) : args[at + 1];
+    const harness =
+      args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--ledger") ?? "claude";
+    const payload = await readPayload(input);
+    const flags = [
+      ...(ledger ? ["--ledger", resolvePath(host, ledger)] : []),
+      ...args.filter((arg) => arg === "--no-sync"),
+    ];
+    if (payload && !args.includes("--dry-run")) await noteEvent(host, harness.toLowerCase(), payload, flags);
+  } catch {
+    // The timer's sweep makes up for a record. A lost line has nowhere to be reported.
+  }
+}
+
+/** Goes on as soon as the JSON is whole, because a harness may leave standard input open. */
+function readPayload(input: NodeJS.ReadStream): Promise<JsonObject | undefined> {
+  return new Promise((resolve) => {
+    let text = "";
+    const finish = (payload?: JsonObject): void => {
+      clearTimeout(timer);
+      input.destroy();
+      resolve(payload);
+    };
+    // On a busy machine the timer can be due before input that has long been waiting is read.
+    const timer = setTimeout(() => setImmediate(finish), INPUT_DEADLINE_MS);
+    input
+      .setEncoding("utf8")
+      .on("end", finish)
+      .on("error", () => finish());
+    input.on("data", (chunk: string) => {
+      text += chunk;
+      timer.refresh();
+      const payload = chunk.trimEnd().endsWith("}") ? parseWhole(text) : undefined;
+      if (payload || text.length > MAX_INPUT) finish(payload);
+    });
+  });
+}
+
+function parseWhole(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text.trim());
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

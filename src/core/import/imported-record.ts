@@ -1,0 +1,35 @@
+import { quoteBareReferences } from "../check/references.ts";
+import { asObject, type JsonObject, mapStrings } from "../json/value.ts";
+import { mergeRecords } from "../merge/merge-records.ts";
+import { cleanInstant, timeOf } from "../record/dates.ts";
+import { applyPatch } from "../record/patch.ts";
+import { shapeAt } from "../record/shape.ts";
+import { isClosed } from "../record/status.ts";
+
+/** A session goes on for a little after its wrap-up, to say goodbye. */
+const GRACE_MS = 60 * 60_000;
+
+/** Takes a time on this machine's wall clock, spelt as if it were UTC, to the instant that it was. */
+export type FromLocal = (asIfUtc: string) => string;
+
+/** Mends what the scripts that keep inventories are known to write: prompts in link notes, and times without a zone. */
+export function fromElsewhere(record: JsonObject, fromLocal: FromLocal): JsonObject {
+  return mapStrings({ ...record, status: record.status ?? "unreviewed" }, (text, path) => {
+    if (path[0] === "links" && path.at(-1) === "note") return quoteBareReferences(text);
+    const zoneless =
+      shapeAt(path)?.types.includes("instant") && !cleanInstant(text) && cleanInstant(`${text.trim()}Z`);
+    return zoneless ? fromLocal(zoneless) : text;
+  });
+}
+
+/** Joins an imported record to the ledger's own, whose words win. */
+export function joinImported(stored: JsonObject | undefined, incoming: JsonObject, at: string): JsonObject {
+  if (!stored) return applyPatch(incoming, { metadata: { imported: true } });
+  // An old closing must not end a session that is held open, or has gone on since.
+  const closedAt = timeOf(asObject(incoming.metadata).closed_at) ?? Infinity;
+  const isOutdated =
+    !isClosed(stored.status) &&
+    (stored.do_not_close === true || (timeOf(stored.last_activity_at) ?? 0) > closedAt + GRACE_MS);
+  const local = isOutdated && isClosed(incoming.status) ? { ...incoming, status: stored.status } : incoming;
+  return mergeRecords({ base: {}, pushed: stored, local }, at);
+}

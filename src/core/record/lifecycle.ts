@@ -1,0 +1,39 @@
+import { asObject, type JsonObject } from "../json/value.ts";
+import { timeOf } from "./dates.ts";
+import { waitingDecisions } from "./decisions.ts";
+import { isClosed, isOpen } from "./status.ts";
+
+const OBSERVED = ["in_progress", "interrupted", "unreviewed"] as const;
+
+/** What the tool has seen of a session's process. */
+export interface Lifecycle {
+  status: (typeof OBSERVED)[number];
+  /** The latest resume that a prompt has followed. */
+  resumedAt?: number;
+}
+
+export function reopen(record: JsonObject): JsonObject {
+  if (isOpen(record.status)) return record;
+  return {
+    ...record,
+    status: waitingDecisions(record).length > 0 ? "held" : "in_progress",
+    metadata: record.metadata && { ...asObject(record.metadata), closed_by: undefined, closed_at: undefined },
+  };
+}
+
+/** Facts move a status only among those that nobody chose. The one exception is a prompt after a later resume. */
+export function applyLifecycle(record: JsonObject, { status, resumedAt = 0 }: Lifecycle): JsonObject {
+  let current = record;
+  const { closed_by, closed_at } = asObject(record.metadata);
+  if (isClosed(record.status) && resumedAt > (timeOf(closed_at) ?? Infinity)) {
+    const opened = reopen(record);
+    current = {
+      ...opened,
+      metadata: {
+        ...asObject(opened.metadata),
+        reopened_from: { status: record.status, closed_by, closed_at },
+      },
+    };
+  }
+  return OBSERVED.some((one) => one === current.status) ? { ...current, status } : current;
+}

@@ -1,0 +1,117 @@
+import type { JsonObject } from "../json/value.ts";
+import { dayOf, utc } from "../record/dates.ts";
+import { idKey } from "../record/id.ts";
+import type { Lifecycle } from "../record/lifecycle.ts";
+import type { Binding } from "./binding.ts";
+import { isHeadless, type Process, type Processes, stillRunning } from "./processes.ts";
+
+const SAME_MOMENT_MS = 10_000;
+
+/** All that the binding lines say of one session. */
+export interface BoundSession {
+  id: string;
+  harness: string;
+  /** Oldest first, and never empty. */
+  lines: Binding[];
+  last: Binding;
+  headless: boolean;
+  ended: boolean;
+  /** A line shows that somebody has used it. */
+  used: boolean;
+  /** It only began beside a resume. Without a transcript it is a phantom. */
+  besideResume: boolean;
+  transcriptPath?: string;
+  derivedFrom?: string;
+}
+
+const isStart = (line: Binding, source?: string): boolean =>
+  line.event === "session.start" && [undefined, line.source].includes(source);
+export const isEnd = (line: Binding): boolean => line.event === "session.end";
+const isPrompt = (line: Binding): boolean => line.source === "prompt";
+
+function inOnePlace(a: Binding, b: Binding): boolean {
+  if (a.session_id === b.session_id || Math.abs(a.time - b.time) > SAME_MOMENT_MS) return false;
+  if (a.tmux?.pane_id && b.tmux?.pane_id) {
+    return a.tmux.pane_id === b.tmux.pane_id && a.tmux.socket === b.tmux.socket;
+  }
+  return a.pid !== undefined && a.pid === b.pid;
+}
+
+export function boundSessions(bindings: Binding[]): Map<string, BoundSession> {
+  const sorted = bindings.toSorted((a, b) => a.time - b.time);
+  const groups = new Map<string, Binding[]>();
+  for (const line of sorted) {
+    if (groups.get(idKey(line.session_id))?.push(line) === undefined) {
+      groups.set(idKey(line.session_id), [line]);
+    }
+  }
+  const resumes = sorted.filter((line) => isStart(line, "resume"));
+  const clears = sorted.filter((line) => isEnd(line) && line.source === "clear");
+  const sessions = new Map<string, BoundSession>();
+  for (const [key, lines] of groups) {
+    const [first, last] = [lines[0], lines.at(-1)];
+    if (!first || !last) continue;
+    const used = lines.some((line) => isPrompt(line) || isStart(line, "compact"));
+    const distance = (line: Binding): number => Math.abs(line.time - first.time);
+    const [cleared] = isStart(first, "clear")
+      ? clears.filter((line) => inOnePlace(line, first)).sort((a, b) => distance(a) - distance(b))
+      : [];
+    sessions.set(key, {
+      id: last.session_id,
+      harness: last.harness,
+      lines,
+      last,
+      // An end line may have no argv, so one headless line makes the id headless.
+      headless: lines.some(({ harness, argv = [] }) => isHeadless(harness, argv)),
+      ended:
+        lines.findLast((line) => isStart(line) || isEnd(line) || isPrompt(line))?.event === "session.end",
+      used,
+      besideResume:
+        !used &&
+        lines.every((line) => isEnd(line) || isStart(line, "startup")) &&
+        resumes.some((line) => inOnePlace(line, first)),
+      transcriptPath: lines.findLast((line) => line.transcript_path)?.transcript_path,
+      derivedFrom: cleared?.session_id,
+    });
+  }
+  return sessions;
+}
+
+export function processOf({ lines, ended }: BoundSession, processes: Processes): Process | undefined {
+  const line = ended ? undefined : lines.findLast(({ pid }) => pid);
+  return line && stillRunning(processes, { pid: line.pid, stamp: line.pid_stamp }, line.time);
+}
+
+export function lifecycleOf(session: BoundSession, processes: Processes): Lifecycle {
+  const { lines, ended } = session;
+  const vanished = lines.some(({ pid }) => pid) && !processOf(session, processes);
+  const lastPrompt = lines.findLastIndex(isPrompt);
+  return {
+    status: ended ? "unreviewed" : vanished ? "interrupted" : "in_progress",
+    resumedAt: lines.findLast((line, index) => index < lastPrompt && isStart(line, "resume"))?.time,
+  };
+}
+
+/** Launch arguments stay out: they can hold secrets, and a record does not need them. */
+export function bindingFacts({ harness, lines, last, derivedFrom }: BoundSession): JsonObject {
+  const latest = <Value>(read: (line: Binding) => Value | undefined): Value | undefined =>
+    lines.map(read).findLast((value) => value !== undefined);
+  const [started, title] = [lines[0]?.time ?? last.time, lines.find((line) => line.title)?.title];
+  const former = latest((line) => line.name?.former);
+  return {
+    harness,
+    title,
+    title_source: title && "prompt",
+    tmux_session_name: latest((line) => line.tmux?.session),
+    claude_session_name: latest((line) => line.name?.name),
+    names: former?.length ? former : undefined,
+    team: latest((line) => line.team?.id),
+    date: dayOf(started),
+    started_at: utc(started),
+    last_activity_at: utc(
+      (lines.findLast((line) => isStart(line) || isEnd(line) || isPrompt(line)) ?? last).time,
+    ),
+    cwd: lines.find((line) => line.cwd)?.cwd,
+    derived_from: derivedFrom,
+  };
+}

@@ -1,0 +1,12 @@
+import { quoteBareReferences } from "../check/references.ts";
+import { oneLine, shorten } from "../render/text.ts";
+import { maskText } from "../secrets/mask.ts";
+
+const TITLE_LENGTH = 100;
+const SCANNED_LENGTH = 20_000;
+
+/** Masks before it cuts, since half a token no longer looks like one. */
+export function deriveTitle(text: string): string {
+  const line = oneLine(maskText(text.trim().slice(0, SCANNED_LENGTH)));
+  return quoteBareReferences(maskText(shorten(line, TITLE_LENGTH)));
+}

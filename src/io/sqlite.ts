@@ -1,0 +1,60 @@
+import { constants, copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { JsonObject } from "../core/json/value.ts";
+import { fingerprint, unlessMissing } from "./files.ts";
+
+export type Query = (sql: string) => JsonObject[];
+
+interface BuiltIn {
+  DatabaseSync: new (
+    path: string,
+    options: { readOnly: boolean },
+  ) => { prepare(sql: string): { all(): JsonObject[] }; close(): void };
+}
+
+/** Reads a database that another program is writing, rows in its write-ahead log included. */
+export async function readDatabase<Result>(path: string, read: (query: Query) => Result): Promise<Result> {
+  const builtIn = loadBuiltIn();
+  if (!builtIn) return readCopy(path, read);
+  const database = new builtIn.DatabaseSync(path, { readOnly: true });
+  try {
+    return read((sql) => database.prepare(sql).all());
+  } finally {
+    database.close();
+  }
+}
+
+function loadBuiltIn(): BuiltIn | undefined {
+  try {
+    return createRequire(import.meta.url)("node:sqlite") as BuiltIn;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The WebAssembly build has no shared memory. It reads a log only under an exclusive lock, so it gets a copy. */
+async function readCopy<Result>(path: string, read: (query: Query) => Result): Promise<Result> {
+  const { Database } = (await import("node-sqlite3-wasm")).default;
+  const folder = mkdtempSync(join(tmpdir(), "sessledger-sqlite-"));
+  const copy = join(folder, "copy.db");
+  try {
+    // A checkpoint between the two copies would leave them out of step.
+    for (let tries = 0, seen = ""; tries < 5 && seen !== (seen = fingerprint(path)); tries++) {
+      rmSync(`${copy}-wal`, { force: true });
+      for (const suffix of ["", "-wal"]) {
+        unlessMissing(() => copyFileSync(path + suffix, copy + suffix, constants.COPYFILE_FICLONE));
+      }
+    }
+    const database = new Database(copy);
+    try {
+      database.exec("PRAGMA locking_mode = exclusive");
+      return read((sql) => database.all(sql) as JsonObject[]);
+    } finally {
+      database.close();
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
