@@ -88,6 +88,10 @@ describe("the reference rule", () => {
     ]);
   });
 
+  it("qualifies a hundred thousand references", () => {
+    expect(new Set(assumeRepo({ tags: Array(100_000).fill("#1") }, "a/b").tags)).toEqual(new Set(["a/b#1"]));
+  });
+
   it("assumes a repository only where that is the one reading", () => {
     const { title } = assumeRepo({ title: "#1, PR#2, GH-3, app#4, kit#5, #123456, `#6`" }, "acme/app");
     expect(title).toBe("acme/app#1, PR acme/app#2, acme/app#3, acme/app#4, kit#5, #123456, `#6`");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { maskRecord, maskText, mayHoldSecret } from "../../src/core/secrets/mask.ts";
-import { deriveTitle } from "../../src/core/transcript/to-facts.ts";
+import { deriveTitle } from "../../src/core/transcript/title.ts";
 import { madeUpToken, uuid } from "../support/sandbox.js";
 
 const body = (length) => "a1B2c3D4".repeat(40).slice(0, length);

@@ -173,15 +173,21 @@ describe("bad input is refused with its cause and place, and nothing is written"
     ["broken JSON", '{\n"title": "x"\n"a": 1}', "invalid-json", 3],
     ["a duplicate key", `{"session_id": "${id}",\n"a": 1,\n"a": 2}`, "duplicate-key", 3],
     ["an ambiguous date", withId({ date: "01/02/2026" }), "schema", 3],
+    [
+      "a great many faults",
+      JSON.stringify({ session_id: id, next_steps: Array(200_000).fill(1.5) }),
+      "schema",
+      1,
+    ],
     ["an oversized file", withId({ a: "x".repeat(2 ** 20) }), "too-large", 1],
   ])("%s", async (_, content, rule, line) => {
     const box = sandbox();
     box.write("in.json", content);
     const { status, ok, findings } = await box.ledger().run(["record", "--from", "in.json"]);
-    expect({ status, ok, findings }).toMatchObject({
+    expect({ status, ok, first: findings[0] }).toMatchObject({
       status: 1,
       ok: false,
-      findings: [{ rule, file: "in.json", line }],
+      first: { rule, file: "in.json", line },
     });
     expect(box.has("ledger")).toBe(false);
   });

@@ -52,6 +52,7 @@ describe("close --pr without a token", () => {
     for (const clone of [a, b]) {
       expect((await clone.must(["show", id])).notices).toEqual([expect.stringContaining("in review")]);
     }
+    expect((await b.must(["status"])).data.in_review).toEqual([id]);
     expect((await b.cli(["audit", "--stale-days", "0"])).stdout).toContain("closing in review");
   });
 

@@ -13,7 +13,7 @@ const filesIn = (folder) =>
     statSync(join(folder, path)).isFile(),
   );
 const digests = (folder, paths = filesIn(folder)) =>
-  Object.fromEntries(paths.map((path) => [path, digest(readFileSync(join(folder, path), "utf8"))]));
+  Object.fromEntries(paths.map((path) => [path, digest(readFileSync(join(folder, path), "latin1"))]));
 const read = (path) => readFileSync(join(PROJECT, path), "utf8");
 
 function outputOf(script) {

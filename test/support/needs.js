@@ -24,6 +24,8 @@ export const FOUND = {
     program("node", [join(TOOLS, "conda/bin")]) ?? (process.version.startsWith("v24.") && process.execPath),
   ssh: program("ssh-keygen", onPath),
   tmux: program("tmux", onPath),
+  sqlite3: program("sqlite3", onPath),
+  ps: program("ps", onPath),
   openapi: program("api.github.com.json", [TOOLS]),
   namespace: isolated,
 };
@@ -35,6 +37,8 @@ const HOW_TO_GET = {
   node24: "install nodejs 24 from conda-forge into .tools/conda",
   ssh: "install openssh-client",
   tmux: "install tmux",
+  sqlite3: "install sqlite3",
+  ps: "install procps",
   openapi: "put api.github.com.json from the npm package @octokit/openapi into .tools",
   namespace: "run `npm test` on Linux with iproute2, as root or with user namespaces",
 };

@@ -50,7 +50,7 @@ export function start(program, args, { input, ...options }) {
 }
 
 export async function until(condition) {
-  for (let tries = 0; tries < 1500; tries++) {
+  for (let tries = 0; tries < 600; tries++) {
     if (await condition()) return;
     await sleep(100);
   }
@@ -65,6 +65,8 @@ export function sandbox(variables = {}) {
     HOME: join(root, "home"),
     TMPDIR: root,
     GIT_CONFIG_NOSYSTEM: "1",
+    TMUX_TMPDIR: root,
+    CLAUDE_SESSIONDATA_ROOT: join(root, "data"),
     SESSLEDGER_SYNC: "manual",
     ...variables,
   };
