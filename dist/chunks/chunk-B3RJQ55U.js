@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{c as r}from"./chunk-TYVQHH4J.js";import{c as t}from"./chunk-OZEE6S74.js";import{n as e}from"./chunk-AOK4X2TZ.js";import{join as i}from"node:path";function a(o){return i(r(o,"STATE"),"backups",`${t(o.now()).replace(/[:.]/g,"-")}-${o.pid}`)}function g(o,p){for(let{path:c,bytes:m}of p)e(i(o,c),m,{mode:384})}export{a,g as b};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{t as l}from"./chunk-WXJ7JKZO.js";import{p as s,q as n}from"./chunk-AOK4X2TZ.js";import{a as e,b as o,f as r,m as i,o as p}from"./chunk-HI2PAV55.js";import{join as m}from"node:path";var f=r({problem:p(e()),pushedAt:i(o())}),y=t=>m(l(t),"delivery.json");function d(t){return s(y(t),f)??{}}function S(t,a){n(y(t),{...d(t),...a})}export{d as a,S as b};
