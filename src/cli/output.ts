@@ -20,7 +20,7 @@ export function renderOutput(result: Result | LedgerError, laterNotices: string[
   const { data, findings } = result;
   const failed = result instanceof Error;
   const errors = findings.filter(isError);
-  const notices = [...(failed ? [] : result.notices), ...laterNotices].map(maskText);
+  const notices = [...new Set([...(failed ? [] : result.notices), ...laterNotices])].map(maskText);
   const cause = failed ? result : result.error;
   const error = cause
     ? { code: cause.code, message: maskText(cause.message), hint: maskText(cause.hint) }

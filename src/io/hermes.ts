@@ -28,8 +28,8 @@ export function readHermes(path: string): Promise<Trace[]> {
     const columnsOf = (table: string) =>
       new Set(query(`PRAGMA table_info(${table})`).map(({ name }) => asText(name)));
     const [sessions, messages] = [columnsOf("sessions"), columnsOf("messages")];
-    const content = (role: string, order: string): string =>
-      `(SELECT substr(content, 1, 20000) FROM messages WHERE rowid = m.${order}_${role})`;
+    const textAt = (row: string): string =>
+      `(SELECT substr(content, 1, 20000) FROM messages WHERE rowid = ${row})`;
     const hasMessages = ["session_id", "role", "content", "timestamp"].every((name) => messages.has(name));
     const summary = `SELECT session_id, count(*) AS messages, max(timestamp) AS last_message_at,
       min(CASE role WHEN 'user' THEN rowid END) AS first_user,
@@ -40,7 +40,7 @@ export function readHermes(path: string): Promise<Trace[]> {
         .map((name) => `s.${name}`)
         .join(", ") || "*";
     const sql = hasMessages
-      ? `SELECT ${own}, m.messages, m.last_message_at, ${content("user", "first")} AS first_prompt, ${content("assistant", "last")} AS last_reply
+      ? `SELECT ${own}, m.messages, m.last_message_at, ${textAt("m.first_user")} AS first_prompt, ${textAt("m.last_assistant")} AS last_reply
          FROM sessions s LEFT JOIN (${summary}) m ON m.session_id = s.id`
       : `SELECT ${own} FROM sessions s`;
     return query(sql)

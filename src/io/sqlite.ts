@@ -40,13 +40,7 @@ async function readCopy<Result>(path: string, read: (query: Query) => Result): P
   const folder = mkdtempSync(join(tmpdir(), "sessledger-sqlite-"));
   const copy = join(folder, "copy.db");
   try {
-    // A checkpoint between the two copies would leave them out of step.
-    for (let tries = 0, seen = ""; tries < 5 && seen !== (seen = fingerprint(path)); tries++) {
-      rmSync(`${copy}-wal`, { force: true });
-      for (const suffix of ["", "-wal"]) {
-        unlessMissing(() => copyFileSync(path + suffix, copy + suffix, constants.COPYFILE_FICLONE));
-      }
-    }
+    copyWithLog(path, copy);
     const database = new Database(copy);
     try {
       database.exec("PRAGMA locking_mode = exclusive");
@@ -56,5 +50,17 @@ async function readCopy<Result>(path: string, read: (query: Query) => Result): P
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** A checkpoint between the two copies would leave them out of step, so they are then made again. */
+function copyWithLog(path: string, copy: string): void {
+  for (let tries = 0; tries < 5; tries++) {
+    const before = fingerprint(path);
+    rmSync(`${copy}-wal`, { force: true });
+    for (const suffix of ["", "-wal"]) {
+      unlessMissing(() => copyFileSync(path + suffix, copy + suffix, constants.COPYFILE_FICLONE));
+    }
+    if (fingerprint(path) === before) return;
   }
 }

@@ -14,7 +14,7 @@ export type Attempt = { written: Written; notices: string[] } | { problem: strin
 export async function attemptWrite(host: Host, write: Write): Promise<Attempt> {
   try {
     const { data, notices } = await writeRecord(host, write);
-    return { written: data, notices: notices.filter((notice) => !notice.startsWith("Would create")) };
+    return { written: data, notices };
   } catch (thrown) {
     const error = toLedgerError(thrown);
     if (!["invalid", "not-applied", "not-found"].includes(error.code)) throw thrown;

@@ -51,13 +51,13 @@ export async function importTranscripts(run: ImportRun, paths: string[]): Promis
 function filesAt(path: string): string[] {
   if (!isFolder(path)) return statOf(path) ? [path] : [];
   // A harness's home also holds prompt histories, which name sessions and are no transcripts.
-  const inner = ["projects", "sessions", "archived_sessions"]
+  const inner = ["projects", "sessions", "archived_sessions", "profiles", "state.db"]
     .map((name) => join(path, name))
-    .filter((folder) => statOf(folder));
-  return (inner.length > 0 ? inner : [path])
-    .flatMap(filesBelow)
-    .filter((file) => file.endsWith(".jsonl") || basename(file) === "state.db")
-    .concat(inner.length > 0 && statOf(join(path, "state.db")) ? [join(path, "state.db")] : []);
+    .filter((entry) => statOf(entry));
+  const files = (inner.length > 0 ? inner : [path]).flatMap((entry) =>
+    isFolder(entry) ? filesBelow(entry) : entry,
+  );
+  return files.filter((file) => file.endsWith(".jsonl") || basename(file) === "state.db");
 }
 
 function readFile({ data, notices, handled }: ImportRun, mark: [string, string]): Marked[] {

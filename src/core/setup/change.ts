@@ -9,15 +9,13 @@ export interface FileChange {
 
 /** The lines that go and come. A settings file may hold keys, so they are masked. */
 export function changedLines({ before = "", after = "" }: FileChange): string[] {
-  const [old, next] = [before, after].map((text) => text.split(/\r?\n/).filter(Boolean)) as [
-    string[],
-    string[],
-  ];
-  const only = (lines: string[], others: string[], sign: string): string[] => {
-    const left = [...others];
-    return lines
-      .filter((line) => !left.includes(line) || !left.splice(left.indexOf(line), 1))
-      .map((line) => `${sign} ${maskText(line)}`);
+  const only = (text: string, other: string, sign: string): string[] => {
+    const unmatched = other.split(/\r?\n/);
+    return text.split(/\r?\n/).flatMap((line) => {
+      const at = unmatched.indexOf(line);
+      if (at >= 0) unmatched.splice(at, 1);
+      return at >= 0 || line === "" ? [] : `${sign} ${maskText(line)}`;
+    });
   };
-  return [...only(old, next, "-"), ...only(next, old, "+")];
+  return [...only(before, after, "-"), ...only(after, before, "+")];
 }

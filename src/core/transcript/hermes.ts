@@ -1,7 +1,7 @@
 import { asText, type JsonObject } from "../json/value.ts";
 import { emptyTrace, type Trace } from "./harness.ts";
 
-/** Every column is optional, since they arrive by migration. The last four are worked out from `messages`. */
+/** Every column is optional, since they arrive by migration. The prompt and the reply come from `messages`. */
 export function hermesTrace(row: JsonObject): Trace {
   const time = (column: string): number[] => {
     const seconds = row[column];
