@@ -226,6 +226,11 @@ describe("facts", () => {
     expect(written).not.toHaveProperty("title_source");
   });
 
+  it("leave a derived title that someone has edited in the file", () => {
+    const edited = { ...edit(undefined, { facts }), title: "edited on a phone" };
+    expect(edit(edited, { facts: { title: "newer", title_source: "generated" } })).toEqual(edited);
+  });
+
   it("cannot push a record past its size limit", () => {
     const files_touched = Array.from({ length: 50_000 }, (_, n) => `/a/very/long/path/to/file-${n}.ts`);
     const { record, notices } = editRecord(

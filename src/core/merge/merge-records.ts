@@ -36,7 +36,7 @@ export function mergeRecords(sides: Sides<JsonObject>, at: string): JsonObject {
     const newer = localIsLater ? other : kept;
     if (pointer === "/last_activity_at") return later(kept, other);
     if (pointer === "/started_at" || pointer === "/date") return earlier(kept, other);
-    if (FACT_FIELDS.has(String(path[0])) || pointer === "/title_source") return newer;
+    if (FACT_FIELDS.has(String(path[0]))) return newer;
     if (BOOKKEEPING.has(pointer)) return kept;
     if (pointer === "/do_not_close") return true;
     if (pointer === "/status" && !(isClosed(kept) && isClosed(other))) {
@@ -54,7 +54,7 @@ export function mergeRecords(sides: Sides<JsonObject>, at: string): JsonObject {
 
   let merged = mergeObjects({ base, pushed, local }, [], settle);
   if ([pushed, local].some((side) => hasWrittenTitle(side) && side.title === merged.title)) {
-    merged.title_source = undefined;
+    merged = { ...merged, title_source: undefined, title_digest: undefined };
   }
   merged = withClosing(merged, [pushed, local]);
   merged = keepFormerNames(local, keepFormerNames(pushed, merged));

@@ -102,6 +102,7 @@ function applyMeaning(record: JsonObject, { patch = {}, replace, imported }: Edi
   // A title that someone wrote is meaning, even when the old `title_source` came along with it.
   if (next.title !== record.title && next.title_source === record.title_source) next.title_source = undefined;
   if (patch.title && !patch.title_source) next.title_source = undefined;
+  if (!next.title_source) next.title_digest = undefined;
   if (patch.held_decisions && Array.isArray(next.held_decisions)) {
     next.held_decisions = numberDecisions(next.held_decisions);
   }

@@ -1,4 +1,5 @@
 import { asList, asObject, asText, type Json, type JsonObject } from "../json/value.ts";
+import { digest } from "../render/digest.ts";
 import { earlier, later } from "./dates.ts";
 import { applyPatch } from "./patch.ts";
 
@@ -20,13 +21,17 @@ export const FACT_FIELDS = new Set([
   "id_source",
   "transcript",
   "version",
+  "title_source",
+  "title_digest",
 ]);
 
 // Facts must never push a record past its size limit.
 const MAX_LIST_CHARACTERS = 80_000;
 
-export function hasWrittenTitle(record: JsonObject): boolean {
-  return asText(record.title) !== undefined && !record.title_source;
+/** A derived title that has been edited in the file is written too, though its `title_source` still stands. */
+export function hasWrittenTitle({ title, title_source, title_digest }: JsonObject): boolean {
+  const text = asText(title);
+  return text !== undefined && (!title_source || (title_digest != null && title_digest !== digest(text)));
 }
 
 /** Adds what the tool observed. Facts never overwrite meaning. */
@@ -52,6 +57,7 @@ export function applyFacts(record: JsonObject, facts: JsonObject): { record: Jso
   if (facts.title && facts.title_source && !hasWrittenTitle(record) && !isLaterPrompt) {
     next.title = facts.title;
     next.title_source = facts.title_source;
+    next.title_digest = digest(asText(facts.title) ?? "");
   }
   for (const field of LISTS.filter((name) => asList(facts[name]).length > 0)) {
     const { list, leftOut } = extend(asList(record[field]), asList(facts[field]));

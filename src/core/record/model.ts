@@ -49,8 +49,9 @@ export const recordModel = z.looseObject({
     z.enum(["given", "hook", "registry", "binding", "screen", "transcript", "generated"]),
   ),
   title: about("One line.", z.string()),
-  title_source: about(
-    "Set when the tool derived the title, which it may then replace. Delete it when you edit the title by hand.",
+  title_source: about("Set when the tool derived the title, which it may then replace.", z.string()),
+  title_digest: about(
+    "A fingerprint of the derived title. A title that no longer fits it was edited by hand, and stays.",
     z.string(),
   ),
   mission: about("One sentence on what the session is for.", z.string()),

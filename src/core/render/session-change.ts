@@ -24,7 +24,6 @@ const TOLD_ELSEWHERE = new Set([
   "status",
   "do_not_close",
   "metadata",
-  "title_source",
   "related",
   "held_decisions",
   "agent_proposal",
@@ -76,7 +75,7 @@ function otherChanges(before: JsonObject | undefined, after: JsonObject): string
     (field) =>
       own(after, field) == null || asList(own(after, field)).length < asList(own(before, field)).length,
   );
-  const dropped = shrank.filter((field) => !["do_not_close", "title_source"].includes(field));
+  const dropped = shrank.filter((field) => !["do_not_close", "title_source", "title_digest"].includes(field));
   const rest = changed.filter(
     (field) =>
       !dropped.includes(field) &&
