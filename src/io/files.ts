@@ -52,8 +52,18 @@ export function statOf(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
+/** Empty only when the folder is empty or missing. */
 export function listFolder(path: string): Dirent[] {
-  return unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [];
+  for (let tries = 1; ; tries++) {
+    try {
+      return readdirSync(path, { withFileTypes: true });
+    } catch (error) {
+      const isMissing = ["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
+      if (isMissing && !isFolder(path)) return [];
+      // Node gives the same error when one entry vanishes during the listing, as they do in /proc.
+      if (!isMissing || tries === 100) throw error;
+    }
+  }
 }
 
 export function readIfPresent(path: string): Buffer | undefined {
