@@ -1,5 +1,5 @@
 import { noteEvent } from "../app/capture/note-event.ts";
-import { isObject, type JsonObject } from "../core/json/value.ts";
+import { type JsonObject, parseObject } from "../core/json/value.ts";
 import { type Host, resolvePath } from "../io/host.ts";
 
 const INPUT_DEADLINE_MS = 1000;
@@ -42,17 +42,8 @@ function readPayload(input: NodeJS.ReadStream): Promise<JsonObject | undefined> 
     input.on("data", (chunk: string) => {
       text += chunk;
       timer.refresh();
-      const payload = chunk.trimEnd().endsWith("}") ? parseWhole(text) : undefined;
+      const payload = chunk.trimEnd().endsWith("}") ? parseObject(text) : undefined;
       if (payload || text.length > MAX_INPUT) finish(payload);
     });
   });
-}
-
-function parseWhole(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text.trim());
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

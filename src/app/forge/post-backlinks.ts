@@ -16,7 +16,7 @@ import {
   stillOwed,
 } from "../../core/backlinks/owed.ts";
 import { withDuplicates } from "../../core/check/ledger-rules.ts";
-import { POLICY_FILE } from "../../core/ledger/policy.ts";
+import { ruleFilesOf } from "../../core/ledger/policy.ts";
 import { ForgeError } from "../../io/github/client.ts";
 import type { Earlier } from "./checkout.ts";
 import { type Linking, linkIssue } from "./link-issue.ts";
@@ -121,9 +121,7 @@ function dueIssues({ run, mentions, moved }: Linking, { state, atState, beforePu
     ]);
     return changedIssues(run.site, mentionsIn(files, run.book.policy, moved), mentions);
   };
-  const rulesChanged = [POLICY_FILE, run.book.policy.schema ?? ""].some((path) =>
-    atState?.changed.has(path.replace(/^\.\//, "")),
-  );
+  const rulesChanged = ruleFilesOf(run.book.policy).some((path) => atState?.changed.has(path));
   const everything = !atState || rulesChanged ? [...mentions.keys()].sort() : [];
   return [
     ...new Set([

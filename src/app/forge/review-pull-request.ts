@@ -1,7 +1,7 @@
 import { previewBacklinks } from "../../core/backlinks/mentions.ts";
 import { claimedId } from "../../core/check/check-file.ts";
 import { type Finding, isError } from "../../core/check/finding.ts";
-import { POLICY_FILE } from "../../core/ledger/policy.ts";
+import { ruleFilesOf } from "../../core/ledger/policy.ts";
 import { idKey } from "../../core/record/id.ts";
 import { REVIEW_MARKER, type Review, renderReview } from "../../core/render/review.ts";
 import type { SessionChange } from "../../core/render/session-change.ts";
@@ -22,9 +22,7 @@ export async function buildReview(
   const touched = files.filter(({ path }) => isTouched(path));
   const removed = checkout && base ? await removalsSince(checkout, [base], files, []) : [];
   const everyChange = checkout && base ? await diffTrees(checkout.repo, base.commit, checkout.head) : [];
-  const ruleFiles = [POLICY_FILE, book.policy.schema?.replace(/^\.\//, "")].map(
-    (path) => `${site.prefix}${path}`,
-  );
+  const ruleFiles = ruleFilesOf(book.policy).map((path) => `${site.prefix}${path}`);
   const sensitive = everyChange
     .map(({ path }) => path)
     .filter((path) => /^\.github(?:\/|$)/.test(path) || ruleFiles.includes(path));

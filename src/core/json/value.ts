@@ -102,3 +102,14 @@ export function mapStrings(record: JsonObject, change: (text: string, path: Path
   };
   return asObject(map(record, []));
 }
+
+/** The object that a program wrote as JSON, or nothing for any other text. */
+export function parseObject(text: string): JsonObject | undefined {
+  try {
+    // trim() also takes off a byte-order mark.
+    const value: unknown = JSON.parse(text.trim());
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

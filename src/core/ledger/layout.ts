@@ -1,7 +1,7 @@
 import type { JsonObject } from "../json/value.ts";
 import { idKey, isSessionId } from "../record/id.ts";
 import { isClosed } from "../record/status.ts";
-import { globMatcher, type Layout, POLICY_FILE, type Policy } from "./policy.ts";
+import { globMatcher, type Layout, POLICY_FILE, type Policy, ruleFilesOf } from "./policy.ts";
 
 export const SESSIONS_FOLDER = "sessions";
 export const WORKFLOW_FILE = ".github/workflows/sessledger.yml";
@@ -19,8 +19,8 @@ export function recordPathTest({
   schema,
 }: Pick<Policy, "ignore" | "schema">): (path: string) => boolean {
   const isIgnored = globMatcher(ignore);
-  const schemaPath = schema?.replace(/^\.\//, "");
-  return (path) => looksLikeRecord(path) && path !== schemaPath && !isIgnored(path);
+  const ruleFiles = ruleFilesOf({ schema });
+  return (path) => looksLikeRecord(path) && !ruleFiles.includes(path) && !isIgnored(path);
 }
 
 /** By the id's end, since some ids start with a clock. A dot would hide the folder, or leave it. */

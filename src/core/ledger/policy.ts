@@ -33,6 +33,11 @@ export function parsePolicy(bytes: Uint8Array | undefined): Policy {
   return bytes ? parseSettings(policyModel, POLICY_FILE, bytes) : z.parse(policyModel, {});
 }
 
+/** The paths in a ledger that decide how its records are judged. */
+export function ruleFilesOf({ schema }: Pick<Policy, "schema">): string[] {
+  return schema === undefined ? [POLICY_FILE] : [POLICY_FILE, schema.replace(/^\.\//, "")];
+}
+
 /** A glob that starts with `!` takes back what the others match. */
 export function globMatcher(
   patterns: string[],

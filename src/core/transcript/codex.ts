@@ -1,4 +1,13 @@
-import { asObject, asText, entriesOf, isObject, type Json, type JsonObject, valueAt } from "../json/value.ts";
+import {
+  asObject,
+  asText,
+  entriesOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  parseObject,
+  valueAt,
+} from "../json/value.ts";
 import { emptyTrace, type Harness, type Trace, textOf, widenSpan } from "./harness.ts";
 import { resolveIn } from "./paths.ts";
 import { readShellOutput, type ShellCall, shellCall } from "./shell.ts";
@@ -120,10 +129,5 @@ function noteOutput({ trace, pending }: Reading, item: JsonObject): void {
 }
 
 function embeddedObject(value: Json | undefined): JsonObject | undefined {
-  if (typeof value !== "string" || !value.startsWith("{")) return undefined;
-  try {
-    return asObject(JSON.parse(value));
-  } catch {
-    return undefined;
-  }
+  return typeof value === "string" && value.startsWith("{") ? parseObject(value) : undefined;
 }

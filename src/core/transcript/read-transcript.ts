@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../json/value.ts";
+import { parseObject } from "../json/value.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import type { Trace, TranscriptReader } from "./harness.ts";
@@ -21,7 +21,7 @@ export function readTranscript(lines: Iterable<string | null>): Transcript {
     number++;
     if (text === null) transcript.oversized++;
     if (!text?.trim()) continue;
-    const line = parseLine(text);
+    const line = parseObject(text);
     if (line) {
       reader ??= HARNESSES.find((harness) => harness.recognises(line))?.reader();
       reader?.read(line);
@@ -31,14 +31,4 @@ export function readTranscript(lines: Iterable<string | null>): Transcript {
     }
   }
   return { ...transcript, traces: reader?.traces() ?? [] };
-}
-
-function parseLine(text: string): JsonObject | undefined {
-  try {
-    // trim() also takes off a byte-order mark.
-    const value: unknown = JSON.parse(text.trim());
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
