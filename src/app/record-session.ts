@@ -3,6 +3,8 @@ import { assumeRepo } from "../core/check/reference-rule.ts";
 import { MAX_BYTES } from "../core/json/parse.ts";
 import { asText, type JsonObject } from "../core/json/value.ts";
 import { type Closing, type Edit, type Edited, editRecord, type Writer } from "../core/record/edit.ts";
+import { applyPatch } from "../core/record/patch.ts";
+import { signJudging } from "../core/watch/judge.ts";
 import { readUpTo } from "../io/files.ts";
 import type { Host } from "../io/host.ts";
 import { type IdSources, identifySession } from "./identify-session.ts";
@@ -15,6 +17,8 @@ export interface RecordRequest extends IdSources, Pick<Edit, "observe" | "ongoin
   /** A file's name, or the bytes of standard input. */
   from?: string | Uint8Array;
   harness?: string;
+  /** The seat that signs the criteria and the judgment. */
+  judging?: { seat?: string; force?: boolean; criteria?: string; judgment?: string };
   /** A repository, or true for the record's own. */
   assumeRepo?: string | boolean;
   closing?: Closing;
@@ -32,16 +36,18 @@ export async function recordSession(host: Host, request: RecordRequest): Promise
     const repo = input.patch.repo ?? stored?.repo ?? facts?.repo;
     const assume = (value: JsonObject): JsonObject =>
       assumeRepo(value, request.assumeRepo === true ? repo : request.assumeRepo);
-    const patch = assume(input.patch);
+    const signed = signJudging(stored, assume(input.patch), request.judging ?? {});
+    const { patch } = signed;
     checkInput({ ...input, patch }, id, repo);
     const typed = assume({ "--observe": request.observe, "--notes": request.closing?.notes });
     checkInput({ file: "(argument)", text: "", patch: typed }, id, repo);
     const closing = request.closing && { ...request.closing, notes: asText(typed["--notes"]) };
-    return editRecord(
+    const edited = editRecord(
       stored && assume(stored),
       { ...request, ...identified, patch, closing, observe: asText(typed["--observe"]) },
       writer,
     );
+    return { ...edited, notices: [...signed.notices, ...edited.notices] };
   };
 
   const { root, dryRun, closing } = request;
@@ -63,12 +69,15 @@ function routeOf({
   observe,
   ongoing,
   reopen,
+  judging,
 }: RecordRequest): ReviewRoute | undefined {
   if (closing) return pullRequest === undefined ? "existing" : pullRequest ? "open" : "never";
-  return from === undefined && observe === undefined && !ongoing && !reopen ? "existing" : undefined;
+  return (from ?? observe ?? judging?.criteria ?? judging?.judgment) === undefined && !ongoing && !reopen
+    ? "existing"
+    : undefined;
 }
 
-function readPatch(host: Host, { from, harness }: RecordRequest): Input {
+function readPatch(host: Host, { from, harness, judging }: RecordRequest): Input {
   let input: Input = { file: "(argument)", text: "", patch: {} };
   if (typeof from === "string") {
     input = readInput(
@@ -76,5 +85,10 @@ function readPatch(host: Host, { from, harness }: RecordRequest): Input {
       readNamedFile(host, from, (path) => readUpTo(path, MAX_BYTES)),
     );
   } else if (from) input = readInput("(standard input)", from);
+  for (const kind of ["criteria", "judgment"] as const) {
+    if (judging?.[kind]) {
+      input.patch = applyPatch(input.patch, { links: { [kind]: [{ ref: judging[kind] }] } });
+    }
+  }
   return harness ? { ...input, patch: { ...input.patch, harness: harness.toLowerCase() } } : input;
 }

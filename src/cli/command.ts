@@ -41,6 +41,14 @@ export interface Flags {
   keep?: boolean;
   take?: boolean;
   staleDays?: number;
+  seat?: string;
+  criteria?: string;
+  judgment?: string;
+  once?: boolean;
+  interval?: number;
+  timeout?: number;
+  snapshot?: boolean;
+  restoreAtLogin?: boolean;
 }
 
 export interface Invocation {
@@ -51,7 +59,9 @@ export interface Invocation {
   flags: Flags;
   /** False under --no-sync, --dry-run and SESSLEDGER_SYNC=manual. */
   deliver: boolean;
-  readStandardInput(limit: number): Promise<Uint8Array>;
+  readStandardInput: (limit: number) => Promise<Uint8Array>;
+  /** Prints one of many results at once. False when the reader has gone. */
+  emit: (result: Result) => Promise<boolean>;
 }
 
 export interface Result extends Outcome<unknown> {

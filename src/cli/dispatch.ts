@@ -8,13 +8,18 @@ import type { Flags, Invocation, Result } from "./command.ts";
 import { type Output, renderOutput } from "./output.ts";
 import { buildProgram, type Load } from "./program.ts";
 
+export interface Terminal extends Pick<Invocation, "readStandardInput"> {
+  print: (output: Output) => Promise<boolean>;
+}
+
 /** Parses, runs one command, and gives what to print. Every error ends in its one catch. */
 export async function dispatch(
   host: Host,
   argv: string[],
-  readStandardInput: Invocation["readStandardInput"],
+  { readStandardInput, print }: Terminal,
 ): Promise<Output> {
   let json = argv.includes("--json");
+  let streams = false;
   let invocation: Invocation | undefined;
   let result: Result | LedgerError;
   try {
@@ -22,13 +27,25 @@ export async function dispatch(
     if ("status" in parsed) return parsed;
     const { args, flags } = withAssumedRepo(host, parsed.command);
     json = flags.json === true;
+    streams = parsed.command.name() === "watch";
+    const emit = (one: Result) => print(renderOutput(one, [], json && "line"));
     const deliver = flags.sync !== false && !flags.dryRun && host.variables.SESSLEDGER_SYNC !== "manual";
-    invocation = { host, root: locateLedger(host, flags.ledger), args, flags, deliver, readStandardInput };
+    invocation = {
+      host,
+      root: locateLedger(host, flags.ledger),
+      args,
+      flags,
+      deliver,
+      readStandardInput,
+      emit,
+    };
     result = await (await parsed.load()).run(invocation);
   } catch (error) {
     result = toLedgerError(error);
   }
-  return renderOutput(result, invocation ? await afterwards(invocation, result) : [], json);
+  // Every line of a stream is an event or an error, so its end adds none.
+  const form = streams ? json && result instanceof LedgerError && "line" : json;
+  return renderOutput(result, invocation ? await afterwards(invocation, result) : [], form);
 }
 
 function parse(argv: string[], json: boolean): { command: Command; load: Load } | Output {

@@ -2,6 +2,7 @@
 import { isatty } from "node:tty";
 import { fileURLToPath } from "node:url";
 import { hostOf } from "../io/host.ts";
+import type { Output } from "./output.ts";
 
 async function readStandardInput(limit: number): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
@@ -12,6 +13,12 @@ async function readStandardInput(limit: number): Promise<Uint8Array> {
     if (length > limit) break;
   }
   return Buffer.concat(chunks);
+}
+
+function print({ stdout, stderr }: Output): Promise<boolean> {
+  const printed = new Promise<boolean>((resolve) => process.stdout.write(stdout, (error) => resolve(!error)));
+  process.stderr.write(stderr);
+  return printed;
 }
 
 const host = hostOf(
@@ -32,12 +39,7 @@ if (argv[verbAt] === "hook" && !argv.includes("--help")) {
   process.removeAllListeners("warning");
   // A reader that has closed its pipe, such as head, has all that it wants.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const { stdout, stderr, status } = await (await import("./dispatch.ts")).dispatch(
-    host,
-    argv,
-    readStandardInput,
-  );
-  process.exitCode = status;
-  process.stdout.write(stdout);
-  process.stderr.write(stderr);
+  const output = await (await import("./dispatch.ts")).dispatch(host, argv, { readStandardInput, print });
+  process.exitCode = output.status;
+  await print(output);
 }

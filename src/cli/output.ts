@@ -2,7 +2,7 @@ import { isError } from "../core/check/finding.ts";
 import { EXIT_STATUS, type LedgerError } from "../core/errors.ts";
 import { stringify } from "../core/json/numbers.ts";
 import { findingLines } from "../core/render/findings.ts";
-import { count } from "../core/render/text.ts";
+import { count, withoutControls } from "../core/render/text.ts";
 import { maskText } from "../core/secrets/mask.ts";
 import type { Result } from "./command.ts";
 
@@ -13,10 +13,13 @@ export interface Output {
 }
 
 /** Text from records and file names must not steer the terminal. */
-const printable = (lines: string[]): string =>
-  lines.map((line) => `${line.replace(/[^\P{Cc}\n]/gu, " ")}\n`).join("");
+const printable = (lines: string[]): string => lines.map((line) => `${withoutControls(line)}\n`).join("");
 
-export function renderOutput(result: Result | LedgerError, laterNotices: string[], json: boolean): Output {
+export function renderOutput(
+  result: Result | LedgerError,
+  laterNotices: string[],
+  json: boolean | "line",
+): Output {
   const { data, findings } = result;
   const failed = result instanceof Error;
   const errors = findings.filter(isError);
@@ -33,7 +36,7 @@ export function renderOutput(result: Result | LedgerError, laterNotices: string[
   const noticeLines = notices.map((notice) => `note: ${notice}`);
   if (json) {
     return {
-      stdout: `${stringify({ ok: !error, data, findings, notices, error: error ?? null })}\n`,
+      stdout: `${stringify({ ok: !error, data, findings, notices, error: error ?? null }, json === "line" ? 0 : 2)}\n`,
       stderr: printable(noticeLines),
       status,
     };

@@ -13,6 +13,13 @@ function days(text: string): number {
   return Number(text);
 }
 
+function seconds(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) > 2e6) {
+    throw new InvalidArgumentError("Write a number of seconds.");
+  }
+  return Number(text);
+}
+
 function words(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
   return text;
@@ -51,6 +58,13 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
       .option("--transcript <file>", "take the facts from a Claude Code or Codex transcript", words)
       .option("--tmux <name>", "the session in this tmux session, or in the pane NAME:WINDOW.PANE", words)
       .option("--harness <name>", "the program that runs the session", words)
+      .option(
+        "--seat <name>",
+        "sign the criteria and the judgment as this seat, which claims the judging",
+        words,
+      )
+      .option("--criteria <ref>", "add a link to what the session is judged by", words)
+      .option("--judgment <ref>", "add a link to the judgment", words)
       .option("--replace", "the fields in --from replace the stored ones, and null removes one")
       .addOption(assumeRepo());
 
@@ -80,6 +94,7 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     .option("--observe <text>", "add an observation", words)
     .option("--ongoing", "hold the session open on purpose")
     .option("--reopen", "open a closed record again")
+    .option("--force", "judge a session that another seat judges")
     .addOption(
       new Option("--all", "record the session in every tmux pane").conflicts([
         "from",
@@ -89,6 +104,8 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
         "observe",
         "reopen",
         "replace",
+        "criteria",
+        "judgment",
       ]),
     );
 
@@ -102,7 +119,7 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     .addOption(
       new Option("--status <status>", "how it ended; by default complete").choices(["complete", "aborted"]),
     )
-    .option("--force", "close an ONGOING session")
+    .option("--force", "close an ONGOING session, or judge one that another seat judges")
     .option("--exit", "then type /exit, if its prompt is idle and empty")
     .option("--pr", "put the closing in a pull request")
     .option("--no-pr", "close at once, whatever the policy says");
@@ -153,13 +170,45 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
 
   reader(
     "status",
-    "Show this machine's panes, unwrapped sessions and unpushed commits.",
+    "Show this machine's panes, seats, unwrapped sessions and unpushed commits.",
     () => import("./commands/status.ts"),
     ["", "build docs --screen --reply"],
   )
     .argument("[name...]", "tmux names to verify")
     .option("--screen", "show each pane's last 100 lines")
     .option("--reply", "show each agent's last reply");
+
+  writer(
+    "watch",
+    "Follow running sessions, and record each turn, wait and end.",
+    () => import("./commands/watch.ts"),
+    ["--seat reviewer", "build 3f2a9c1e --seat reviewer --once --timeout 600"],
+  )
+    .argument("[session...]", "ids, prefixes or tmux names; by default all that are open on this machine")
+    .requiredOption(
+      "--seat <name>",
+      "who watches. A seat has one watcher, and remembers where it stopped",
+      words,
+    )
+    .option("--once", "return after the first event")
+    .option("--interval <seconds>", "the pause between looks; 2 by default", (text) =>
+      Math.max(0.02, seconds(text)),
+    )
+    .option("--timeout <seconds>", "exit 4 after this long", seconds);
+
+  reader(
+    "snapshot",
+    "Save every tmux session, window and pane, with its agent's session id.",
+    () => import("./commands/snapshot.ts"),
+    [""],
+  ).option("--dry-run", "count the panes, and write nothing");
+
+  writer(
+    "restore",
+    "Rebuild the saved panes, each with its resume command typed and not entered.",
+    () => import("./commands/restore.ts"),
+    ["--dry-run", ""],
+  ).option("--from <file>", "a snapshot; by default the last of the server that was lost", words);
 
   writer("import", "Bring in past sessions, a commit each.", () => import("./commands/import.ts"), [
     "transcripts",
@@ -187,14 +236,18 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
         "none",
       ]),
     )
-    .option("--undo", "remove the hooks and the timer");
+    .option("--restore-at-login", "also run restore at login, or with cron at boot")
+    .option("--no-restore-at-login", "no longer do so")
+    .option("--undo", "remove all that setup installed");
 
   writer(
     "sweep",
     "Record what the hooks have noted, and sync. The timer runs this.",
     () => import("./commands/sweep.ts"),
-    [""],
-  ).addOption(new Option("--background").hideHelp());
+    ["", "--snapshot"],
+  )
+    .option("--snapshot", "first save the tmux panes")
+    .addOption(new Option("--background").hideHelp());
 
   // Listed for the help only: main runs a hook without loading this parser.
   program

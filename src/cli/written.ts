@@ -3,14 +3,26 @@ import type { RecordRequest } from "../app/record-session.ts";
 import type { Written } from "../app/write-record.ts";
 import { MAX_BYTES } from "../core/json/parse.ts";
 import { statusLabel } from "../core/render/labels.ts";
+import { requireSeatName } from "../core/watch/judge.ts";
 import type { Invocation, Result } from "./command.ts";
 
 /** The flags that `record` and `close` share. */
 export async function recordRequest(invocation: Invocation): Promise<RecordRequest> {
   const { root, args, flags } = invocation;
-  const { transcript, tmux, harness, replace, assumeRepo, dryRun } = flags;
+  const { transcript, tmux, harness, replace, assumeRepo, dryRun, seat, force, criteria, judgment } = flags;
   const from = flags.from === "-" ? await invocation.readStandardInput(MAX_BYTES) : flags.from;
-  return { root, session: args[0], from, transcript, tmux, harness, replace, assumeRepo, dryRun };
+  return {
+    root,
+    session: args[0],
+    from,
+    transcript,
+    tmux,
+    harness,
+    replace,
+    assumeRepo,
+    dryRun,
+    judging: { seat: seat && requireSeatName(seat), force, criteria, judgment },
+  };
 }
 
 export function describeWrite(outcome: Outcome<Written>, [done, planned]: [string, string]): Result {

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { compareText } from "../core/json/value.ts";
 import { listFolder, statOf } from "./files.ts";
 import { type Host, resolvePath } from "./host.ts";
 
@@ -23,7 +24,11 @@ export function filesBelow(folder: string): string[] {
 }
 
 /** Looks a transcript up by its id, because a project folder's name cannot be worked out from a path. */
-export function findTranscript(host: Host, id: string): string | undefined {
+export function findTranscript(
+  host: Host,
+  id: string,
+  which: "first" | "latest" = "first",
+): string | undefined {
   const { claude, codex } = transcriptFolders(host);
   const inProjects = claude.flatMap((folder) =>
     listFolder(folder).map(({ name }) => join(folder, name, `${id}.jsonl`)),
@@ -32,7 +37,8 @@ export function findTranscript(host: Host, id: string): string | undefined {
     inProjects.find((path) => statOf(path)) ??
     codex
       .flatMap(filesBelow)
-      .sort()
-      .find((path) => basename(path).endsWith(`-${id}.jsonl`))
+      .filter((path) => path.endsWith(`-${id}.jsonl`))
+      .sort((a, b) => compareText(basename(a), basename(b)))
+      .at(which === "first" ? 0 : -1)
   );
 }

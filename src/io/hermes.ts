@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { asText } from "../core/json/value.ts";
+import { asText, type JsonObject } from "../core/json/value.ts";
 import { isSessionId } from "../core/record/id.ts";
 import type { Trace } from "../core/transcript/harness.ts";
 import { hermesTrace } from "../core/transcript/hermes.ts";
@@ -46,5 +46,16 @@ export function readHermes(path: string): Promise<Trace[]> {
     return query(sql)
       .map(hermesTrace)
       .filter(({ id }) => isSessionId(id, "hermes"));
+  });
+}
+
+/** A session's messages after a row, oldest first. */
+export function readHermesMessages(path: string, id: string, after: number): Promise<JsonObject[]> {
+  return readDatabase(path, (query) => {
+    const columns = query("PRAGMA table_info(messages)").map(({ name }) => asText(name));
+    if (!columns.includes("session_id")) return [];
+    const wanted = ["role", "content", "tool_calls", "timestamp"].filter((name) => columns.includes(name));
+    const sql = `SELECT ${["rowid AS row", ...wanted].join()} FROM messages WHERE session_id = ? AND rowid > ? ORDER BY rowid`;
+    return query(sql, [id, after]);
   });
 }

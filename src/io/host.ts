@@ -95,3 +95,9 @@ export function xdgFolder(host: Host, kind: "CONFIG" | "STATE"): string {
     "sessledger",
   );
 }
+
+/** A home can be shared between machines, and another's panes and processes are not ours. */
+export function isThisMachine(host: Host, name = host.hostname): boolean {
+  const short = (full: string): string | undefined => full.toLowerCase().split(".")[0];
+  return short(name) === short(host.hostname);
+}

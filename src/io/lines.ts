@@ -4,34 +4,43 @@ const CHUNK_BYTES = 1024 * 1024;
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
 /**
- * A file's lines in bounded memory, with `null` for one that is too long. It splits bytes at newlines,
- * because readline also splits at U+2028, which JSON strings may hold.
+ * A file's lines in bounded memory, each with the offset after it, and `null` for one that is too long. It splits
+ * bytes at newlines, because readline also splits at U+2028, which JSON strings may hold.
+ * With `from` it gives only whole lines, since another program may be in the middle of the last.
  */
-export function* readLines(path: string): Generator<string | null> {
+export function* readLinesFrom(path: string, from?: number): Generator<[line: string | null, end: number]> {
   const file = openSync(path, "r");
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let parts: Buffer[] = [];
-  let length = 0;
-  const finish = (tail: Buffer): string | null => {
-    const tooLong = length + tail.length > MAX_LINE_BYTES;
-    const line = tooLong ? null : (length === 0 ? tail : Buffer.concat([...parts, tail])).toString();
+  let [length, offset] = [0, from ?? 0];
+  // A pipe can only be read from where it stands.
+  const next = (): number => readSync(file, buffer, 0, CHUNK_BYTES, from === undefined ? null : offset);
+  const finish = (start: number, end: number): string | null => {
+    if (length === 0) return buffer.toString("utf8", start, end);
+    const tooLong = length + end - start > MAX_LINE_BYTES;
+    const line = tooLong ? null : Buffer.concat([...parts, buffer.subarray(start, end)]).toString();
     [parts, length] = [[], 0];
     return line;
   };
   try {
-    for (let read = readSync(file, buffer); read > 0; read = readSync(file, buffer)) {
+    for (let read = next(); read > 0; read = next()) {
       const chunk = buffer.subarray(0, read);
       let start = 0;
       for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-        yield finish(chunk.subarray(start, end));
+        yield [finish(start, end), offset + end + 1];
         start = end + 1;
       }
       length += read - start;
+      offset += read;
       if (length > MAX_LINE_BYTES) parts = [];
-      else parts.push(Buffer.from(chunk.subarray(start)));
+      else if (length > 0) parts.push(Buffer.from(chunk.subarray(start)));
     }
-    if (length > 0) yield finish(Buffer.alloc(0));
+    if (length > 0 && from === undefined) yield [finish(0, 0), offset];
   } finally {
     closeSync(file);
   }
+}
+
+export function* readLines(path: string): Generator<string | null> {
+  for (const [line] of readLinesFrom(path)) yield line;
 }

@@ -26,7 +26,10 @@ const entryModel = z.object({
   formerNames: namesModel,
   cwd: text,
   status: text,
+  waitingFor: text,
 });
+
+export const registryFolder = (host: Host): string => join(harnessHome(host, "claude"), "sessions");
 
 /** The interactive sessions that run now, as their harnesses tell it. */
 export async function liveSessions(host: Host, processes: Processes, panes: Pane[]): Promise<LiveSession[]> {
@@ -38,7 +41,7 @@ export async function liveSessions(host: Host, processes: Processes, panes: Pane
 }
 
 async function claudeSessions(host: Host, processes: Processes, panes: Pane[]): Promise<LiveSession[]> {
-  const folder = join(harnessHome(host, "claude"), "sessions");
+  const folder = registryFolder(host);
   const entries = listFolder(folder).flatMap(({ name }) => {
     const pid = Number(/^(\d+)\.json$/.exec(name)?.[1]);
     // A file outlives a crash, and its process id may have gone to another program since.

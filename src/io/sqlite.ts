@@ -5,13 +5,13 @@ import { join } from "node:path";
 import type { JsonObject } from "../core/json/value.ts";
 import { fingerprint, unlessMissing } from "./files.ts";
 
-export type Query = (sql: string) => JsonObject[];
+export type Query = (sql: string, values?: (string | number)[]) => JsonObject[];
 
 interface BuiltIn {
   DatabaseSync: new (
     path: string,
     options: { readOnly: boolean },
-  ) => { prepare(sql: string): { all(): JsonObject[] }; close(): void };
+  ) => { prepare(sql: string): { all(...values: unknown[]): JsonObject[] }; close(): void };
 }
 
 /** Reads a database that another program is writing, rows in its write-ahead log included. */
@@ -20,7 +20,7 @@ export async function readDatabase<Result>(path: string, read: (query: Query) =>
   if (!builtIn) return readCopy(path, read);
   const database = new builtIn.DatabaseSync(path, { readOnly: true });
   try {
-    return read((sql) => database.prepare(sql).all());
+    return read((sql, values = []) => database.prepare(sql).all(...values));
   } finally {
     database.close();
   }
@@ -44,7 +44,7 @@ async function readCopy<Result>(path: string, read: (query: Query) => Result): P
     const database = new Database(copy);
     try {
       database.exec("PRAGMA locking_mode = exclusive");
-      return read((sql) => database.all(sql) as JsonObject[]);
+      return read((sql, values) => database.all(sql, values) as JsonObject[]);
     } finally {
       database.close();
     }

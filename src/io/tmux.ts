@@ -16,16 +16,20 @@ const FIELDS = [
   "@team",
 ];
 const FORMAT = FIELDS.map((field) => `#{${field}}`).join("\t");
-const NO_SERVER =
+export const NO_SERVER =
   /no server running|error connecting to .*\((?:No such file|Connection refused)|could not be started|server exited|no current target/;
 
 // Without -u, as under cron, tmux turns tabs and accents into underscores.
-const tmux = (host: Host, args: string[], silenceMs = 10_000): Promise<Ran> =>
-  run(host, "tmux", ["-u", ...args], { silenceMs });
+export function tmux(host: Host, args: string[], silenceMs = 10_000): Promise<Ran> {
+  // An argument that ends in a semicolon would start a second command.
+  return run(host, "tmux", ["-u", ...args.map((arg) => arg.replace(/;$/, "\\;"))], { silenceMs });
+}
 
-function failed({ stderr, timedOut }: Ran): LedgerError {
+export const unescapeName = (name: string): string => name.replace(/\\([\\$])/g, "$1");
+
+export function failed({ stderr, timedOut }: Ran): LedgerError {
   return new LedgerError("tmux", `tmux failed: ${timedOut ? "it did not answer" : oneLine(stderr)}`, {
-    hint: "Nothing was typed, and the ledger is unchanged. Check `tmux ls`.",
+    hint: "Nothing was entered, and committed records are safe. Check `tmux ls`.",
   });
 }
 
@@ -46,7 +50,7 @@ function parsePanes({ stdout }: Ran): Pane[] {
       inMode: inMode !== "0",
       team: team || undefined,
     };
-    pane.sessions.push(escaped.replace(/\\([\\$])/g, "$1"));
+    pane.sessions.push(unescapeName(escaped));
     panes.set(id, pane);
   }
   return [...panes.values()];
@@ -71,7 +75,7 @@ export async function ownPane(host: Host, deadlineMs: number): Promise<Pane | un
 /** The screen and `history` lines above it. A pane that has gone has none. */
 export async function capturePane(
   host: Host,
-  { id }: Pane,
+  { id }: { id: string },
   { history = 0, styled = false } = {},
 ): Promise<string> {
   const { stdout } = await tmux(host, [
@@ -87,12 +91,16 @@ export async function capturePane(
   return stdout.toString();
 }
 
-export async function sendKeys(host: Host, { id }: Pane, keys: { text: string } | "Enter"): Promise<void> {
+export async function sendKeys(
+  host: Host,
+  { id }: { id: string },
+  keys: { text: string } | "Enter" | "C-u",
+): Promise<void> {
   const ran = await tmux(host, [
     "send-keys",
     "-t",
     id,
-    ...(keys === "Enter" ? [keys] : ["-l", "--", keys.text]),
+    ...(typeof keys === "string" ? [keys] : ["-l", "--", keys.text]),
   ]);
   if (!ran.ok) throw failed(ran);
 }

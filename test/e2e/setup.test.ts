@@ -85,6 +85,21 @@ describe("setup", () => {
     ]).toEqual([false, true]);
   });
 
+  it("schedules snapshots, and a restore at login until told otherwise", async () => {
+    const { box, ledger } = withSchedulers({ systemd: true });
+    const unit = "home/.config/systemd/user/sessledger-restore.service";
+    await ledger.must(["setup", "--yes", "--restore-at-login"]);
+    expect(box.read(unit)).toMatch(/"restore"[^]*RemainAfterExit=yes[^]*WantedBy=default.target/);
+    expect(box.read("calls")).toContain("--user enable sessledger-restore.service");
+    await ledger.must(["setup", "--yes", "--timer", "cron"]);
+    expect([box.has(unit), box.read("crontab")]).toEqual([
+      false,
+      expect.stringMatching(/^\*\/15 .* --snapshot .*\n@reboot .* restore /m),
+    ]);
+    await ledger.must(["setup", "--yes", "--no-restore-at-login"]);
+    expect(box.read("crontab")).not.toContain("@reboot");
+  });
+
   it("names what is broken, leaves it alone, and sets up the rest", async () => {
     const { box, ledger } = withSchedulers();
     box.write(SETTINGS, '{\n"hooks": []}');

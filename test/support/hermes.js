@@ -18,10 +18,14 @@ export async function hermesWith(box, sessions) {
   sqlite.stdin.write(`.output /dev/null
 PRAGMA journal_mode = WAL;
 CREATE TABLE sessions (id TEXT PRIMARY KEY, source, title, parent_session_id, started_at REAL, ended_at REAL, end_reason);
-CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, timestamp REAL);
+CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, tool_calls, timestamp REAL);
 ${rows.join("\n")}
 .output stdout
 SELECT 'ready';
 `);
   await once(sqlite.stdout, "data");
+  return async (sql) => {
+    sqlite.stdin.write(`${sql}; SELECT 'done';\n`);
+    await once(sqlite.stdout, "data");
+  };
 }

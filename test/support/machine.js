@@ -31,8 +31,15 @@ export function machine() {
       stdio: "pipe",
     }).trimEnd();
   let [started, agents] = [false, 0];
+  const serverPid = () => {
+    try {
+      return tmux("display-message", "-p", "#{pid}");
+    } catch {
+      return undefined;
+    }
+  };
   const stop = async () => {
-    const pid = started && tmux("display-message", "-p", "#{pid}");
+    const pid = serverPid();
     if (pid) tmux("kill-server");
     started = false;
     await until(() => !pid || !isRunning(pid));
@@ -60,7 +67,7 @@ export function machine() {
   const hookCommand = (harness) =>
     `${process.execPath} ${join(DIST, "cli.js")} hook ${harness} --ledger ${ledger.dir}`;
 
-  async function agent(name, settings, { harness = "claude" } = {}) {
+  async function agent(name, settings, { harness = "claude", flags = [], split } = {}) {
     const [ready, keys] = [`ready-${++agents}`, box.write(`keys-${agents}`, "")];
     const all = {
       registry: harness === "claude" ? registry : undefined,
@@ -70,7 +77,10 @@ export function machine() {
       ...settings,
     };
     const command = [process.execPath, box.at(`agents/${harness}`)];
-    const id = pane(name, command, ["-e", `STAND_IN=${JSON.stringify(all)}`]);
+    const options = [...flags, "-e", `STAND_IN=${JSON.stringify(all)}`];
+    const id = split
+      ? tmux("split-window", "-t", split, "-P", "-F", "#{pane_id}", ...options, ...command)
+      : pane(name, command, options);
     await until(
       () => box.has(ready) && box.read(ready) && tmux("capture-pane", "-p", "-t", id).includes("shortcuts"),
     );

@@ -46,7 +46,7 @@ export function start(program, args, { input, ...options }) {
     child.exitCode === null &&
     child.signalCode === null &&
     process.kill(group ? -Number(child.pid) : child.pid, "SIGKILL");
-  return Object.assign(ended, { kill });
+  return Object.assign(ended, { kill, output, pid: child.pid });
 }
 
 export async function until(condition) {

@@ -3,6 +3,9 @@ import type { Trace } from "../../core/transcript/harness.ts";
 import { hermesDatabases, readHermes } from "../../io/hermes.ts";
 import type { Host } from "../../io/host.ts";
 
+/** Hermes cannot be asked whether a session still runs, so this much silence stands for its end. */
+export const HERMES_IDLE_MS = 24 * 60 * 60_000;
+
 export interface Located {
   trace: Trace;
   path: string;

@@ -15,6 +15,7 @@ import { knownSessions } from "../resolve-session.ts";
 import { reviewBranches } from "../review/branches.ts";
 import { deliveryState } from "../sync/delivery-state.ts";
 import { readOutbox } from "../sync/outbox.ts";
+import { listSeats, type SeatStatus } from "../watch/seats.ts";
 import { findOccupant, readPane } from "./find-occupant.ts";
 import { gatherFacts } from "./session-facts.ts";
 import { type Survey, surveyWithPanes } from "./survey.ts";
@@ -40,6 +41,7 @@ export interface PaneStatus {
 export interface MachineStatus {
   panes: PaneStatus[];
   unwrapped: Unwrapped[];
+  seats: SeatStatus[];
   in_review: string[];
   unpushed: { commits: number; since: string | null; problem: string | null };
 }
@@ -111,7 +113,8 @@ export async function machineStatus(host: Host, request: StatusRequest): Promise
     } else rows.push(await describe(found.pane ? paneLabel(found.pane) : name, found.pane, found, null));
   }
 
-  const notices = sweepProblems(host).map((problem) => `The last sweep: ${problem}`);
+  const unwrapped = names.length > 0 ? [] : await unwrappedSessions(survey, records);
+  const notices = [...sweepProblems(host).map((problem) => `The last sweep: ${problem}`), ...survey.problems];
   const [damaged] = survey.unreadable;
   if (damaged) {
     notices.push(
@@ -127,7 +130,8 @@ export async function machineStatus(host: Host, request: StatusRequest): Promise
   return {
     data: {
       panes: rows,
-      unwrapped: names.length > 0 ? [] : await unwrappedSessions(survey, records, notices),
+      unwrapped,
+      seats: listSeats(host),
       in_review,
       unpushed,
     },

@@ -11,7 +11,6 @@ import { attempt, statOf } from "../../io/files.ts";
 import { findTranscript } from "../../io/harness-files.ts";
 import { readLines } from "../../io/lines.ts";
 import { factsOfTrace, type TranscriptFacts, transcriptFacts } from "../transcript-facts.ts";
-import { hermesSessions } from "./hermes-sessions.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Gathered {
@@ -54,14 +53,20 @@ function nameOf({ sessions }: Pane, known: JsonObject): string | undefined {
 }
 
 async function readOwnTranscript(
-  { host, sessions }: Survey,
+  { host, sessions, hermes, problems }: Survey,
   id: string,
   harness: string,
 ): Promise<TranscriptFacts | undefined> {
   if (harness === "hermes") {
-    const notices: string[] = [];
-    const found = (await hermesSessions(host, notices)).find(({ trace }) => trace.id === id);
-    return found && { id, notices, trace: found.trace, facts: await factsOfTrace(host, found.trace, found) };
+    const found = (await hermes()).find(({ trace }) => trace.id === id);
+    return (
+      found && {
+        id,
+        notices: problems,
+        trace: found.trace,
+        facts: await factsOfTrace(host, found.trace, found),
+      }
+    );
   }
   const named = sessions.get(idKey(id))?.transcriptPath;
   const path = named && statOf(named) ? named : findTranscript(host, id);

@@ -5,11 +5,12 @@ import type { Machine } from "../../core/terminal/occupant.ts";
 import type { Pane } from "../../core/terminal/pane.ts";
 import { existingBindingsFile, ownBindingsFile } from "../../io/binding-files.ts";
 import { statOf } from "../../io/files.ts";
-import type { Host } from "../../io/host.ts";
+import { type Host, isThisMachine } from "../../io/host.ts";
 import { readLines } from "../../io/lines.ts";
 import { readProcesses } from "../../io/process-table.ts";
 import { liveSessions } from "../../io/registry.ts";
 import { listPanes } from "../../io/tmux.ts";
+import { hermesSessions, type Located } from "./hermes-sessions.ts";
 
 /** A binding line that cannot be read. `after` is the time of the line before it. */
 interface Unreadable {
@@ -22,7 +23,13 @@ interface Unreadable {
 /** One look at this machine's agents. */
 export interface Survey extends Machine {
   host: Host;
+  /** When it was last known to hold. */
+  at: number;
   panes: Pane[];
+  /** Read when first asked for. */
+  hermes: () => Promise<Located[]>;
+  /** What could not be read. */
+  problems: string[];
   unreadable: Unreadable[];
   /** Every session that a binding line of this machine names, headless runs included. */
   sessions: Map<string, BoundSession>;
@@ -33,7 +40,7 @@ export async function surveyWithPanes(host: Host): Promise<Survey> {
 }
 
 export async function surveyMachine(host: Host, panes: Pane[] = []): Promise<Survey> {
-  const unreadable: Unreadable[] = [];
+  const [at, unreadable, problems] = [host.now(), [] as Unreadable[], [] as string[]];
   // Lines first: a session that starts in between must not look as if its process had vanished.
   const sessions = boundSessions(readBindings(host, unreadable));
   const processes = await readProcesses(host);
@@ -43,11 +50,12 @@ export async function surveyMachine(host: Host, panes: Pane[] = []): Promise<Sur
   const live = (await liveSessions(host, processes, panes)).filter(
     ({ id }) => !sessions.get(idKey(id))?.besideResume || bound.some((one) => one.id === id),
   );
-  return { host, panes, unreadable, sessions, processes, bound, live };
+  let read: Promise<Located[]> | undefined;
+  const hermes = () => (read ??= hermesSessions(host, problems));
+  return { host, at, panes, unreadable, problems, sessions, processes, bound, live, hermes };
 }
 
 function readBindings(host: Host, unreadable: Unreadable[]): Binding[] {
-  const shortName = (name: string): string | undefined => name.toLowerCase().split(".")[0];
   const bindings: Binding[] = [];
   for (const [file, own] of [
     [existingBindingsFile(host), false],
@@ -59,8 +67,7 @@ function readBindings(host: Host, unreadable: Unreadable[]): Binding[] {
       const binding = parseBinding(text ?? "", own);
       after = binding?.time ?? after;
       if (!binding && text?.trim()) unreadable.push({ file, line, text, after });
-      // A home can be shared between machines, and another's panes and processes are not ours.
-      if (binding && shortName(binding.host ?? host.hostname) === shortName(host.hostname)) {
+      if (binding && isThisMachine(host, binding.host)) {
         bindings.push(binding);
       }
     }

@@ -11,15 +11,13 @@ import { openHandled } from "../ledger/handled.ts";
 import type { Outcome } from "../outcome.ts";
 import { factsOfTrace } from "../transcript-facts.ts";
 import { exclusionTest, readBaseline } from "../user-config.ts";
-import { hermesSessions } from "./hermes-sessions.ts";
+import { HERMES_IDLE_MS, hermesSessions } from "./hermes-sessions.ts";
 import { gatherFacts } from "./session-facts.ts";
 import { surveyMachine } from "./survey.ts";
 import { type Target, writeFacts } from "./write-facts.ts";
 
 /** How often the record of a session that is still at work is brought up to date. */
 const REFRESH_MS = 6 * 60 * 60_000;
-/** Hermes cannot be asked whether a session still runs. */
-const HERMES_IDLE_MS = 24 * 60 * 60_000;
 
 export interface Swept {
   recorded: { session_id: string; status: string }[];
@@ -41,7 +39,11 @@ export function sweepProblems(host: Host): string[] {
 }
 
 /** Turns what the hooks have noted into records. Of a burst of background sweeps one runs, one waits, and the rest leave. */
-export async function sweep(host: Host, target: Target, background: boolean): Promise<Outcome<Swept>> {
+export async function sweep(
+  host: Host,
+  target: Target,
+  { background, snapshot }: { background: boolean; snapshot?: boolean },
+): Promise<Outcome<Swept>> {
   const folder = xdgFolder(host, "STATE");
   mkdirSync(folder, { recursive: true });
   const outcome: Outcome<Swept> = { data: { recorded: [], problems: [] }, findings: [], notices: [] };
@@ -50,6 +52,12 @@ export async function sweep(host: Host, target: Target, background: boolean): Pr
   return withLock(host, join(folder, "sweep.lock"), 10 * 60_000, async () => {
     leaveQueue();
     try {
+      if (snapshot) {
+        const { takeSnapshot } = await import("../restore/take-snapshot.ts");
+        await takeSnapshot(host, target.dryRun).catch((error: unknown) =>
+          outcome.data.problems.push(`No snapshot: ${toLedgerError(error).message}`),
+        );
+      }
       await recordDue(host, target, outcome);
       return outcome;
     } catch (error) {

@@ -8,7 +8,6 @@ import { lifecycleOf } from "../../core/terminal/bound-sessions.ts";
 import { statOf } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 import { exclusionTest, readBaseline } from "../user-config.ts";
-import { hermesSessions } from "./hermes-sessions.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Unwrapped {
@@ -25,7 +24,6 @@ export const receiptsFolder = (host: Host): string => join(dirname(xdgFolder(hos
 export async function unwrappedSessions(
   survey: Survey,
   records: Map<string, JsonObject>,
-  notices: string[],
 ): Promise<Unwrapped[]> {
   const { host, processes, live } = survey;
   const [baseline, isExcluded] = [readBaseline(host) ?? 0, exclusionTest(host)];
@@ -47,7 +45,7 @@ export async function unwrappedSessions(
         cwd: lines.find(({ cwd }) => cwd)?.cwd,
         tmux: lines.findLast(({ tmux }) => tmux)?.tmux?.session,
       })),
-    ...(await hermesSessions(host, notices))
+    ...(await survey.hermes())
       .filter(({ trace }) => trace.ending === "ended" && trace.used && !trace.subagentOf)
       .map(({ trace: { id, harness, lastTime = 0, cwd } }) => ({
         id,

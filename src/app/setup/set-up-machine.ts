@@ -6,6 +6,7 @@ import { utc } from "../../core/record/dates.ts";
 import { shellWord } from "../../core/render/labels.ts";
 import type { FileChange } from "../../core/setup/change.ts";
 import { OURS, withHooks, withSetting } from "../../core/setup/hook-settings.ts";
+import { RESTORE, SWEEP } from "../../core/setup/jobs.ts";
 import { readIfPresent, statOf, unlessMissing, writeAtomically } from "../../io/files.ts";
 import { harnessHome } from "../../io/harness-files.ts";
 import type { Host } from "../../io/host.ts";
@@ -14,6 +15,7 @@ import { baselineFile, configFile, readBaseline, readConfig } from "../user-conf
 import {
   CRONTAB,
   isTimerStopped,
+  restoresAtLogin,
   startTimer,
   stopTimers,
   type TimerKind,
@@ -30,6 +32,7 @@ const CARRIED = [
   "HERMES_HOME",
   "CLAUDE_SESSIONDATA_ROOT",
   "SESSLEDGER_BINDINGS",
+  "TMUX_TMPDIR",
 ];
 const USUAL_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -37,6 +40,8 @@ export interface SetupRequest {
   root: string;
   undo?: boolean;
   timer?: TimerKind;
+  /** Absent, it stays as it is. */
+  restoreAtLogin?: boolean;
   exclude: string[];
 }
 
@@ -56,7 +61,7 @@ function textOf(path: string): string | undefined {
 
 export async function planSetup(
   host: Host,
-  { root, undo, timer: chosen, exclude }: SetupRequest,
+  { root, undo, timer: chosen, restoreAtLogin, exclude }: SetupRequest,
 ): Promise<SetupPlan> {
   const program = [host.nodePath, join(host.installRoot, "dist/cli.js")];
   const problems: string[] = [];
@@ -84,10 +89,18 @@ export async function planSetup(
   const timer = undo ? "none" : (chosen ?? (await usualTimer(host)));
   if (timer === "none" && !undo && !chosen) {
     problems.push(
-      "This machine has no systemd user session, launchd or cron. Have `sessledger sweep` run every 15 minutes, or pass --timer none.",
+      "This machine has no systemd user session, launchd or cron. Have `sessledger sweep --snapshot` run every 15 minutes, or pass --timer none.",
     );
   }
-  const sweep = ["/usr/bin/env", ...timerEnvironment(host), ...program, "sweep", "--ledger", root];
+  const scheduled = (verb: string): string[] => [
+    "/usr/bin/env",
+    ...timerEnvironment(host),
+    ...program,
+    verb,
+    "--ledger",
+    root,
+  ];
+  const sweep = [...scheduled("sweep"), "--snapshot"];
   if (sweep.some((word) => /\p{Cc}/u.test(word))) {
     throw new LedgerError(
       "usage",
@@ -95,7 +108,12 @@ export async function planSetup(
       { hint: "Rename it." },
     );
   }
-  changes.push(...(await timerChanges(host, timer, sweep, problems)));
+  const commands = new Map([[SWEEP, sweep]]);
+  if (restoreAtLogin ?? (await restoresAtLogin(host))) commands.set(RESTORE, scheduled("restore"));
+  if (restoreAtLogin && timer === "none" && !undo) {
+    problems.push("With no scheduler, nothing runs restore at login.");
+  }
+  changes.push(...(await timerChanges(host, timer, commands, problems)));
 
   const known = readConfig(host).exclude;
   if (!undo && exclude.some((glob) => !known.includes(glob))) {

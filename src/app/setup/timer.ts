@@ -1,7 +1,17 @@
 import { dirname, join } from "node:path";
 import { oneLine } from "../../core/render/text.ts";
 import type { FileChange } from "../../core/setup/change.ts";
-import { launchdAgent, systemdUnits, TIMER_NAME, withCronLine } from "../../core/setup/timers.ts";
+import {
+  cronSchedule,
+  type Job,
+  launchdAgent,
+  ourCronLines,
+  RESTORE,
+  SWEEP,
+  systemdUnits,
+  unitOf,
+  withCronLines,
+} from "../../core/setup/jobs.ts";
 import { readIfPresent } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 import { run } from "../../io/run.ts";
@@ -12,12 +22,12 @@ export const CRONTAB = "(crontab)";
 const ask = (host: Host, program: string, args: string[], input?: string) =>
   run(host, program, args, { input, silenceMs: 20_000 });
 
-function timerFiles(host: Host): Record<"service" | "timer" | "agent", string> {
-  const unit = join(dirname(xdgFolder(host, "CONFIG")), "systemd/user", TIMER_NAME);
+function jobFiles(host: Host, { name }: Job): Record<"service" | "timer" | "agent", string> {
+  const unit = join(dirname(xdgFolder(host, "CONFIG")), "systemd/user", name);
   return {
     service: `${unit}.service`,
     timer: `${unit}.timer`,
-    agent: join(host.home, "Library/LaunchAgents", `${TIMER_NAME}.plist`),
+    agent: join(host.home, "Library/LaunchAgents", `${name}.plist`),
   };
 }
 
@@ -29,9 +39,9 @@ async function readCrontab(host: Host): Promise<string | undefined> {
 
 /** The kind that is installed already, or else the one that this machine has. */
 export async function usualTimer(host: Host): Promise<TimerKind> {
-  const { timer, agent } = timerFiles(host);
+  const { timer, agent } = jobFiles(host, SWEEP);
   const crontab = await readCrontab(host);
-  if (crontab && withCronLine(crontab, undefined) !== crontab) return "cron";
+  if (ourCronLines(crontab ?? "").length > 0) return "cron";
   if (readIfPresent(agent) || host.platform === "darwin") return "launchd";
   if (readIfPresent(timer) || (await ask(host, "systemctl", ["--user", "show-environment"])).ok) {
     return "systemd";
@@ -39,31 +49,38 @@ export async function usualTimer(host: Host): Promise<TimerKind> {
   return crontab === undefined ? "none" : "cron";
 }
 
+export async function restoresAtLogin(host: Host): Promise<boolean> {
+  const { service, agent } = jobFiles(host, RESTORE);
+  const lines = ourCronLines((await readCrontab(host)) ?? "");
+  return (
+    Boolean(readIfPresent(service) ?? readIfPresent(agent)) ||
+    lines.some((line) => line.startsWith(cronSchedule(RESTORE)))
+  );
+}
+
 /** Installs one kind and takes out the others, so that there is never more than one. */
 export async function timerChanges(
   host: Host,
   kind: TimerKind,
-  command: string[],
+  commands: Map<Job, string[]>,
   problems: string[],
 ): Promise<FileChange[]> {
-  const files = timerFiles(host);
-  const units = kind === "systemd" ? systemdUnits(command) : undefined;
-  const wanted = [
-    [files.service, units?.service],
-    [files.timer, units?.timer],
-    [files.agent, kind === "launchd" ? launchdAgent(command) : undefined],
-  ] as const;
-  const changes: FileChange[] = wanted.map(([path, after]) => ({
-    path,
-    before: readIfPresent(path)?.toString(),
-    after,
-  }));
+  const changes: FileChange[] = [SWEEP, RESTORE].flatMap((job) => {
+    const [files, command] = [jobFiles(host, job), commands.get(job)];
+    const units = command && kind === "systemd" ? systemdUnits(job, command) : undefined;
+    const wanted = [
+      [files.service, units?.service],
+      [files.timer, units?.timer],
+      [files.agent, command && kind === "launchd" ? launchdAgent(job, command) : undefined],
+    ] as const;
+    return wanted.map(([path, after]) => ({ path, before: readIfPresent(path)?.toString(), after }));
+  });
   const crontab = await readCrontab(host);
   if (crontab !== undefined) {
     changes.push({
       path: CRONTAB,
       before: crontab,
-      after: withCronLine(crontab, kind === "cron" ? command : undefined),
+      after: withCronLines(crontab, kind === "cron" ? commands : new Map<Job, string[]>()),
     });
   } else if (kind === "cron") {
     problems.push("The crontab cannot be read, so no timer is set. Is cron installed?");
@@ -73,26 +90,31 @@ export async function timerChanges(
 
 /** Runs before the files are written, while the system can still find what it is to stop. */
 export async function stopTimers(host: Host, changes: FileChange[]): Promise<void> {
-  const { timer, agent } = timerFiles(host);
-  if (changes.some(({ path, after }) => path === timer && !after)) {
-    await ask(host, "systemctl", ["--user", "disable", "--now", `${TIMER_NAME}.timer`]);
+  for (const job of [SWEEP, RESTORE]) {
+    if (changes.some(({ path, after }) => path.endsWith(`/${unitOf(job)}`) && !after)) {
+      await ask(host, "systemctl", ["--user", "disable", ...(job.atLogin ? [] : ["--now"]), unitOf(job)]);
+    }
   }
+  const { agent } = jobFiles(host, SWEEP);
   if (changes.some(({ path, before }) => path === agent && before)) {
     await ask(host, "launchctl", ["unload", agent]);
   }
 }
 
-/** Returns what failed. */
+/** Returns what failed. A restore is not started now: launchd and systemd find it at the next login. */
 export async function startTimer(host: Host, kind: TimerKind, changes: FileChange[]): Promise<string[]> {
   const crontab = changes.find(({ path }) => path === CRONTAB);
   const steps: [string, string[], string?][] = crontab ? [["crontab", ["-"], crontab.after]] : [];
   if (kind === "systemd") {
     steps.push(
       ["systemctl", ["--user", "daemon-reload"]],
-      ["systemctl", ["--user", "enable", "--now", `${TIMER_NAME}.timer`]],
+      ["systemctl", ["--user", "enable", "--now", unitOf(SWEEP)]],
     );
+    if (readIfPresent(jobFiles(host, RESTORE).service)) {
+      steps.push(["systemctl", ["--user", "enable", unitOf(RESTORE)]]);
+    }
   }
-  if (kind === "launchd") steps.push(["launchctl", ["load", "-w", timerFiles(host).agent]]);
+  if (kind === "launchd") steps.push(["launchctl", ["load", "-w", jobFiles(host, SWEEP).agent]]);
   for (const [program, args, input] of steps) {
     const { ok, stderr } = await ask(host, program, args, input);
     if (!ok) {
@@ -106,7 +128,7 @@ export async function startTimer(host: Host, kind: TimerKind, changes: FileChang
 
 export async function isTimerStopped(host: Host, kind: TimerKind): Promise<boolean> {
   if (kind === "systemd") {
-    return !(await ask(host, "systemctl", ["--user", "is-active", `${TIMER_NAME}.timer`])).ok;
+    return !(await ask(host, "systemctl", ["--user", "is-active", unitOf(SWEEP)])).ok;
   }
-  return kind === "launchd" && !(await ask(host, "launchctl", ["list", TIMER_NAME])).ok;
+  return kind === "launchd" && !(await ask(host, "launchctl", ["list", SWEEP.name])).ok;
 }

@@ -7,7 +7,7 @@ import { changedLines } from "../../core/setup/change.ts";
 import type { Command } from "../command.ts";
 
 export const run: Command = async ({ host, root, flags }) => {
-  const { undo, timer, yes, dryRun, json } = flags;
+  const { undo, timer, restoreAtLogin, yes, dryRun, json } = flags;
   const asks = host.interactive && !yes && !dryRun && !json;
   const prompts = asks ? await import("@clack/prompts") : undefined;
   const cancelled = new LedgerError("not-applied", "Cancelled. Nothing was changed.");
@@ -24,7 +24,7 @@ export const run: Command = async ({ host, root, flags }) => {
       .filter(Boolean);
   }
 
-  const plan = await planSetup(host, { root, undo, timer, exclude });
+  const plan = await planSetup(host, { root, undo, timer, restoreAtLogin, exclude });
   const changes = plan.changes.map((change) => ({ path: change.path, lines: changedLines(change) }));
   const shown = changes.flatMap(({ path, lines }) => [path, ...lines.map((line) => `  ${line}`)]);
   const data = { applied: false, timer: plan.timer, changes, problems: [...plan.problems] };

@@ -38,7 +38,7 @@ function paneLines(
   ];
 }
 
-function machineLines({ unwrapped, in_review, unpushed }: MachineStatus): string[] {
+function machineLines({ unwrapped, seats, in_review, unpushed }: MachineStatus): string[] {
   const ended = unwrapped.map(
     ({ session_id, harness, tmux, last_seen }) =>
       `  ${session_id}  ${harness}, ${last_seen.slice(0, 10)}${tmux ? `, in ${oneLine(tmux)}` : ""}`,
@@ -47,6 +47,15 @@ function machineLines({ unwrapped, in_review, unpushed }: MachineStatus): string
     ...(ended.length > 0
       ? ["", `${count(ended.length, "session")} ended and never wrapped:`, ...atMost(20, ended, "  ")]
       : []),
+    ...seats.flatMap(({ seat, pid, sessions }) => [
+      "",
+      `The seat ${seat} ${pid ? `(process ${pid}) watches` : "is free, and last watched"} ${count(sessions.length, "session")}.`,
+      ...atMost(
+        20,
+        sessions.map((id) => `  ${id}`),
+        "  ",
+      ),
+    ]),
     ...(in_review.length > 0 ? ["", "Closings in review:", ...in_review.map((id) => `  ${id}`)] : []),
     "",
     `${count(unpushed.commits, "unpushed commit")}${unpushed.since ? `, since ${unpushed.since}` : ""}. ${unpushed.problem ?? ""}`.trim(),

@@ -6,8 +6,13 @@ import { upstreamOf } from "../../app/sync/upstream.ts";
 import { count } from "../../core/render/text.ts";
 import type { Command } from "../command.ts";
 
-export const run: Command = async ({ host, root, deliver, flags: { dryRun, background = false } }) => {
-  const outcome = await sweep(host, { root, dryRun }, background);
+export const run: Command = async ({
+  host,
+  root,
+  deliver,
+  flags: { dryRun, background = false, snapshot },
+}) => {
+  const outcome = await sweep(host, { root, dryRun }, { background, snapshot });
   const { recorded, problems } = outcome.data;
   const lines = [
     `${dryRun ? "Would record" : "Recorded"} ${count(recorded.length, "session")}.`,

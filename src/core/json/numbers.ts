@@ -11,6 +11,6 @@ export function exactNumber(digits: string): Json {
   return mayLoseDigits && String(value) !== digits ? TAG + digits : value;
 }
 
-export function stringify(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(TAGGED, "$1");
+export function stringify(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(TAGGED, "$1");
 }

@@ -20,12 +20,16 @@ export function headline(record: JsonObject): string | undefined {
   return asText(record.title) ?? asText(record.mission) ?? (work === undefined ? undefined : itemText(work));
 }
 
+/** A backslash goes outside the quotes too, because fish reads it inside them. */
 export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replace(/['\\]/g, "'\\$&'")}'`;
 }
 
+/** A launch alias is one word that cannot be more than a command's name. */
+export const isPlainAlias = (alias: string): boolean => /^[\w/~][\w.+/-]{0,199}$/.test(alias);
+
 /** The command that resumes a session, to be typed on its host. */
-export function resumeCommand(id: string, record: JsonObject): string | undefined {
+export function resumeCommand(id: string, record: JsonObject, alias = ""): string | undefined {
   // Inventories name no harness, and their UUIDs are Claude Code's.
   const byForm = isUuid(id)
     ? "claude"
@@ -36,6 +40,7 @@ export function resumeCommand(id: string, record: JsonObject): string | undefine
         : "";
   const resume = RESUME.get(asText(record.harness) ?? byForm);
   const cwd = asText(record.cwd);
-  const enter = cwd?.startsWith("/") && cwd.length < 300 ? `cd ${shellWord(cwd)} && ` : "";
-  return resume && `${enter}${resume} ${id}`;
+  // At a terminal a control character is a key, and no quoting makes it text.
+  const enter = cwd && /^\/\P{Cc}{0,298}$/u.test(cwd) ? `cd ${shellWord(cwd)} && ` : "";
+  return resume && `${enter}${isPlainAlias(alias) ? resume.replace(/^\w+/, alias) : resume} ${shellWord(id)}`;
 }

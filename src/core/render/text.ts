@@ -24,3 +24,6 @@ export function atMost(limit: number, lines: string[], bullet = "- "): string[] 
     ? lines
     : [...lines.slice(0, limit), `${bullet}and ${lines.length - limit} more`];
 }
+
+/** Keeps the lines, and blanks whatever else could steer a terminal. */
+export const withoutControls = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");

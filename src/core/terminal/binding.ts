@@ -30,6 +30,7 @@ const lineModel = z.object({
   pid_stamp: text,
   cwd: text,
   transcript_path: text,
+  launch_alias: text,
   argv: lenient(
     z.union([
       z.array(z.string()),

@@ -14,6 +14,7 @@ export interface LiveSession {
   cwd?: string;
   /** `idle` when it waits for a prompt. */
   status?: string;
+  waitingFor?: string;
 }
 
 export interface Occupant {

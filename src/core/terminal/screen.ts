@@ -93,3 +93,15 @@ export function promptText(styled: string): string | undefined {
   const rest = border < 0 ? below.slice(0, 1) : below.slice(0, border);
   return [lines[at]?.slice(1), ...rest].join("\n").trim();
 }
+
+/** Whether the foot of a screen shows a question with numbered answers, of which the first is yes. */
+export function asksForApproval(screen: string): boolean {
+  const foot = screen.trimEnd().split("\n").slice(-12).join("\n").slice(-4000);
+  return /^[ │>❯›▌]{0,8}1\. Yes\b[^]*^[ │>❯›▌]{0,8}[2-4]\. No\b/m.test(foot);
+}
+
+/** Whether something stands after a shell's prompt. What is far to its right is a second prompt. */
+export function showsDraft(screen: string): boolean {
+  const [line = ""] = (screen.trimEnd().split("\n").at(-1) ?? "").slice(-500).split(/ {4}/);
+  return /[$#%>❯] +[^\s$#%>❯][^$#%>❯]*$/.test(line);
+}

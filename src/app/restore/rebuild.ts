@@ -1,0 +1,155 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../core/errors.ts";
+import { resumeCommand } from "../../core/render/labels.ts";
+import { withoutControls } from "../../core/render/text.ts";
+import type { RestorePlan } from "../../core/restore/plan.ts";
+import {
+  endsInId,
+  type Layout,
+  type LivePane,
+  type SavedPane,
+  type Snapshot,
+} from "../../core/restore/snapshot.ts";
+import { attempt, isFolder, listFolder } from "../../io/files.ts";
+import type { Host } from "../../io/host.ts";
+import { capturePane, sendKeys } from "../../io/tmux.ts";
+import {
+  arrange,
+  joinGroup,
+  type Made,
+  markTyped,
+  newWindow,
+  readLayout,
+  showInPane,
+  splitAfter,
+} from "../../io/tmux-layout.ts";
+
+/** How long shells may take to show a prompt. Keys typed before it are echoed twice, or swallowed. */
+const PATIENCE_MS = 15_000;
+
+/** The first of a pane's folders that still exists. */
+export function folderOf({ agent, folder }: SavedPane): string | undefined {
+  return [agent?.cwd, folder].find((path) => path?.startsWith("/") && attempt(() => isFolder(path)));
+}
+
+/** With a `cd` only where the shell stands elsewhere. */
+export function commandFor(saved: SavedPane, standsIn: string | undefined): string | undefined {
+  const [{ agent }, folder] = [saved, folderOf(saved)];
+  return (
+    agent &&
+    resumeCommand(
+      agent.id,
+      { harness: agent.harness, cwd: folder === (standsIn ?? folder) ? undefined : folder },
+      agent.alias,
+    )
+  );
+}
+
+/** Carries the plan out, and gives what went wrong with each pane. One that fails stops no other. */
+export async function rebuild(
+  host: Host,
+  plan: RestorePlan,
+  groups: Snapshot["groups"],
+  layout: Layout | undefined,
+): Promise<Map<SavedPane, string>> {
+  const failures = new Map<SavedPane, string>();
+  const sessions = new Map(layout?.windows.map(({ session, sessionId }) => [session, sessionId]));
+  const commands = new Map(
+    plan.reuse.map(({ saved, pane }) => [pane.id, { saved, text: commandFor(saved, pane.folder) }]),
+  );
+  const screens = mkdtempSync(join(tmpdir(), "sessledger-screens-"));
+  let files = 0;
+  const newPane = (saved: SavedPane) => {
+    const screenFile = join(screens, `${files++}`);
+    // A terminal answers some escape sequences by typing, so a saved screen has none.
+    writeFileSync(screenFile, saved.screen && `${withoutControls(saved.screen)}\n`, { mode: 0o600 });
+    return { screenFile, folder: folderOf(saved) ?? host.home };
+  };
+  try {
+    for (const window of plan.build) {
+      let [last, active]: [Made?, string?] = [];
+      for (const saved of window.panes) {
+        const pane = newPane(saved);
+        try {
+          last = await (last
+            ? splitAfter(host, last, pane)
+            : newWindow(host, sessions.get(window.session), window, pane));
+          sessions.set(window.session, last.session);
+          commands.set(last.pane, { saved, text: commandFor(saved, undefined) });
+          if (saved.active && window.panes.length > 1) active = last.pane;
+        } catch (error) {
+          rmSync(pane.screenFile);
+          failures.set(saved, messageOf(error));
+        }
+      }
+      if (last) await arrange(host, last, { layout: window.layout, pane: active, active: window.active });
+    }
+    const names = new Set([...sessions.keys(), ...(layout?.groups ?? []).map(({ session }) => session)]);
+    for (const group of groups.filter(({ session }) => !names.has(session))) {
+      const id = sessions.get(group.with);
+      if (id) await joinGroup(host, group.session, id);
+    }
+    await waitFor(host, async () => listFolder(screens).length === 0);
+  } finally {
+    rmSync(screens, { recursive: true, force: true });
+  }
+  for (const { saved, pane } of plan.reuse) await showScreen(host, saved, pane);
+  await typeCommands(host, commands, failures);
+  return failures;
+}
+
+/** Unless the pane shows it already. The prompt is drawn again below it, where the shell expects its cursor. */
+async function showScreen(host: Host, { screen }: SavedPane, pane: LivePane): Promise<void> {
+  const shown = await capturePane(host, pane, { history: 2000 });
+  const squeezed = (text: string): string => text.replace(/\s/g, "");
+  if (squeezed(shown).includes(squeezed(screen).slice(-200))) return;
+  const prompt = (shown.trimEnd().split("\n").at(-1) ?? "").padEnd(pane.column).slice(0, pane.column);
+  attempt(() => showInPane(pane, withoutControls(`\n${screen}\n${prompt}`)));
+}
+
+async function waitFor(host: Host, condition: () => Promise<boolean>): Promise<void> {
+  for (const deadline = host.now() + PATIENCE_MS; !(await condition()) && host.now() < deadline; ) {
+    await sleep(50);
+  }
+}
+
+/** A command holds no control character, and Enter is never sent. */
+async function typeCommands(
+  host: Host,
+  commands: Map<string, { saved: SavedPane; text?: string }>,
+  failures: Map<SavedPane, string>,
+): Promise<void> {
+  const due = new Map([...commands].filter(([, { text }]) => text));
+  const typed = new Map<string, SavedPane>();
+  await waitFor(host, async () => {
+    for (const pane of (await readLayout(host))?.windows.flatMap(({ panes }) => panes) ?? []) {
+      const { saved, text } = due.get(pane.id) ?? {};
+      if (!saved?.agent || !text || !pane.atShell || pane.column === 0) continue;
+      due.delete(pane.id);
+      try {
+        await sendKeys(host, pane, "C-u");
+        await sendKeys(host, pane, { text });
+        await markTyped(host, pane.id, saved.agent);
+        typed.set(pane.id, saved);
+      } catch (error) {
+        failures.set(saved, messageOf(error));
+      }
+    }
+    return due.size === 0;
+  });
+  for (const { saved } of due.values()) {
+    failures.set(saved, "Its shell showed no prompt, so nothing was typed.");
+  }
+  await waitFor(host, async () => {
+    for (const [id, { agent }] of typed) {
+      if (endsInId(await capturePane(host, { id }), agent?.id ?? "")) typed.delete(id);
+    }
+    return typed.size === 0;
+  });
+  for (const saved of typed.values()) {
+    failures.set(saved, "The command was typed, and its pane does not show it.");
+  }
+}

@@ -1,0 +1,166 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { LedgerError } from "../../core/errors.ts";
+import { idKey } from "../../core/record/id.ts";
+import { isPlainAlias } from "../../core/render/labels.ts";
+import { catchUp } from "../../core/restore/catch-up.ts";
+import { planRestore, type RestorePlan } from "../../core/restore/plan.ts";
+import {
+  type SavedAgent,
+  type SavedPane,
+  type Snapshot,
+  serverKey,
+  snapshotModel,
+} from "../../core/restore/snapshot.ts";
+import type { Binding } from "../../core/terminal/binding.ts";
+import { attempt, isFolder, readState } from "../../io/files.ts";
+import { type Host, xdgFolder } from "../../io/host.ts";
+import { withLock } from "../../io/lock.ts";
+import { markRestored, readLayout } from "../../io/tmux-layout.ts";
+import { gatherFacts } from "../capture/session-facts.ts";
+import { type Survey, surveyWithPanes } from "../capture/survey.ts";
+import { type Target, writeFacts } from "../capture/write-facts.ts";
+import { readNamedFile } from "../named-file.ts";
+import type { Outcome } from "../outcome.ts";
+import { exclusionTest } from "../user-config.ts";
+import { presentState } from "./present-state.ts";
+import { commandFor, folderOf, rebuild } from "./rebuild.ts";
+import { chooseSnapshot, snapshotsFolder } from "./snapshot-files.ts";
+
+export interface RestoredPane {
+  pane: string;
+  action: "created" | "reused" | "failed" | RestorePlan["left"][number]["why"];
+  folder: string;
+  session_id: string | null;
+  command: string | null;
+  problems: string[];
+}
+
+export interface Restored {
+  snapshot: string | null;
+  taken_at: string | null;
+  panes: RestoredPane[];
+  /** The sessions whose record this run has marked. */
+  interrupted: string[];
+}
+
+export function restorePanes(host: Host, request: Target & { from?: string }): Promise<Outcome<Restored>> {
+  const folder = xdgFolder(host, "STATE");
+  mkdirSync(folder, { recursive: true });
+  return withLock(host, join(folder, "restore.lock"), 10 * 60_000, () => restore(host, request));
+}
+
+async function restore(
+  host: Host,
+  { from, ...target }: Target & { from?: string },
+): Promise<Outcome<Restored>> {
+  const [layout, survey] = [await readLayout(host), await surveyWithPanes(host)];
+  const notices: string[] = [];
+  const chosen = from === undefined ? chooseSnapshot(host, layout, notices) : namedSnapshot(host, from);
+  const data: Restored = {
+    snapshot: chosen?.path ?? null,
+    taken_at: chosen?.snapshot.at ?? null,
+    panes: [],
+    interrupted: [],
+  };
+  if (!chosen) return { data, findings: [], notices };
+  const { snapshot } = chosen;
+  const sameServer = layout !== undefined && serverKey(layout) === serverKey(snapshot);
+  // What has begun on a later server was not lost with this one.
+  const counts = ({ tmux, time }: Binding): boolean =>
+    sameServer ||
+    !layout ||
+    (tmux?.server_started ?? Math.floor(time / 1000) - 1) < layout.server.started ||
+    tmux?.server_started === snapshot.server.started;
+  const plan = planRestore(
+    catchUp(snapshot, survey.bound, counts),
+    await presentState(survey, layout, sameServer),
+  );
+  const failures = target.dryRun
+    ? new Map<SavedPane, string>()
+    : await rebuild(host, plan, snapshot.groups, layout);
+  const rows = [
+    ...plan.build.flatMap((window) =>
+      window.panes.map((saved) => ({ window, saved, action: "created" as const, standsIn: undefined })),
+    ),
+    ...plan.reuse.map(({ window, saved, pane }) => ({
+      window,
+      saved,
+      action: "reused" as const,
+      standsIn: pane.folder,
+    })),
+    ...plan.left.map(({ window, saved, why }) => ({ window, saved, action: why, standsIn: undefined })),
+  ];
+  for (const { window, saved, action, standsIn } of rows) {
+    const { agent } = saved;
+    const failure = failures.get(saved);
+    const isLeft = action === "running" || action === "occupied";
+    const command = isLeft ? undefined : commandFor(saved, standsIn);
+    data.panes.push({
+      pane: `${window.session}:${window.index ?? "new"}.${saved.index}`,
+      action: failure ? "failed" : action,
+      folder: folderOf(saved) ?? host.home,
+      session_id: agent?.id ?? null,
+      command: command ?? null,
+      problems: isLeft
+        ? []
+        : [
+            ...(failure ? [failure] : []),
+            ...paneProblems(saved, command),
+            ...(agent ? await markLost(survey, target, agent, data) : []),
+          ],
+    });
+  }
+  if (!target.dryRun && failures.size === 0) await markRestored(host);
+  return { data, findings: [], notices };
+}
+
+function namedSnapshot(host: Host, given: string): { path: string; snapshot: Snapshot } {
+  const { path, snapshot } = readNamedFile(host, given, (file) => ({
+    path: file,
+    snapshot: readState(file, snapshotModel),
+  }));
+  if (snapshot) return { path, snapshot };
+  throw new LedgerError("usage", `${given} is not a snapshot, or is damaged.`, {
+    hint: `Name one in ${snapshotsFolder(host)}.`,
+  });
+}
+
+function paneProblems({ folder, agent }: SavedPane, command: string | undefined): string[] {
+  const gone = [...new Set([agent?.cwd, folder])].filter((path) => path && !attempt(() => isFolder(path)));
+  return [
+    ...gone.map((path) => `The folder ${path} is missing.`),
+    agent?.alias && !isPlainAlias(agent.alias)
+      ? "Its launch alias is not one plain word, and was not used."
+      : "",
+    agent && !command ? `No command is known to resume a session of ${agent.harness}.` : "",
+  ].filter(Boolean);
+}
+
+/** The panes are back by now, so a ledger that cannot be written is one more problem to report. */
+async function markLost(
+  survey: Survey,
+  target: Target,
+  agent: SavedAgent,
+  data: Restored,
+): Promise<string[]> {
+  const { id } = agent;
+  const { facts, trace } = await gatherFacts(survey, agent);
+  const problems = trace ? [] : ["Its transcript is gone, so it may not resume."];
+  const bound = survey.sessions.get(idKey(id));
+  const wasNeverUsed = bound?.last.own && !bound.used && !trace?.used;
+  if (wasNeverUsed || [facts.cwd, agent.cwd].some(exclusionTest(survey.host))) return problems;
+  const edit = {
+    id,
+    idSource: bound ? "binding" : "registry",
+    facts: { ...facts, cwd: facts.cwd ?? agent.cwd },
+    lifecycle: { status: "interrupted" as const },
+  };
+  const written = await writeFacts(survey.host, target, edit).catch((error: unknown) => {
+    if (error instanceof LedgerError) return { problem: error.message };
+    throw error;
+  });
+  if ("problem" in written) return [...problems, `Its record was not marked: ${written.problem}`];
+  if (written.written.changed && written.written.status === "interrupted") data.interrupted.push(id);
+  return problems;
+}

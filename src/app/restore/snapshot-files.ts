@@ -1,0 +1,83 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import {
+  agentsOf,
+  type Layout,
+  type Snapshot,
+  serverKey,
+  snapshotModel,
+} from "../../core/restore/snapshot.ts";
+import { listFolder, readState, statOf, writeAtomically } from "../../io/files.ts";
+import { type Host, isThisMachine, xdgFolder } from "../../io/host.ts";
+
+// Generations are counted for each server, so that the snapshots after a reboot cannot push out those before it.
+const KEPT_SERVERS = 8;
+const KEPT_OF_LATEST = 8;
+const KEPT_OF_EARLIER = 2;
+const NAME = /^\d{17}_(\d+-\d+)_(.*)\.json$/;
+
+export function snapshotsFolder(host: Host): string {
+  return join(xdgFolder(host, "STATE"), "snapshots");
+}
+
+/** This machine's, newest first. */
+function generations(host: Host): { path: string; server: string }[] {
+  const names = listFolder(snapshotsFolder(host))
+    .map(({ name }) => name)
+    .sort()
+    .reverse();
+  return names.flatMap((name) => {
+    const [, server, machine] = NAME.exec(name) ?? [];
+    return server && isThisMachine(host, decodeURIComponent(machine ?? ""))
+      ? [{ path: join(snapshotsFolder(host), name), server }]
+      : [];
+  });
+}
+
+export function saveSnapshot(host: Host, snapshot: Snapshot): string {
+  const folder = snapshotsFolder(host);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // A home can itself be a git work tree.
+  if (!statOf(join(folder, ".gitignore"))) {
+    writeAtomically(join(folder, ".gitignore"), "*\n", { mode: 0o600 });
+  }
+  const path = join(
+    folder,
+    `${snapshot.at.replace(/\D/g, "")}_${serverKey(snapshot)}_${encodeURIComponent(host.hostname)}.json`,
+  );
+  writeAtomically(path, JSON.stringify(snapshot), { mode: 0o600 });
+  const kept = new Map([[serverKey(snapshot), 1]]);
+  for (const { path: older, server } of generations(host).filter((one) => one.path !== path)) {
+    const number = (kept.get(server) ?? 0) + 1;
+    const limit = server === serverKey(snapshot) ? KEPT_OF_LATEST : KEPT_OF_EARLIER;
+    if (number > limit || (number === 1 && kept.size === KEPT_SERVERS)) rmSync(older, { force: true });
+    else kept.set(server, number);
+  }
+  for (const { name } of listFolder(folder).filter((entry) => entry.name.startsWith(".sessledger-"))) {
+    const age = host.now() - (statOf(join(folder, name))?.mtimeMs ?? Infinity);
+    if (age > 60_000) rmSync(join(folder, name), { force: true });
+  }
+  return path;
+}
+
+/** The last snapshot of the latest lost server that had agents. Once that is restored, of the server that runs. */
+export function chooseSnapshot(
+  host: Host,
+  layout: Layout | undefined,
+  notices: string[],
+): { path: string; snapshot: Snapshot } | undefined {
+  const latest = new Map<string, { path: string; snapshot: Snapshot }>();
+  for (const { path, server } of generations(host)) {
+    const snapshot = latest.has(server) ? undefined : readState(path, snapshotModel);
+    if (snapshot) latest.set(server, { path, snapshot });
+    else if (!latest.has(server)) notices.push(`${path} cannot be read, and was passed over.`);
+  }
+  const own = layout && latest.get(serverKey(layout));
+  const lost = [...latest.values()].filter((one) => one !== own);
+  return (
+    (layout?.restored ? own : undefined) ??
+    lost.find(({ snapshot }) => agentsOf(snapshot).length > 0) ??
+    lost[0] ??
+    own
+  );
+}

@@ -1,0 +1,91 @@
+import { LedgerError } from "../../core/errors.ts";
+import { utc } from "../../core/record/dates.ts";
+import { idKey } from "../../core/record/id.ts";
+import { savedAgent } from "../../core/restore/catch-up.ts";
+import {
+  agentsOf,
+  endsInId,
+  type LivePane,
+  type SavedPane,
+  type Snapshot,
+} from "../../core/restore/snapshot.ts";
+import { maskText } from "../../core/secrets/mask.ts";
+import { paneLabel } from "../../core/terminal/pane.ts";
+import type { Host } from "../../io/host.ts";
+import { capturePane } from "../../io/tmux.ts";
+import { readLayout } from "../../io/tmux-layout.ts";
+import { HOW_TO_SHOW_ID, readPane } from "../capture/find-occupant.ts";
+import { type Survey, surveyWithPanes } from "../capture/survey.ts";
+import type { Outcome } from "../outcome.ts";
+import { saveSnapshot } from "./snapshot-files.ts";
+
+const HISTORY_LINES = 200;
+
+export interface Saved {
+  /** Null when nothing was written. */
+  file: string | null;
+  sessions: number;
+  windows: number;
+  panes: number;
+  agents: number;
+}
+
+/** With no pane to save it writes nothing, so that the last good snapshot stays the latest. */
+export async function takeSnapshot(host: Host, dryRun: boolean | undefined): Promise<Outcome<Saved>> {
+  // Before anything is read, so that a binding line written meanwhile counts as newer.
+  const at = utc(host.now());
+  const [layout, survey] = [await readLayout(host), await surveyWithPanes(host)];
+  const notices: string[] = [];
+  if (!layout) {
+    return { data: { file: null, sessions: 0, windows: 0, panes: 0, agents: 0 }, findings: [], notices };
+  }
+  const snapshot: Snapshot = {
+    version: 1,
+    at,
+    host: host.hostname,
+    server: layout.server,
+    groups: layout.groups,
+    windows: [],
+  };
+  for (const { id: _, sessionId: __, panes, ...window } of layout.windows) {
+    snapshot.windows.push({
+      ...window,
+      panes: await Promise.all(panes.map((pane) => savePane(survey, pane, notices))),
+    });
+  }
+  if ((await readLayout(host))?.server.pid !== layout.server.pid) {
+    throw new LedgerError("tmux", "tmux ended during the snapshot, so this one was not saved.", {
+      hint: "The last good snapshot still restores.",
+    });
+  }
+  const data = {
+    file: dryRun ? null : saveSnapshot(host, snapshot),
+    sessions: new Set(layout.windows.map(({ session }) => session)).size + layout.groups.length,
+    windows: layout.windows.length,
+    panes: layout.windows.flatMap(({ panes }) => panes).length,
+    agents: agentsOf(snapshot).length,
+  };
+  return { data, findings: [], notices };
+}
+
+async function savePane(
+  survey: Survey,
+  { id, index, folder, active, typed }: LivePane,
+  notices: string[],
+): Promise<SavedPane> {
+  const screen = maskText((await capturePane(survey.host, { id }, { history: HISTORY_LINES })).trimEnd());
+  const pane = survey.panes.find((one) => one.id === id);
+  const { occupants = [], unidentified } = pane ? await readPane(survey, pane) : {};
+  const held =
+    occupants.find(({ agent }) => agent?.foreground) ??
+    occupants.find(({ agent, ended, evidence }) => agent || (!ended && evidence === "binding"));
+  if (pane && unidentified) {
+    notices.push(`The agent in ${paneLabel(pane)} has no known id. ${HOW_TO_SHOW_ID}`);
+  }
+  const key = idKey(held?.id ?? "");
+  const agent =
+    held && savedAgent(held, survey.sessions.get(key), survey.live.find((one) => idKey(one.id) === key)?.cwd);
+  // A session that was restored and not yet resumed must survive a second reboot.
+  const waiting = typed && !unidentified && endsInId(screen, typed.id) ? typed : undefined;
+  return { id, index, folder, active, screen, agent: agent ?? waiting };
+}

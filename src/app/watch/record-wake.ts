@@ -1,0 +1,78 @@
+import { utc } from "../../core/record/dates.ts";
+import { editRecord } from "../../core/record/edit.ts";
+import { excerpt } from "../../core/secrets/excerpt.ts";
+import { judgeOf } from "../../core/watch/judge.ts";
+import { describeWake, observationFor } from "../../core/watch/observation.ts";
+import type { Wake } from "../../core/watch/turns.ts";
+import { gatherFacts } from "../capture/session-facts.ts";
+import type { Survey } from "../capture/survey.ts";
+import { attemptWrite, type Target } from "../capture/write-facts.ts";
+import type { Outcome } from "../outcome.ts";
+import type { Watched } from "./look-at.ts";
+
+const STATUS_AFTER = { ended: "unreviewed", died: "interrupted" } as const;
+
+export interface WatchEvent {
+  event: Wake["event"];
+  session_id: string;
+  seat: string;
+  at: string;
+  what: string;
+  reply: string | null;
+  /** Null when another seat has recorded it already. */
+  commit: string | null;
+  /** The seat that judges the session. */
+  judge: string | null;
+}
+
+/** `withFacts` reads the whole transcript, which is worth it for a first event and a last one. */
+export async function recordWake(
+  survey: Survey,
+  { seat, withFacts, ...target }: Target & { seat: string; withFacts: boolean },
+  { cursor, life }: Watched,
+  wake: Wake,
+): Promise<Outcome<WatchEvent>> {
+  const { host } = survey;
+  const { id } = cursor;
+  const at = utc(wake.time ?? host.now());
+  const isOver = wake.event === "ended" || wake.event === "died";
+  const facts = withFacts || isOver ? (await gatherFacts(survey, cursor)).facts : { last_activity_at: at };
+  const status =
+    wake.event === "ended" || wake.event === "died" ? STATUS_AFTER[wake.event] : life.pid && "in_progress";
+  const attempt = await attemptWrite(host, {
+    ...target,
+    id,
+    verb: "record",
+    route: "existing",
+    edit(stored, writer) {
+      const observation = observationFor(stored, wake, { seat, now: writer.now });
+      if (stored && observation === "known") return { record: stored, notices: [] };
+      const patch = typeof observation === "string" ? {} : { observations: [observation] };
+      const idSource = life.live ? "registry" : cursor.path ? "transcript" : "binding";
+      const edited = editRecord(
+        stored,
+        { id, idSource, facts, patch, lifecycle: status ? { status } : undefined },
+        writer,
+      );
+      if (observation === "full") {
+        edited.notices.push(`The record of ${id} has no room for more observations.`);
+      }
+      return edited;
+    },
+  });
+  const written = "written" in attempt ? attempt.written : undefined;
+  return {
+    data: {
+      event: wake.event,
+      session_id: id,
+      seat,
+      at,
+      what: describeWake(wake),
+      reply: wake.reply ? excerpt(wake.reply, 20_000) : null,
+      commit: written?.commit ?? null,
+      judge: judgeOf(written?.record) ?? null,
+    },
+    findings: [],
+    notices: "problem" in attempt ? [`This was not recorded in ${id}: ${attempt.problem}`] : attempt.notices,
+  };
+}

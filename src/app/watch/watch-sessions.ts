@@ -1,0 +1,160 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LedgerError } from "../../core/errors.ts";
+import { idKey } from "../../core/record/id.ts";
+import { count } from "../../core/render/text.ts";
+import { requireSeatName } from "../../core/watch/judge.ts";
+import { isFolder } from "../../io/files.ts";
+import type { Host } from "../../io/host.ts";
+import { type Survey, surveyWithPanes } from "../capture/survey.ts";
+import type { Target } from "../capture/write-facts.ts";
+import { allRecords } from "../ledger/all-records.ts";
+import { existingLedger } from "../ledger/open-for-writing.ts";
+import type { Outcome } from "../outcome.ts";
+import { type Found, namedSession, openSessions, type Records } from "./choose-sessions.ts";
+import type { Step } from "./follow.ts";
+import { newState, newTurns, refresh, startWatching, type Watched } from "./look-at.ts";
+import { machineMark } from "./lookout.ts";
+import { recordWake, type WatchEvent } from "./record-wake.ts";
+import { type Seat, takeSeat } from "./seats.ts";
+
+/** Codex without hooks announces itself nowhere, so the machine is surveyed this often in any case. */
+const SURVEY_EVERY_MS = 60_000;
+
+export interface WatchRequest extends Target {
+  /** None stands for all that are open here. */
+  sessions: string[];
+  seat: string;
+  once?: boolean;
+  intervalSeconds: number;
+  timeoutSeconds?: number;
+  /** False when nobody listens any more. */
+  tell(event: Outcome<WatchEvent>): Promise<boolean>;
+}
+
+interface Watch {
+  request: WatchRequest;
+  seat: Seat;
+  records: Records;
+  survey: Survey;
+  watched: Map<string, Watched>;
+  /** The sessions whose facts this run has recorded. */
+  recorded: Set<string>;
+}
+
+/** Returns once it is done, with what the caller should know. */
+export async function watchSessions(host: Host, request: WatchRequest): Promise<string[]> {
+  const { root, sessions, timeoutSeconds = Infinity } = request;
+  const deadline = host.now() + timeoutSeconds * 1000;
+  await existingLedger(host, root);
+  const seat = takeSeat(host, requireSeatName(request.seat), { remember: !request.dryRun });
+  try {
+    const stored = isFolder(root) ? (await allRecords(root)).data : [];
+    const records: Records = new Map(stored.map(({ id, record }) => [idKey(id), record]));
+    const survey = await surveyWithPanes(host);
+    const watch: Watch = { request, seat, records, survey, watched: new Map(), recorded: new Set() };
+    for (const name of sessions) await adopt(watch, await namedSession(survey, records, root, name));
+    // What was open when the seat last watched everything may have ended since.
+    for (const cursor of sessions.length === 0 && seat.surveyed ? seat.cursors : []) {
+      if (!cursor.over) await adopt(watch, cursor);
+    }
+    await adoptNewcomers(watch);
+    seat.save();
+    host.progress(`The seat ${seat.name} watches ${count(watch.watched.size, "session")}.`);
+    return await keepWatch(watch, deadline);
+  } finally {
+    seat.leave();
+  }
+}
+
+async function keepWatch(watch: Watch, deadline: number): Promise<string[]> {
+  const { request, seat, records, watched } = watch;
+  const { host } = watch.survey;
+  for (let [mark, surveyedAt] = ["", 0]; ; ) {
+    const at = host.now();
+    const now = machineMark(
+      host,
+      [...watched.values()].map(({ cursor }) => cursor),
+    );
+    if (now !== mark || at - surveyedAt > SURVEY_EVERY_MS) {
+      surveyedAt = at;
+      // A second look before a death is believed: the end line may have come between the lines and the processes.
+      for (let looks = 0; looks === 0 || (looks === 1 && [...watched.values()].some(hasJustDied)); looks++) {
+        watch.survey = await surveyWithPanes(host);
+        for (const one of watched.values()) await refresh(watch.survey, records, one);
+      }
+      await adoptNewcomers(watch);
+      seat.save();
+    } else watch.survey.at = at;
+    mark = now;
+    for (const [key, one] of watched) {
+      if (!(await take(watch, one, await newTurns(watch.survey, records, one)))) return [];
+      if (!(await take(watch, one, await newState(watch.survey, one)))) return [];
+      if (one.life.end) watched.delete(key);
+    }
+    if (request.sessions.length > 0 && watched.size === 0) return ["Every session that was named is over."];
+    if (host.now() >= deadline) {
+      throw new LedgerError("not-applied", `The watch timed out after ${request.timeoutSeconds} s.`, {
+        hint: "Repeat the command. The seat goes on where it stopped.",
+      });
+    }
+    await sleep(Math.min(request.intervalSeconds * 1000, deadline - host.now()));
+  }
+}
+
+const hasJustDied = ({ life: { end }, cursor }: Watched): boolean =>
+  end?.event === "died" && end.key !== cursor.over;
+
+async function adopt({ seat, survey, records, watched }: Watch, found: Found, since?: number): Promise<void> {
+  const cursor = seat.cursors.find(({ id }) => idKey(id) === idKey(found.id));
+  const one: Watched = cursor ? { cursor, life: {} } : await startWatching(survey, records, found, since);
+  if (cursor) await refresh(survey, records, one);
+  else seat.cursors.push(one.cursor);
+  if (one.life.end?.key !== one.cursor.over) one.cursor.over = undefined;
+  watched.set(idKey(found.id), one);
+}
+
+async function adoptNewcomers(watch: Watch): Promise<void> {
+  const { request, seat, survey, records, watched } = watch;
+  if (request.sessions.length === 0) {
+    const since = seat.surveyed;
+    for (const found of await openSessions(survey, records, since ?? Infinity, new Set(watched.keys()))) {
+      await adopt(watch, found, since);
+    }
+    seat.surveyed = survey.at;
+  }
+  // Compression ends no work, so the watch goes on under the new id.
+  for (const { trace } of await survey.hermes()) {
+    const parent = watched.get(idKey(trace.derivedFrom ?? ""));
+    if (parent?.life.end?.detail && !trace.subagentOf && !watched.has(idKey(trace.id))) {
+      await adopt(watch, trace, 0);
+    }
+  }
+  seat.watching = [...watched.values()].filter(({ life }) => !life.end).map(({ cursor }) => cursor.id);
+}
+
+/** Records, tells, and only then moves the cursor, so that a crash repeats a line and loses none. False means stop. */
+async function take(
+  { request, seat, survey, recorded }: Watch,
+  one: Watched,
+  steps: Step[],
+): Promise<boolean> {
+  const { root, dryRun, once } = request;
+  const { cursor } = one;
+  for (const { wake, ...place } of steps) {
+    const isNews = wake && !(wake.event === "waiting" && wake.key === cursor.waited);
+    if (isNews) {
+      const event = await recordWake(
+        survey,
+        { root, dryRun, seat: seat.name, withFacts: !recorded.has(cursor.id) },
+        one,
+        wake,
+      );
+      recorded.add(cursor.id);
+      if (!(await request.tell(event))) return false;
+    }
+    Object.assign(cursor, place, wake?.event === "waiting" ? { waited: wake.key } : {});
+    if (isNews) seat.save();
+    if (isNews && once) return false;
+  }
+  return true;
+}

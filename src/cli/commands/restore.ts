@@ -1,0 +1,38 @@
+import { type RestoredPane, restorePanes } from "../../app/restore/restore-panes.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { count, oneLine } from "../../core/render/text.ts";
+import type { Command } from "../command.ts";
+
+const SAID: Record<RestoredPane["action"], string> = {
+  created: "new pane",
+  reused: "idle shell",
+  failed: "FAILED",
+  running: "left alone, since its session runs",
+  typed: "typed already",
+  occupied: "left alone, since an agent with no known id runs there",
+};
+
+export const run: Command = async ({ host, root, flags: { from, dryRun } }) => {
+  const outcome = await restorePanes(host, { root, from, dryRun });
+  const { snapshot, taken_at, panes, interrupted } = outcome.data;
+  if (!snapshot) {
+    return { ...outcome, lines: ["There is no snapshot to restore. `sessledger setup` schedules them."] };
+  }
+  const done = panes.filter(({ action }) => action === "created" || action === "reused");
+  const failed = panes.filter(({ action }) => action === "failed");
+  const lines = [
+    `From ${snapshot}, taken at ${taken_at}:`,
+    ...panes.flatMap(({ pane, action, folder, command, problems }) => [
+      oneLine(`${pane} in ${folder}: ${SAID[action]}${command ? `: ${command}` : ""}`),
+      ...problems.map((problem) => `  ${oneLine(problem)}`),
+    ]),
+    `${dryRun ? "Would restore" : "Restored"} ${count(done.length, "pane")}, with ${count(done.filter(({ command }) => command).length, "command")} typed and not entered; ${interrupted.length} marked interrupted.`,
+  ];
+  const error =
+    failed.length > 0
+      ? new LedgerError("tmux", `${count(failed.length, "pane")} could not be restored.`, {
+          hint: "The snapshot is safe. Repeat the command.",
+        })
+      : undefined;
+  return { ...outcome, lines, error, wrote: interrupted.length > 0 };
+};

@@ -1,0 +1,264 @@
+import { appendFileSync } from "node:fs";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { hermesWith } from "../support/hermes.js";
+import { isRunning, machine, START } from "../support/machine.js";
+import { describeWith } from "../support/needs.js";
+import { madeUpToken, until, uuid } from "../support/sandbox.js";
+
+const [A, B] = [uuid(1), uuid(2)];
+let lines = 0;
+const append = (path, ...objects) =>
+  appendFileSync(
+    path,
+    objects
+      .map(
+        (one) =>
+          `${JSON.stringify({ uuid: `line-${++lines}`, timestamp: new Date().toISOString(), ...one })}\n`,
+      )
+      .join(""),
+  );
+const reply = (id, text, stop_reason = "end_turn") => ({
+  type: "assistant",
+  sessionId: id,
+  message: { content: [{ type: "text", text }], stop_reason },
+});
+const turn = (path, id, text) =>
+  append(path, { type: "user", sessionId: id, message: { content: "Go on" } }, reply(id, text));
+const quotes = (ledger, id) => (ledger.stored(id).observations ?? []).map(({ quote }) => quote);
+
+/** Starts a watcher, and returns once it is armed. */
+async function arm(ledger, seat, ...args) {
+  const run = ledger.cli(["watch", ...args, "--seat", seat, "--interval", "0.05", "--json"]);
+  onTestFinished(() => void run.kill());
+  await until(() => run.output.stderr.includes("watches") || run.output.stdout);
+  const events = () =>
+    run.output.stdout
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line).data);
+  const next = async (number) => until(() => events().length >= number).then(events);
+  return { run, events, next };
+}
+
+describe("watch", () => {
+  it("records each turn once: short ones, those between runs, and with two seats", async () => {
+    const { ledger, transcript } = machine();
+    const path = transcript(A);
+    turn(path, A, "History");
+    const [first, second] = [await arm(ledger, "one", A, "--once"), await arm(ledger, "two", A)];
+    const text = `Fixed #12 with \`$(x)\` ${madeUpToken()} Привет 🎉`;
+    turn(path, A, text);
+    turn(path, A, "Second");
+    expect([(await first.run).status, first.events().length]).toEqual([0, 1]);
+    turn(path, A, "Second");
+    const again = await arm(ledger, "one", A);
+    const masked = text.replace(madeUpToken(), "[masked github-token]");
+    expect((await again.next(2)).map((event) => event.reply)).toEqual(["Second", "Second"]);
+    expect((await second.next(3)).map((event) => event.reply)).toEqual([masked, "Second", "Second"]);
+    expect(quotes(ledger, A)).toEqual([masked, "Second", "Second"]);
+    expect(ledger.subjects().filter((subject) => subject.includes(A))).toHaveLength(3);
+    expect(ledger.everyObject()).not.toContain(madeUpToken());
+  });
+
+  it("waits for the rest of a half-written line", async () => {
+    const { ledger, transcript } = machine();
+    const path = transcript(A);
+    const line = `${JSON.stringify(reply(A, "Whole"))}\n`;
+    appendFileSync(path, line.slice(0, 40));
+    expect((await ledger.run(["watch", A, "--seat", "one", "--timeout", "0"])).status).toBe(4);
+    appendFileSync(path, line.slice(40));
+    expect((await ledger.must(["watch", A, "--seat", "one", "--once"])).data.reply).toBe("Whole");
+  });
+
+  it("gives a seat to one watcher, frees it on death, and lists it", async () => {
+    const { ledger, transcript } = machine();
+    transcript(A);
+    const { run } = await arm(ledger, "one", A);
+    const refused = await ledger.run(["watch", A, "--seat", "one"]);
+    expect([refused.status, refused.error.message]).toEqual([
+      5,
+      expect.stringContaining(`Process ${run.pid} `),
+    ]);
+    expect((await ledger.must(["status"])).data.seats).toEqual([
+      { seat: "one", pid: run.pid, sessions: [A] },
+    ]);
+    expect((await ledger.run(["watch", A, "--seat", "two", "--timeout", "0.1"])).status).toBe(4);
+    run.kill();
+    await run;
+    expect((await ledger.run(["watch", A, "--seat", "one", "--timeout", "0.1"])).status).toBe(4);
+    for (const unknown of [B, "no-such-name"]) {
+      expect((await ledger.run(["watch", unknown, "--seat", "one"])).status).toBe(3);
+    }
+    expect((await ledger.run(["watch", A, "--seat", "../x"])).status).toBe(2);
+  });
+
+  it("follows Codex", async () => {
+    const { box, ledger } = machine();
+    const path = box.write(`home/.codex/sessions/2026/03/02/rollout-2026-03-02T09-00-00-${A}.jsonl`, "");
+    append(path, { type: "session_meta", payload: { id: A, cwd: "/srv/app", source: "cli" } });
+    const { next } = await arm(ledger, "one", A);
+    append(
+      path,
+      ...[
+        { type: "task_complete", last_agent_message: "Done" },
+        { type: "task_started" },
+        {
+          type: "function_call",
+          name: "request_user_input",
+          call_id: "c1",
+          arguments: '{"questions":[{"question":"Which?"}]}',
+        },
+        { type: "turn_aborted" },
+      ].map((payload) => ({ type: "event_msg", payload })),
+    );
+    expect((await next(3)).map(({ what, reply: said }) => [what, said])).toEqual([
+      ["Went idle", "Done"],
+      ["Waits for a person (it asked a question)", "Which?"],
+      ["Went idle (interrupted)", null],
+    ]);
+    expect(ledger.stored(A).harness).toBe("codex");
+  });
+
+  it("lets one seat judge, and tells another who does", async () => {
+    const { ledger } = machine();
+    await ledger.must(["record", A, "--seat", "one", "--criteria", "file:rubric.md"]);
+    const patch = {
+      links: { criteria: ["file:rubric.md"], judgment: [{ ref: "file:verdict.md", note: "Fails" }] },
+    };
+    const refused = await ledger.run(["record", A, "--seat", "two", "--from", "-"], {
+      input: JSON.stringify(patch),
+    });
+    expect([refused.status, refused.data, ledger.stored(A).links.judgment]).toEqual([
+      5,
+      { judge: "one" },
+      undefined,
+    ]);
+    await ledger.record(A, patch, ["--seat", "two", "--force"]);
+    expect(
+      (await ledger.must(["record", A, "--seat", "one", "--criteria", "file:rubric.md"])).data.changed,
+    ).toBe(false);
+    await ledger.must(["record", A, "--seat", "one", "--judgment", "file:mine.md"]);
+    expect(Object.values(ledger.stored(A).links).map((links) => links.map(({ seat }) => seat))).toEqual([
+      ["one", "two"],
+      ["two", "one"],
+    ]);
+  });
+});
+
+describeWith(["sqlite3"], "watch on Hermes", () => {
+  it("sees turns in the write-ahead log, follows a compression, and ends with the session", async () => {
+    const { box, ledger } = machine();
+    const [parent, child] = ["20260302_090000_a1b2c3", "20260302_100000_d4e5f6"];
+    const sql = await hermesWith(box, [{ id: parent, prompt: "Go" }]);
+    const { run, next } = await arm(ledger, "one", parent);
+    const say = (id, text, calls = "NULL") =>
+      sql(`INSERT INTO messages VALUES (NULL, '${id}', 'assistant', '${text}', ${calls}, 1772442100)`);
+    await say(parent, "Looking", `'[{"function":{"name":"terminal"}}]'`);
+    await say(parent, "First");
+    await next(1);
+    await sql(`BEGIN; UPDATE sessions SET ended_at = 1772442200, end_reason = 'compression';
+      INSERT INTO sessions VALUES ('${child}', 'cli', NULL, '${parent}', 1772442200, NULL, NULL); COMMIT`);
+    await say(child, "Second");
+    await next(3);
+    await sql(`UPDATE sessions SET ended_at = 1772442300 WHERE id = '${child}'`);
+    expect((await next(4)).map(({ session_id, event, reply: said }) => [session_id, event, said])).toEqual([
+      [parent, "idle", "First"],
+      [parent, "ended", "First"],
+      [child, "idle", "Second"],
+      [child, "ended", "Second"],
+    ]);
+    expect((await run).status).toBe(0);
+  });
+});
+
+describeWith(["tmux"], "watch on running agents", () => {
+  it("wakes on a wait, a reply with no stop reason, an exit and a death, and types nothing", async () => {
+    const { box, ledger, agent, transcript, tmux } = machine();
+    const path = transcript(A);
+    const first = await agent("build", { id: A, status: "busy" });
+    const second = await agent("docs", { id: B, transcript: transcript(B), events: [START] });
+    const status = (more) => box.edit(`home/.claude/sessions/${first.pid}.json`, more);
+    const { run, next } = await arm(ledger, "one", "build", "docs");
+    append(path, reply(A, "Let me look", null), {
+      type: "assistant",
+      sessionId: A,
+      message: { content: [{ type: "tool_use", id: "t1", name: "Bash" }] },
+    });
+    status({ status: "waiting", waitingFor: "permission prompt" });
+    await next(1);
+    status({ status: "busy", waitingFor: undefined });
+    append(
+      path,
+      { type: "user", sessionId: A, message: { content: [{ type: "tool_result", tool_use_id: "t1" }] } },
+      reply(A, "Done", null),
+    );
+    status({ status: "idle" });
+    await next(2);
+    expect([first.keys(), second.keys()]).toEqual(["", ""]);
+    process.kill(first.pid, "SIGKILL");
+    await next(3);
+    tmux("send-keys", "-t", second.pane, "/exit", "Enter");
+    expect((await next(4)).map(({ what, reply: said }) => [what, said])).toEqual([
+      ["Waits for a person (permission prompt)", "Let me look"],
+      ["Went idle", "Done"],
+      ["Died: its process vanished", "Done"],
+      ["Ended", null],
+    ]);
+    expect([(await run).status, ledger.stored(A).status, ledger.stored(B).status]).toEqual([
+      0,
+      "interrupted",
+      "unreviewed",
+    ]);
+  });
+
+  it("sees Codex ask for approval on its screen", async () => {
+    const { box, ledger, agent } = machine();
+    const path = box.write(`home/.codex/sessions/rollout-2026-03-02T09-00-00-${A}.jsonl`, "");
+    append(
+      path,
+      { type: "session_meta", payload: { id: A } },
+      { type: "response_item", payload: { type: "function_call", call_id: "c1" } },
+    );
+    await agent(
+      "build",
+      { id: A, transcript: path, holdsOpen: true, footer: "Run it?\r\n› 1. Yes, proceed\r\n  2. No" },
+      { harness: "codex" },
+    );
+    expect((await ledger.must(["watch", "--seat", "one", "--once"])).data).toMatchObject({
+      session_id: A,
+      event: "waiting",
+    });
+  });
+
+  it("finds sessions that start or die while the seat is away, and leaves excluded ones out", async () => {
+    const { box, ledger, agent, transcript } = machine();
+    box.write("home/.config/sessledger/config.json", { exclude: [box.at("client")] });
+    box.write("client/.keep", "");
+    const dying = await agent("old", { id: B });
+    expect((await ledger.run(["watch", "--seat", "all", "--timeout", "0"])).status).toBe(4);
+    process.kill(dying.pid, "SIGKILL");
+    await until(() => !isRunning(dying.pid));
+    await agent("client", { id: uuid(3) }, { flags: ["-c", box.at("client")] });
+    await agent("new", { id: A });
+    for (const id of [uuid(3), A]) turn(transcript(id), id, "While away");
+    const { stdout } = await ledger.cli(["watch", "--seat", "all", "--timeout", "0.5"]);
+    expect(
+      stdout
+        .trim()
+        .split("\n")
+        .map((line) => line.slice(25)),
+    ).toEqual([`${B} died: Died: its process vanished.`, `${A} idle: Went idle. While away`]);
+  });
+
+  it("records each turn of 67 sessions once", async () => {
+    const { ledger, agent, transcript } = machine();
+    const ids = Array.from({ length: 67 }, (_, n) => uuid(n + 1));
+    const paths = ids.map((id) => transcript(id));
+    for (const [n, id] of ids.entries()) await agent(`agent-${n}`, { id });
+    const { next } = await arm(ledger, "all");
+    for (const round of ["one", "two"]) ids.forEach((id, n) => turn(paths[n], id, `${round} ${n}`));
+    await next(67);
+    await next(134);
+    expect(ids.map((id) => quotes(ledger, id))).toEqual(ids.map((_, n) => [`one ${n}`, `two ${n}`]));
+  });
+});
