@@ -11,7 +11,8 @@ describeWithReference("samples/expected.json", "turns in public transcripts", (_
     ["claude/projects/-experiments-worktrees/ef958aa1-0e93-49f0-bb71-150f63befcd1.jsonl", 2],
     ["claude/projects/-experiments-ideas/03eb5929-52b3-4b13-ada3-b93ae35806b8.jsonl", 7],
     ["claude/projects/-tmp-private/4c2ddfdc-b619-4525-8d03-1950fb1b0257.jsonl", 3],
-    ["codex/rollout-2026-05-11T13-28-45-019e1695-0522-7c83-8b39-0dd379793f80.jsonl", 1],
+    ["codex/rollout-2026-05-11T13-28-45-019e1695-0522-7c83-8b39-0dd379793f80.jsonl", 3],
+    ["codex/turn-2.jsonl", 2],
   ])("%s has %i, each with a reply", (path, turns) => {
     const state = {};
     const lines = readFileSync(join(dirname(file), path), "utf8")

@@ -229,7 +229,11 @@ describeWith(["tmux"], "snapshot and restore", () => {
     expect(panes("#{session_name}").map((name) => name.replace(/\\([\\$])/g, "$1"))).toEqual(
       expect.arrayContaining(texts),
     );
-    expect(panes(PLACE).map(typed).sort()).toEqual(texts.map((_, n) => `$ claude --resume ${uuid(n)}`));
+    expect(
+      panes(PLACE)
+        .map(typed)
+        .sort((a, b) => a.localeCompare(b)),
+    ).toEqual(texts.map((_, n) => `$ claude --resume ${uuid(n)}`));
     expect([screen("-x:0.0"), box.has("started")]).toEqual([expect.stringContaining("cc\n [c [6n-x"), false]);
   });
 });

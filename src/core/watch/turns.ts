@@ -2,6 +2,7 @@ import { asList, asObject, asText, type JsonObject, parseObject } from "../json/
 import { timeOf } from "../record/dates.ts";
 import { digest } from "../render/digest.ts";
 import { textOf } from "../transcript/harness.ts";
+import { ASKS_A_PERSON, questionIn } from "../transcript/moments.ts";
 
 /** Something that wakes a watcher. `key` is the same for every seat that sees it. */
 export interface Wake {
@@ -17,33 +18,27 @@ export interface TurnState {
   reply?: string;
   /** The tool call that has no result yet. */
   call?: string;
-  /** The message whose end was last reported. Its blocks come a line each. */
+  /** The message whose end was last reported. Later lines can tell of the same end. */
   ended?: string;
   /** A reply that ends the turn unless a tool call follows it. */
   unsettled?: Wake;
 }
 
-const ASKS_A_PERSON = new Set<unknown>(["AskUserQuestion", "ExitPlanMode", "request_user_input", "clarify"]);
-
 const keyOf = (line: JsonObject, text = ""): string =>
   asText(line.uuid) ?? `${asText(line.timestamp) ?? ""} ${digest(text)}`;
 
-function question(input: JsonObject): string | undefined {
-  const asked = [input, ...asList(input.questions)].flatMap((one) => asText(asObject(one).question) ?? []);
-  return asText(asked.join("\n")) ?? asText(input.plan);
-}
-
 function called(state: TurnState, key: string, name: unknown, input: JsonObject, time?: number): Wake[] {
-  state.call = key;
+  [state.call, state.unsettled, state.ended] = [key, undefined, undefined];
   if (!ASKS_A_PERSON.has(name)) return [];
   return [
-    { event: "waiting", key, time, reply: question(input) ?? state.reply, detail: "it asked a question" },
+    { event: "waiting", key, time, reply: questionIn(input) ?? state.reply, detail: "it asked a question" },
   ];
 }
 
 export function settle(state: TurnState): Wake[] {
   const { unsettled } = state;
   state.unsettled = undefined;
+  if (unsettled) state.ended ??= unsettled.key;
   return unsettled ? [unsettled] : [];
 }
 
@@ -56,10 +51,10 @@ function claudeLine(state: TurnState, line: JsonObject): Wake[] {
   const [text, time] = [asText(textOf(message.content).trim()), timeOf(line.timestamp)];
   const idle: Wake = { event: "idle", key: keyOf(line, text), time, reply: text };
   if (line.type === "user") {
+    const finished = blocks.some(({ type }) => type === "tool_result") ? [] : settle(state);
     state.call = state.ended = undefined;
-    if (blocks.some(({ type }) => type === "tool_result")) return [];
     const stopped = text?.startsWith("[Request interrupted");
-    return [...settle(state), ...(stopped ? [{ ...idle, reply: state.reply, detail: "interrupted" }] : [])];
+    return [...finished, ...(stopped ? [{ ...idle, reply: state.reply, detail: "interrupted" }] : [])];
   }
   if (line.type !== "assistant") return [];
   state.reply = text ?? state.reply;
@@ -77,13 +72,24 @@ function claudeLine(state: TurnState, line: JsonObject): Wake[] {
   return settle(state);
 }
 
+/** Older releases write no `task_complete`, and the oldest do not say which message is the final answer. */
 function codexLine(state: TurnState, line: JsonObject): Wake[] {
   const item = asObject(line.payload);
   const [type, time] = [asText(item.type) ?? "", timeOf(line.timestamp)];
-  const key = asText(item.call_id) ?? keyOf(line, JSON.stringify(item.turn_id ?? item.last_agent_message));
-  if (type === "task_started") state.reply = undefined;
+  const key =
+    asText(item.call_id) ??
+    keyOf(line, JSON.stringify(item.turn_id ?? item.last_agent_message ?? item.content));
+  if (type === "task_started" || type === "user_message") {
+    const finished = settle(state);
+    state.reply = state.ended = undefined;
+    return finished;
+  }
   if (type === "agent_message") state.reply = asText(item.message) ?? state.reply;
-  if (type === "message" && item.role === "assistant") state.reply = textOf(item.content);
+  if (type === "message" && item.role === "assistant") {
+    state.reply = textOf(item.content);
+    if (item.phase !== "commentary") state.unsettled = { event: "idle", key, time, reply: state.reply };
+    return item.phase === "final_answer" ? settle(state) : [];
+  }
   if (type.endsWith("_call_output")) state.call = undefined;
   if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) {
     const input = ASKS_A_PERSON.has(item.name) ? parseObject(textOf(item.arguments)) : undefined;
@@ -93,17 +99,12 @@ function codexLine(state: TurnState, line: JsonObject): Wake[] {
     return [{ event: "waiting", key, time, reply: state.reply, detail: "it asks for approval" }];
   }
   if (type !== "task_complete" && type !== "turn_aborted") return [];
-  state.call = undefined;
   state.reply = asText(item.last_agent_message) ?? state.reply;
-  return [
-    {
-      event: "idle",
-      key,
-      time,
-      reply: state.reply,
-      detail: type === "turn_aborted" ? "interrupted" : undefined,
-    },
-  ];
+  const detail = type === "turn_aborted" ? "interrupted" : undefined;
+  const wake: Wake = { event: "idle", key: state.unsettled?.key ?? key, time, reply: state.reply, detail };
+  const wasTold = state.ended !== undefined && !state.unsettled;
+  state.call = state.unsettled = state.ended = undefined;
+  return wasTold ? [] : [wake];
 }
 
 /** A row of `messages`. */
