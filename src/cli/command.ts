@@ -41,6 +41,7 @@ export interface Flags {
   keep?: boolean;
   take?: boolean;
   staleDays?: number;
+  session?: string[];
 }
 
 export interface Invocation {

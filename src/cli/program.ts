@@ -171,6 +171,17 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     .addOption(assumeRepo());
 
   reader(
+    "export",
+    "Render the records as notes, logs, a harvest or a page.",
+    () => import("./commands/export.ts"),
+    ["obsidian ~/vault", "markdown logs --session 3f2a9c1e", "harvest harvest.jsonl", "html site"],
+  )
+    .addArgument(new Argument("<kind>", "the rendering").choices(["obsidian", "markdown", "harvest", "html"]))
+    .argument("[dest]", "the vault, folder or file; a harvest goes to standard output without one")
+    .option("--session <session...>", "only these sessions, even if they hold facts alone")
+    .option("--dry-run", "say what would be written, and write nothing");
+
+  reader(
     "setup",
     "Install the hooks and the timer that record sessions unasked. Safe to repeat.",
     () => import("./commands/setup.ts"),
