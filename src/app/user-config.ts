@@ -15,9 +15,14 @@ export function configFile(host: Host): string {
   return join(xdgFolder(host, "CONFIG"), "config.json");
 }
 
+/** A missing file sets nothing. Each command brings its own model, so that a fault in its keys stops no other. */
+export function readSettings<Model extends z.ZodMiniType>(model: Model, file: string): z.output<Model> {
+  const bytes = readIfPresent(file);
+  return bytes ? parseSettings(model, file, bytes) : z.parse(model, {});
+}
+
 export function readConfig(host: Host): z.output<typeof configModel> {
-  const bytes = readIfPresent(configFile(host));
-  return bytes ? parseSettings(configModel, configFile(host), bytes) : { exclude: [] };
+  return readSettings(configModel, configFile(host));
 }
 
 /** Whether a folder is, or lies in, one whose sessions are never recorded unasked. */
