@@ -1,0 +1,107 @@
+import { ended, isBlank, linesOf } from "./lines.ts";
+import { printOf } from "./stamp.ts";
+
+export interface LineMerge {
+  /** The text as the user left it. */
+  current: string;
+  /** The fingerprints of the lines that the last export wrote. */
+  written: string[];
+  /** What this export would write into an empty file. */
+  fresh: string[];
+  /** Bring back a line that the user deleted. */
+  restore: boolean;
+  ending: string;
+}
+
+/** A line of the current text is the user's, or the tool's and out of date, or the fresh line at an index. */
+type Role = "user" | "stale" | number;
+
+/** The user's lines after one of the tool's: those that touch it, and those beyond a blank line. */
+interface Addition {
+  touching: string[];
+  apart: string[];
+}
+
+/** A three-way merge in which only fingerprints are left of the base. No line of the user's is dropped. */
+export function mergeLines({ current, written, fresh, restore, ending }: LineMerge): string {
+  const lines = linesOf(ended(current, ending));
+  const strike = tally(written);
+  const places = new Map<string, number[]>();
+  fresh.forEach((line, at) => {
+    if (places.get(line.trim())?.push(at) === undefined) places.set(line.trim(), [at]);
+  });
+  const roles = lines.map((line): Role => {
+    if (isBlank(line)) return "user";
+    const wasWritten = strike(line);
+    return places.get(line.trim())?.shift() ?? (wasWritten ? "stale" : "user");
+  });
+  const kept = new Map(roles.map((role, at) => [role, lines[at]]));
+  // A line that was written before and is gone now was deleted or reworded by the user.
+  const isNew = fresh.map((line, at) => !isBlank(line) && !kept.has(at) && (restore || !strike(line)));
+  if (!isNew.includes(true) && !roles.includes("stale")) return current;
+
+  const additions = additionsByPlace(lines, roles, fresh, isNew);
+  const merged = [...(additions.get(-1)?.touching ?? [])];
+  let waiting = additions.get(-1)?.apart ?? [];
+  let wantsBlank = false;
+  fresh.forEach((line, at) => {
+    if (isBlank(line)) wantsBlank = true;
+    if (!kept.has(at) && !isNew[at]) return;
+    // A new item joins its list before the user's next paragraph begins.
+    if (waiting.some((one) => !isBlank(one)) && (wantsBlank || kept.has(at))) {
+      for (const one of waiting.splice(0)) merged.push(one);
+      wantsBlank &&= !kept.has(at);
+    }
+    if (wantsBlank && !isBlank(merged.at(-1) ?? "start")) merged.push(ending);
+    wantsBlank = false;
+    merged.push(kept.get(at) ?? line + ending);
+    const { touching = [], apart = [] } = additions.get(at) ?? {};
+    for (const one of touching) merged.push(one);
+    waiting = waiting.some((one) => !isBlank(one)) ? [...waiting, ...apart] : apart;
+  });
+  return [...merged, ...waiting].join("");
+}
+
+/** The lines that the last export did not write. */
+export function usersLines(current: string, written: string[]): string[] {
+  const strike = tally(written);
+  return linesOf(current).filter((line) => !strike(line));
+}
+
+/** Gives a function that strikes a line off the list, and says whether it was there. */
+function tally(prints: string[]): (line: string) => boolean {
+  const counts = new Map<string, number>();
+  for (const print of prints) counts.set(print, (counts.get(print) ?? 0) + 1);
+  return (line) => {
+    const print = printOf(line);
+    const left = counts.get(print) ?? 0;
+    counts.set(print, left - 1);
+    return left > 0;
+  };
+}
+
+function additionsByPlace(
+  lines: string[],
+  roles: Role[],
+  fresh: string[],
+  isNew: boolean[],
+): Map<number, Addition> {
+  const additions = new Map<number, Addition>();
+  let place = -1;
+  lines.forEach((line, at) => {
+    const role = roles[at];
+    if (typeof role === "number") place = role;
+    else if (role === "stale") {
+      // What followed a line that is replaced follows its replacement.
+      const next = fresh[place + 1] === "" ? place + 2 : place + 1;
+      if (isNew[next]) place = next;
+    } else {
+      const addition = additions.get(place) ?? { touching: [], apart: [] };
+      additions.set(place, addition);
+      const isSpareBlank = isBlank(line) && roles[at - 1] === "stale" && addition.apart.at(-1)?.trim() === "";
+      if (isSpareBlank) return;
+      (isBlank(line) || addition.apart.length > 0 ? addition.apart : addition.touching).push(line);
+    }
+  });
+  return additions;
+}

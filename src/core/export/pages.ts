@@ -1,0 +1,52 @@
+import { compareText } from "../json/value.ts";
+import { idKey } from "../record/id.ts";
+import { identityOf, type PageKind } from "./stamp.ts";
+
+/** A Markdown file in the destination. */
+export interface Page {
+  /** Inside the destination, with forward slashes. */
+  path: string;
+  /** Absent for a file that does not exist yet. */
+  text?: string;
+  /** Why it cannot be edited, and what to do about that. */
+  fault?: string;
+}
+
+/** What an export wants of one file. With a `fault`, the file is left as it is. */
+export interface Change {
+  path: string;
+  before?: string;
+  after?: string;
+  fault?: string;
+}
+
+export function changeTo({ path, text, fault }: Page, after: string): Change {
+  return { path, before: text, after, fault: after === text ? undefined : fault };
+}
+
+/** The original comes before its copies, which get longer names. */
+export function shortestFirst(pages: Page[]): Page[] {
+  return pages.toSorted((a, b) => a.path.length - b.path.length || compareText(a.path, b.path));
+}
+
+export interface OwnPages {
+  /** By the key of the session's id, which is empty for a page about no one session. */
+  of(kind: PageKind): Map<string, Page>;
+  notices: string[];
+}
+
+/** The pages that earlier exports wrote, wherever they are now and whatever they are called. */
+export function ownPages(pages: Page[]): OwnPages {
+  const kinds = new Map<string, Map<string, Page>>();
+  const notices: string[] = [];
+  for (const page of shortestFirst(pages)) {
+    const { kind, id = "" } = identityOf(page.text ?? "") ?? {};
+    if (kind === undefined) continue;
+    const found = kinds.get(kind) ?? new Map<string, Page>();
+    kinds.set(kind, found);
+    const original = found.get(idKey(id));
+    if (!original) found.set(idKey(id), page);
+    else if (id) notices.push(`${page.path} is a copy of ${original.path}, and is not updated.`);
+  }
+  return { of: (kind) => kinds.get(kind) ?? new Map<string, Page>(), notices };
+}

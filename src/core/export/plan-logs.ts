@@ -1,0 +1,75 @@
+import { compareText } from "../json/value.ts";
+import { idKey } from "../record/id.ts";
+import { statusLabel } from "../render/labels.ts";
+import { inline } from "./escape.ts";
+import { draftHandoff } from "./handoff.ts";
+import { draftLog } from "./log.ts";
+import { baseName, logTopic, nameGiver } from "./names.ts";
+import { type Change, ownPages, type Page } from "./pages.ts";
+import { chosenSessions, dayLabel, type Selection, type Session, sessionTopic } from "./session.ts";
+import { updatePage } from "./update-page.ts";
+
+export interface LogPlan {
+  changes: Change[];
+  sessions: { session_id: string; log: string; handoff: string }[];
+  index: string;
+  notices: string[];
+}
+
+const numbered = (name: string, nth: number): string => (nth > 1 ? `${name}-${nth}` : name);
+
+export function planLogs(selection: Selection, pages: Page[]): LogPlan {
+  const own = ownPages(pages);
+  const [logs, handoffs] = [own.of("log"), own.of("handoff")];
+  const giveNames = nameGiver(pages.map(({ path }) => path));
+  const changes: Change[] = [];
+  const sessions = chosenSessions(selection, (key) => logs.has(key)).map(({ id, record }) => {
+    const stem = `${dayLabel(record)}_${logTopic(sessionTopic(record))}`;
+    const missing = [
+      { suffix: "session", found: logs },
+      { suffix: "handoff", found: handoffs },
+    ].filter(({ found }) => !found.has(idKey(id)));
+    const names = giveNames((nth) => missing.map(({ suffix }) => `${numbered(stem, nth)}_${suffix}`));
+    missing.forEach(({ found }, at) => found.set(idKey(id), { path: `${names[at]}.md` }));
+    const [log, handoff] = [logs.get(idKey(id)), handoffs.get(idKey(id))] as [Page, Page];
+    changes.push(
+      updatePage(log, { kind: "log", id }, draftLog(record)),
+      updatePage(handoff, { kind: "handoff", id }, draftHandoff(record)),
+    );
+    return { session_id: id, log: log.path, handoff: handoff.path };
+  });
+
+  const index = own.of("index").get("") ?? { path: `${giveNames((nth) => [numbered("INDEX", nth)])[0]}.md` };
+  const lines = ["# Sessions", "", ...indexLines(selection.sessions, index, logs, handoffs)];
+  changes.push(updatePage(index, { kind: "index" }, { lines }));
+  const moved = index.text === undefined && index.path !== "INDEX.md";
+  const notices = moved ? [`INDEX.md was not written by sessledger, so the index is ${index.path}.`] : [];
+  return { changes, sessions, index: index.path, notices: [...own.notices, ...notices] };
+}
+
+/** Lists every log in the folder, newest first, even one whose record is gone or cannot be read. */
+function indexLines(
+  sessions: Session[],
+  index: Page,
+  logs: Map<string, Page>,
+  handoffs: Map<string, Page>,
+): string[] {
+  const records = new Map(sessions.map(({ id, record }) => [idKey(id), record]));
+  const up = "../".repeat(index.path.split("/").length - 1);
+  const link = (label: string, page: Page | undefined): string[] =>
+    page ? [`[${label}](${up}${page.path.replace(/[^\w./\P{ASCII}-]/gu, percentEncoded)})`] : [];
+  const others = [...logs.keys()].filter((key) => !records.has(key)).sort(compareText);
+  return [...others, ...records.keys()].toReversed().flatMap((key) => {
+    const [record, log] = [records.get(key), logs.get(key)];
+    if (!log) return [];
+    const about = record
+      ? [dayLabel(record), sessionTopic(record), statusLabel(record)]
+      : [baseName(log.path)];
+    const parts = [inline(about.join(" · ")), ...link("log", log), ...link("handoff", handoffs.get(key))];
+    return `- ${parts.join(" · ")}`;
+  });
+}
+
+function percentEncoded(character: string): string {
+  return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+}
