@@ -1,0 +1,69 @@
+import { basename, dirname } from "node:path";
+import * as z from "zod/mini";
+import { LedgerError } from "../../core/errors.ts";
+import { anonymiser } from "../../core/export/anonymise.ts";
+import { foreignLine, type HarvestRow, harvestRows, jsonLine } from "../../core/export/harvest-rows.ts";
+import { changeTo } from "../../core/export/pages.ts";
+import { chosenSessions } from "../../core/export/session.ts";
+import { type Host, resolvePath } from "../../io/host.ts";
+import type { Outcome } from "../outcome.ts";
+import { configFile, readSettings } from "../user-config.ts";
+import { readPage } from "./read-pages.ts";
+import { type ExportRequest, selectSessions } from "./select.ts";
+import { type FileReport, inTurn, pageWriter } from "./write-pages.ts";
+
+// Strict, because a misspelt key would let the names through unnoticed.
+const configModel = z.object({
+  harvest: z.nullish(
+    z.strictObject({ names: z.nullish(z.array(z.string().check(z.trim(), z.minLength(1)))) }),
+  ),
+});
+
+export interface Harvest {
+  /** How many sessions gave a moment. */
+  sessions: number;
+  items: HarvestRow[];
+}
+
+export interface HarvestExport extends FileReport {
+  file: string;
+  sessions: number;
+  moments: number;
+}
+
+export async function readHarvest(host: Host, request: ExportRequest): Promise<Outcome<Harvest>> {
+  const anonymise = anonymiser(host.home, readSettings(configModel, configFile(host)).harvest?.names ?? []);
+  const selection = await selectSessions(host, request);
+  const rows = chosenSessions(selection.data, () => true)
+    .map((session) => harvestRows(session, anonymise))
+    .filter((some) => some.length > 0);
+  return { ...selection, data: { sessions: rows.length, items: rows.flat() } };
+}
+
+/** Replaces the file only if it is an earlier harvest. */
+export async function exportHarvest(
+  host: Host,
+  request: ExportRequest & { file: string },
+): Promise<Outcome<HarvestExport>> {
+  const file = resolvePath(host, request.file);
+  return inTurn(host, file, request.dryRun, async () => {
+    const { data, ...outcome } = await readHarvest(host, request);
+    const page = readPage(dirname(file), basename(file));
+    const line = foreignLine(page.text ?? "");
+    if (line !== undefined) {
+      throw new LedgerError(
+        "not-applied",
+        `${file}:${line}: no export wrote this line, so the file is kept.`,
+        {
+          hint: "Name another file, or move this one away.",
+        },
+      );
+    }
+    const writer = pageWriter(host, dirname(file), request.dryRun);
+    writer.write(changeTo(page, data.items.map((row) => `${jsonLine(row)}\n`).join("")));
+    return {
+      ...outcome,
+      data: { file, sessions: data.sessions, moments: data.items.length, ...writer.report },
+    };
+  });
+}

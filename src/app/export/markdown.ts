@@ -1,0 +1,36 @@
+import { LedgerError } from "../../core/errors.ts";
+import { type LogPlan, planLogs } from "../../core/export/plan-logs.ts";
+import { isFolder, statOf } from "../../io/files.ts";
+import { type Host, resolvePath } from "../../io/host.ts";
+import type { Outcome } from "../outcome.ts";
+import { readPages } from "./read-pages.ts";
+import { type ExportRequest, selectSessions } from "./select.ts";
+import { type FileReport, inTurn, pageWriter } from "./write-pages.ts";
+
+export interface MarkdownExport extends FileReport, Pick<LogPlan, "sessions" | "index"> {
+  dir: string;
+}
+
+/** Writes a log and a handoff for each session, and an index of all that the folder holds. */
+export async function exportMarkdown(
+  host: Host,
+  request: ExportRequest & { dir: string },
+): Promise<Outcome<MarkdownExport>> {
+  const dir = resolvePath(host, request.dir);
+  if (statOf(dir) && !isFolder(dir)) {
+    throw new LedgerError("usage", `${dir} is not a folder.`, {
+      hint: "Name a folder. A missing one is made.",
+    });
+  }
+  return inTurn(host, dir, request.dryRun, async () => {
+    const { data: selection, findings, notices } = await selectSessions(host, request);
+    const { changes, sessions, index, ...plan } = planLogs(selection, readPages(dir));
+    const writer = pageWriter(host, dir, request.dryRun);
+    for (const change of changes) writer.write(change);
+    return {
+      data: { dir, index, sessions, ...writer.report },
+      findings,
+      notices: [...notices, ...plan.notices],
+    };
+  });
+}

@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import type { TaskPlan } from "../../core/export/plan-tasks.ts";
+import { planVault, type VaultPlan } from "../../core/export/plan-vault.ts";
+import { encode } from "../../core/json/decode.ts";
+import type { Host } from "../../io/host.ts";
+import { backUp, backupFolder } from "../ledger/backup.ts";
+import type { Outcome } from "../outcome.ts";
+import { findVault, readVaultSettings } from "./find-vault.ts";
+import { readPages } from "./read-pages.ts";
+import { type ExportRequest, selectSessions } from "./select.ts";
+import { type FileReport, inTurn, type PageWriter, pageWriter, requireInside } from "./write-pages.ts";
+
+interface Archived {
+  entries: number;
+  note: string;
+  /** The handoff note as it was. Null under --dry-run. */
+  backup: string | null;
+}
+
+export interface ObsidianExport extends FileReport, Pick<VaultPlan, "sessions" | "orphans"> {
+  vault: string;
+  hub: string;
+  handoff: string;
+  archived: Archived | null;
+}
+
+export async function exportObsidian(
+  host: Host,
+  request: ExportRequest & { vault?: string },
+): Promise<Outcome<ObsidianExport>> {
+  const settings = readVaultSettings(host);
+  const vault = findVault(host, request.vault, settings);
+  return inTurn(host, vault, request.dryRun, async () => {
+    const { data: selection, findings, notices } = await selectSessions(host, request);
+    const plan = planVault(selection, readPages(vault), settings, host.now());
+    const { sessions, notes, hub, tasks, orphans } = plan;
+    requireInside(
+      vault,
+      [...notes, hub, tasks.handoff].map(({ path }) => path),
+    );
+    const writer = pageWriter(host, vault, request.dryRun);
+    for (const change of [...notes, hub]) writer.write(change);
+    const archived = writeTasks(writer, tasks, request.dryRun ? undefined : backupFolder(host));
+    return {
+      data: {
+        vault,
+        hub: hub.path,
+        handoff: tasks.handoff.path,
+        sessions,
+        ...writer.report,
+        archived,
+        orphans,
+      },
+      findings,
+      notices: [...notices, ...plan.notices],
+    };
+  });
+}
+
+/** Backup, archive, handoff: wherever this stops, each entry is in at least one note. */
+function writeTasks(
+  writer: PageWriter,
+  { handoff, archive, archived }: TaskPlan,
+  backups?: string,
+): Archived | null {
+  if (!archive || archived === 0) {
+    for (const change of archive ? [archive, handoff] : [handoff]) writer.write(change);
+    return null;
+  }
+  if (backups) backUp(backups, [{ path: handoff.path, bytes: encode(handoff.before ?? "") }]);
+  if (!writer.write(archive, true) || !writer.write(handoff)) return null;
+  return { entries: archived, note: archive.path, backup: backups ? join(backups, handoff.path) : null };
+}

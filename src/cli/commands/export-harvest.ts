@@ -1,0 +1,17 @@
+import { exportHarvest, readHarvest } from "../../app/export/harvest.ts";
+import { describeExport } from "../../app/export/report.ts";
+import { jsonLine } from "../../core/export/harvest-rows.ts";
+import { count } from "../../core/render/text.ts";
+import type { Command } from "../command.ts";
+
+export const run: Command = async ({ host, root, args: [file], flags: { session, dryRun } }) => {
+  const request = { root, sessions: session, dryRun };
+  if (file === undefined || file === "-") {
+    const outcome = await readHarvest(host, request);
+    return { ...outcome, lines: outcome.data.items.map(jsonLine) };
+  }
+  const outcome = await exportHarvest(host, { ...request, file });
+  const { data } = outcome;
+  const what = `${count(data.moments, "moment")} of ${count(data.sessions, "session")} to ${data.file}`;
+  return { ...outcome, ...describeExport(data, what, dryRun) };
+};

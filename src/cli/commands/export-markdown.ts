@@ -1,0 +1,19 @@
+import { exportMarkdown } from "../../app/export/markdown.ts";
+import { describeExport } from "../../app/export/report.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { count } from "../../core/render/text.ts";
+import type { Command } from "../command.ts";
+
+export const run: Command = async ({ host, root, args: [dir], flags: { session, dryRun } }) => {
+  if (!dir) {
+    throw new LedgerError("usage", "export markdown needs a folder.", {
+      hint: "Name one, as in `sessledger export markdown logs`.",
+    });
+  }
+  const outcome = await exportMarkdown(host, { root, dir, sessions: session, dryRun });
+  const { data } = outcome;
+  return {
+    ...outcome,
+    ...describeExport(data, `${count(data.sessions.length, "session")} to ${data.dir}`, dryRun),
+  };
+};

@@ -1,0 +1,23 @@
+import { exportObsidian } from "../../app/export/obsidian.ts";
+import { describeExport, listed } from "../../app/export/report.ts";
+import { count } from "../../core/render/text.ts";
+import type { Command } from "../command.ts";
+
+const ORPHANS = { unlinked: "no note links to it", "no-record": "the ledger has no readable record of it" };
+
+export const run: Command = async ({ host, root, args: [vault], flags: { session, dryRun } }) => {
+  const outcome = await exportObsidian(host, { root, vault, sessions: session, dryRun });
+  const { data } = outcome;
+  const { archived, orphans } = data;
+  const { lines, error } = describeExport(
+    data,
+    `${count(data.sessions.length, "session")} to ${data.vault}`,
+    dryRun,
+  );
+  if (archived) {
+    const moved = `${count(archived.entries, "closed entry", "closed entries")} to ${archived.note}`;
+    lines.push(dryRun ? `Would move ${moved}.` : `Moved ${moved}. The backup is ${archived.backup}.`);
+  }
+  lines.push(...listed(orphans.map(({ path, reason }) => `Orphan ${path}: ${ORPHANS[reason]}.`)));
+  return { ...outcome, lines, error };
+};
