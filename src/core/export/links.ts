@@ -1,6 +1,6 @@
 import { baseName, nameKey, withoutExtension } from "./names.ts";
 
-const LINK = /\[\[([^[\]|#\n]+)[^[\]\n]*\]\]|\]\(<?([^()#<>\n]+\.md)/g;
+const LINK = /\[\[([^[\]|#\n]+)(?:[|#][^[\]\n]*)?\]\]|\]\(<?([^()#<>\n]+\.md)/g;
 
 /** Makes wiki links as Obsidian does: by name, or by path where two notes share the name. */
 export function linker(paths: string[]): (path: string) => string {
