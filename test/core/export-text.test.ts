@@ -79,7 +79,7 @@ describe("record text", () => {
           );
           expect(markdown).not.toMatch(/<%|%%|\[\[|<!--|\s\^sl-/);
           expect(prose).not.toMatch(/(?:^|\s)#|::|==|~~/);
-          expect(shown(nodes)).not.toContain("<%");
+          expect(nodes.filter(({ value }) => value?.includes("<%"))).toEqual([]);
           expect(spans.filter(({ value }) => /^\s*\$?=/.test(value))).toEqual([]);
         }
       }),

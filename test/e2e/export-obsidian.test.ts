@@ -22,7 +22,7 @@ function setUp(...records) {
       ...fields,
     });
   records.forEach((fields, at) => store(at + 1, fields));
-  const files = () => readdirSync(vault.dir, { recursive: true }).sort();
+  const files = () => readdirSync(vault.dir, { recursive: true, encoding: "utf8" }).sort();
   return {
     box,
     ledger,
@@ -201,12 +201,12 @@ describe("settings", () => {
   it("come from mnemo, under sessledger's own, and a vault is found by its name", async () => {
     const { box, ledger, vault, files } = setUp({});
     box.write(MNEMO, { ...mnemo, handoff_note: "Overruled" });
-    box.write(CONFIG, { obsidian: { handoff_note: "Meta/Next", folder: "Logs", hub: "Всё" } });
+    box.write(CONFIG, { obsidian: { handoff_note: "Meta/Next\u00A0up.md", folder: "Logs", hub: "Всё" } });
     expect(await ledger.run(["export", "obsidian"])).toMatchObject({ status: 2 });
     box.write("home/.config/obsidian/obsidian.json", { vaults: { a1: { path: vault.dir, ts: 1 } } });
     await ledger.must(["export", "obsidian"]);
     const note = "Logs/Лог — 2020-03-02 Uploads.md";
-    expect(files()).toEqual(["Logs", "Logs/Карта — Всё.md", note, "Meta", "Meta/Next.md"]);
+    expect(files()).toEqual(["Logs", "Logs/Карта — Всё.md", note, "Meta", "Meta/Next up.md"]);
     expect(vault.read(note)).toMatch(/tags:\n {2}- лог\n[^]*## Связи\n\n- \[\[Карта — Всё\]\]/);
   });
 
@@ -222,6 +222,7 @@ describe("settings", () => {
     [MNEMO, { taxonomy }, "taxonomy_roles.session"],
     [MNEMO, { ...mnemo, taxonomy: { ...taxonomy, log: { prefix: "../", tag: "a" } } }, "taxonomy.log.prefix"],
     [CONFIG, { obsidian: { handoff_note: "../Out" } }, "obsidian.handoff_note"],
+    [MNEMO, { handoff_note: "<b>Next</b>" }, "handoff_note"],
     [CONFIG, { obsidian: { session_prefx: "S " } }, "session_prefx"],
   ])("that are broken are named, and nothing is written (%#)", async (file, config, place) => {
     const { box, run, files } = setUp({});

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { encode } from "../json/decode.ts";
 import { asObject, own } from "../json/value.ts";
+import { oneLine } from "../render/text.ts";
 import { withoutExtension } from "./names.ts";
 
 export const DEFAULT_SETTINGS = {
@@ -22,17 +23,18 @@ export type VaultSettings = typeof DEFAULT_SETTINGS;
 
 export const hubName = ({ hub_prefix, hub }: VaultSettings): string => hub_prefix + hub;
 
-const BREAKS_A_LINK = /[#|^[\]\\\p{Cc}]|%%/u;
+const BREAKS_A_LINK = /[#|^[\]\\<>*?"\p{Cc}]|%%/u;
+const BARRED = '# \\ | ^ [ ] < > * ? " %% or a control character';
 const text = (isValid: (value: string) => boolean, expected: string) =>
   z.string().check(z.refine(isValid, `Expected ${expected}`));
 
 const prefix = text(
   (value) => !BREAKS_A_LINK.test(value) && !/[./]/.test(value) && encode(value).length <= 80,
-  "a prefix of at most 80 bytes, without # . / \\ | ^ [ ] or %%",
+  `a prefix of at most 80 bytes, without . / ${BARRED}`,
 );
 const isInside = (value: string): boolean =>
   !BREAKS_A_LINK.test(value) && value.split("/").every((part) => /^[^.\s]/.test(part.trim()));
-const IN_VAULT = "inside the vault, without # \\ | ^ [ ] %% or a leading dot or slash";
+const IN_VAULT = `inside the vault, without a leading dot or slash, ${BARRED}`;
 const tag = text(
   (value) => /^#?(?!\d+$)[^\s!-,.:-@[-^`{-~]+$/.test(value),
   "a tag: letters, digits, _, - and /, and not only digits",
@@ -97,6 +99,9 @@ export const mnemoModel = mnemoFields.check(
   }),
 );
 
+/** A pasted no-break space would make a twin of the note that was meant. */
+const noteName = (name: string): string => withoutExtension(oneLine(name));
+
 /** Key by key: sessledger's own value, else mnemo's, else the default. */
 export function vaultSettings(config: z.output<typeof ownModel>, mnemo: Mnemo): VaultSettings {
   const set = config.obsidian ?? {};
@@ -112,9 +117,9 @@ export function vaultSettings(config: z.output<typeof ownModel>, mnemo: Mnemo): 
     session_tag: (set.session_tag ?? session?.tag ?? usual.session_tag).replace("#", ""),
     hub_prefix: set.hub_prefix ?? moc?.prefix ?? usual.hub_prefix,
     hub_tag: (set.hub_tag ?? moc?.tag ?? usual.hub_tag).replace("#", ""),
-    hub: withoutExtension((set.hub ?? usual.hub).trim()),
+    hub: noteName(set.hub ?? usual.hub),
     links_section: heading.replace(/^(#*) */, (_, hashes: string) => `${hashes || "##"} `),
-    handoff_note: withoutExtension((set.handoff_note ?? mnemo.handoff_note ?? usual.handoff_note).trim()),
+    handoff_note: noteName(set.handoff_note ?? mnemo.handoff_note ?? usual.handoff_note),
     handoff: {
       maxKB: set.handoff?.maxKB ?? mnemo.handoff?.maxKB ?? usual.handoff.maxKB,
       keepDays: set.handoff?.keepDays ?? mnemo.handoff?.keepDays ?? usual.handoff.keepDays,
