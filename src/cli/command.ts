@@ -49,6 +49,7 @@ export interface Flags {
   timeout?: number;
   snapshot?: boolean;
   restoreAtLogin?: boolean;
+  session?: string[];
 }
 
 export interface Invocation {
