@@ -1,0 +1,11 @@
+import { shellWord } from "../render/labels.ts";
+import { oneLine } from "../render/text.ts";
+
+/** It is pasted into a shell, and its words come from a record: each stays one argument, and none is a flag. */
+export function decideCommand(id: string, question: string, answer: string): string {
+  const words = [id, question, answer].map(oneLine);
+  const endOfFlags = words.some((word) => word.startsWith("-")) ? ["--"] : [];
+  return ["sessledger decide", ...endOfFlags, ...words.map((word) => (word ? shellWord(word) : '"…"'))].join(
+    " ",
+  );
+}

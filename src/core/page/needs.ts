@@ -1,0 +1,78 @@
+import { stringify } from "../json/numbers.ts";
+import { asList, asObject, asText, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { conflictsOf } from "../merge/settle.ts";
+import { timeOf } from "../record/dates.ts";
+import { numberDecisions, waitingDecisions, waitingProposal } from "../record/decisions.ts";
+import { itemText } from "../record/items.ts";
+import { resumeCommand } from "../render/labels.ts";
+import { shorten } from "../render/text.ts";
+import type { Need } from "./data.ts";
+import { isOngoing, startOf, titleOf } from "./summary.ts";
+import { unverifiedClaims } from "./unverified.ts";
+
+export const PROPOSAL = "proposal";
+
+type Matter = Omit<Need, "session" | "since" | "host">;
+
+const texts = (...values: (Json | undefined)[]): string[] => [
+  ...new Set(values.flatMap((value) => asText(value) ?? [])),
+];
+const wording = (item: Json): string => (isObject(item) ? itemText(item) : (asText(item) ?? stringify(item)));
+
+/** What one record asks of its reader. No text is longer than `limit`, but for the options, which are answers. */
+export function needsOf(id: string, record: JsonObject, limit = Infinity): Need[] {
+  const clip = (text: string): string => shorten(text, limit);
+  return [...questions(record), ...doubts(id, record), ...leftOpen(id, record)].map((matter) => ({
+    ...matter,
+    text: matter.text && clip(matter.text),
+    details: matter.details.map(clip),
+    session: { id, title: titleOf(id, record) },
+    since: timeOf(record.last_activity_at) ?? startOf(record),
+    host: texts(record.host).map(clip)[0],
+  }));
+}
+
+function questions(record: JsonObject): Matter[] {
+  const held_decisions = numberDecisions(asList(record.held_decisions));
+  const decisions = waitingDecisions({ held_decisions })
+    .filter(isObject)
+    .map((decision): Matter => {
+      const [text, ...details] = texts(itemText(decision), decision.description);
+      const options = asList(decision.options).map((option) => ({
+        text: wording(option),
+        detail: texts(wording(option), asObject(option).description)[1],
+      }));
+      const from = asText(decision.decision_needed_from);
+      return {
+        kind: "question",
+        text,
+        details,
+        question: { name: wording(decision.id ?? ""), from, options },
+      };
+    });
+  const proposal = waitingProposal(record);
+  if (!proposal) return decisions;
+  const [text, ...details] = texts(proposal.recommendation, proposal.key_insight);
+  return [...decisions, { kind: "question", text, details, question: { name: PROPOSAL, options: [] } }];
+}
+
+function doubts(id: string, record: JsonObject): Matter[] {
+  const shown = (value: Json): string => asText(value) ?? stringify(value);
+  return [
+    ...conflictsOf(record).map(
+      ({ pointer, kept, lost }): Matter => ({
+        kind: "conflict",
+        text: pointer ? `Two values for ${pointer.slice(1)}` : "A value lost a merge",
+        details: [`Kept: ${shown(kept)}`, `Lost: ${shown(lost)}`],
+        command: `sessledger settle ${id}`,
+      }),
+    ),
+    ...unverifiedClaims(record).map((text): Matter => ({ kind: "unverified", text, details: [] })),
+  ];
+}
+
+function leftOpen(id: string, record: JsonObject): Matter[] {
+  const kind = record.status === "interrupted" ? "interrupted" : isOngoing(record) && "ongoing";
+  const details = texts(record.review_after).map((day) => `Review after ${day}`);
+  return kind ? [{ kind, details, command: resumeCommand(id, record) }] : [];
+}

@@ -1,0 +1,76 @@
+import { dayOf, timeOf } from "../record/dates.ts";
+
+const DAY = 24 * 60 * 60 * 1000;
+const FIRST_MONDAY = 4 * DAY;
+
+/** Numbers the periods of one length, and gives the start of each. */
+interface Scale {
+  unit: string;
+  periodOf(time: number): number;
+  startOf(period: number): number;
+}
+
+const inDays = (unit: string, days: number): Scale => ({
+  unit,
+  periodOf: (time) => Math.floor((time - FIRST_MONDAY) / (days * DAY)),
+  startOf: (period) => FIRST_MONDAY + period * days * DAY,
+});
+const inMonths = (unit: string, months: number): Scale => ({
+  unit,
+  periodOf: (time) =>
+    Math.floor((new Date(time).getUTCFullYear() * 12 + new Date(time).getUTCMonth()) / months),
+  startOf: (period) => new Date(0).setUTCFullYear(0, period * months),
+});
+
+// The longest are for a mistyped year.
+const WIDEST = inMonths("millennium", 12_000);
+const SCALES = [
+  inDays("day", 1),
+  inDays("week", 7),
+  inMonths("month", 1),
+  inMonths("quarter", 3),
+  inMonths("year", 12),
+  inMonths("decade", 120),
+];
+
+export interface Bar {
+  from: string;
+  to: string;
+  total: number;
+  byStatus: Map<string, number>;
+}
+
+export interface Timeline {
+  unit: string;
+  bars: Bar[];
+}
+
+/** Sessions by the shortest period that fits in `maxBars`, empty periods included. */
+export function timelineOf(sessions: { day: string; status: string }[], maxBars: number): Timeline {
+  const dated = sessions.flatMap(({ day, status }) => {
+    const time = timeOf(day);
+    return time === undefined ? [] : { time, status };
+  });
+  if (dated.length === 0) return { unit: "day", bars: [] };
+  const first = dated.reduce((least, { time }) => Math.min(least, time), Infinity);
+  const last = dated.reduce((most, { time }) => Math.max(most, time), -Infinity);
+  const span = (scale: Scale): number => scale.periodOf(last) - scale.periodOf(first) + 1;
+  const scale = SCALES.find((one) => span(one) <= maxBars) ?? WIDEST;
+  const offset = scale.periodOf(first);
+  const bars = Array.from(
+    { length: span(scale) },
+    (_, at): Bar => ({
+      from: dayOf(scale.startOf(offset + at)),
+      to: dayOf(scale.startOf(offset + at + 1) - DAY),
+      total: 0,
+      byStatus: new Map(),
+    }),
+  );
+  for (const { time, status } of dated) {
+    const bar = bars[scale.periodOf(time) - offset];
+    if (!bar) continue;
+    bar.total++;
+    bar.byStatus.set(status, (bar.byStatus.get(status) ?? 0) + 1);
+  }
+  return { unit: scale.unit, bars };
+}
