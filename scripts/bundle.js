@@ -2,11 +2,12 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
-import { ESBUILD_OPTIONS, ROOT } from "./esbuild-options.js";
+import { ESBUILD_OPTIONS, PAGE_OPTIONS, ROOT } from "./esbuild-options.js";
 
 const SQLITE_WASM = "node-sqlite3-wasm.wasm";
 const outdir = resolve(process.argv[2] ?? join(ROOT, "dist"));
-const options = { ...ESBUILD_OPTIONS, outdir, minify: true, legalComments: "none", metafile: true };
+const output = { outdir, minify: true, legalComments: "none", metafile: true };
+const options = { ...ESBUILD_OPTIONS, ...output };
 
 rmSync(outdir, { recursive: true, force: true });
 const results = await Promise.all([
@@ -19,6 +20,15 @@ const results = await Promise.all([
   }),
   // One file, because init copies it into each ledger.
   build({ ...options, entryPoints: { action: "src/action/main.ts" } }),
+  // `export html` puts these two inside index.html.
+  build({
+    ...PAGE_OPTIONS,
+    ...output,
+    entryPoints: [
+      { in: "src/page/main.ts", out: "page/page" },
+      { in: "src/page/styles/page.css", out: "page/page" },
+    ],
+  }),
 ]);
 // The SQLite library looks for this beside its own chunk.
 copyFileSync(

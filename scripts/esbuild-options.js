@@ -66,3 +66,13 @@ export const ESBUILD_OPTIONS = {
   },
   logLevel: "warning",
 };
+
+export const PAGE_OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "browser",
+  format: "iife",
+  target: ["chrome111", "firefox115", "safari16.4"],
+  preserveSymlinks: true,
+  logLevel: "warning",
+};

@@ -1,0 +1,30 @@
+import { oneLine } from "../core/render/text.ts";
+import { button, el } from "./dom.ts";
+
+export interface CommandBox {
+  element: HTMLElement;
+  show(command: string): void;
+}
+
+export function commandBox(command: string): CommandBox {
+  const code = el("code");
+  const copy = button("copy", "", async () => {
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      copy.textContent = "Copied";
+    } catch {
+      // A page served over plain HTTP has no clipboard.
+      getSelection()?.selectAllChildren(code);
+      copy.textContent = "Selected";
+    }
+  });
+  const reset = (): void => void (copy.textContent = "Copy");
+  const show = (text: string): void => {
+    code.textContent = oneLine(text);
+    reset();
+  };
+  copy.setAttribute("aria-live", "polite");
+  copy.addEventListener("blur", reset);
+  show(command);
+  return { element: el("div", { class: "command" }, code, copy), show };
+}

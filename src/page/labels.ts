@@ -1,0 +1,32 @@
+import { messageOf } from "../core/errors.ts";
+import type { SessionLink } from "../core/page/data.ts";
+import { ONGOING } from "../core/page/filters.ts";
+import { spelt } from "../core/page/headings.ts";
+import { type Child, el } from "./dom.ts";
+import { recordLink } from "./route.ts";
+
+export function statusBadges(status: string, ongoing: boolean): Child[] {
+  return [
+    el("span", { class: "status", "data-status": status }, spelt(status) || "No status"),
+    ongoing && el("span", { class: "tag ongoing" }, ONGOING),
+  ];
+}
+
+export function sessionLink({ id, title }: SessionLink): HTMLElement {
+  return title === undefined
+    ? el("span", {}, el("code", {}, id), " (not on this page)")
+    : el("a", { href: recordLink(id), dir: "auto" }, title);
+}
+
+/** Small facts on one line. */
+export function byline(...parts: Child[]): HTMLElement {
+  return el(
+    "p",
+    { class: "byline" },
+    parts.map((part) => part && el("span", {}, part)),
+  );
+}
+
+export function failure(error: unknown): HTMLElement {
+  return el("p", { class: "failure", role: "alert" }, messageOf(error));
+}

@@ -1,0 +1,58 @@
+import {
+  bucketOf,
+  DATA_FILE_NAME,
+  DATA_FOLDER,
+  FRONT_ELEMENT,
+  type Front,
+  SCRIPT_POLICY,
+} from "../core/page/data.ts";
+
+interface ScriptPolicy {
+  createScriptURL(name: string): string;
+}
+
+export const front = JSON.parse(document.getElementById(FRONT_ELEMENT)?.textContent ?? "") as Front;
+
+const onlyDataFiles: ScriptPolicy = {
+  createScriptURL(name) {
+    if (!DATA_FILE_NAME.test(name)) throw new Error(`${name} is not a data file of this page.`);
+    return `${DATA_FOLDER}/${name}`;
+  },
+};
+const { trustedTypes } = window as {
+  trustedTypes?: { createPolicy(name: string, rules: ScriptPolicy): ScriptPolicy };
+};
+const policy = trustedTypes?.createPolicy(SCRIPT_POLICY, onlyDataFiles) ?? onlyDataFiles;
+const requested = new Map<string, Promise<string>>();
+
+function request(name: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const script: HTMLScriptElement & { json?: string } = document.createElement("script");
+    const settle = (): void => {
+      script.remove();
+      if (script.json !== undefined) return resolve(script.json);
+      requested.delete(name);
+      reject(
+        new Error(
+          `${DATA_FOLDER}/${name} did not load. Reload the page, and keep that folder beside index.html.`,
+        ),
+      );
+    };
+    script.addEventListener("load", settle);
+    script.addEventListener("error", settle);
+    script.src = policy.createScriptURL(name);
+    document.head.append(script);
+  });
+}
+
+export async function loadList<Item>(name: string | undefined): Promise<Item[]> {
+  if (name === undefined) return [];
+  const json = requested.get(name) ?? request(name);
+  requested.set(name, json);
+  return JSON.parse(await json) as Item[];
+}
+
+/** The one file among `names` that can hold `key`. */
+export function loadBucket<Item>(names: string[], key: string): Promise<Item[]> {
+  return loadList(names[bucketOf(key, names.length)]);
+}

@@ -1,0 +1,31 @@
+import type { Need } from "../core/page/data.ts";
+import { spelt } from "../core/page/headings.ts";
+import { PROPOSAL } from "../core/page/needs.ts";
+import { answerForm } from "./answer-form.ts";
+import { commandBox } from "./command-box.ts";
+import { el } from "./dom.ts";
+import { showAge } from "./format.ts";
+import { byline, sessionLink } from "./labels.ts";
+import { paragraph, prose } from "./prose.ts";
+
+/** In the inbox a card names its session. In a record it names its kind. */
+export function needCard(need: Need, place: "inbox" | "record"): HTMLElement {
+  const { kind, session, since, host, text, details, question, command } = need;
+  const inInbox = place === "inbox";
+  const label = question
+    ? question.name === PROPOSAL
+      ? "Proposal"
+      : `Decision ${question.name}`
+    : !inInbox && spelt(kind);
+  return el(
+    "article",
+    { class: "card need", "data-kind": kind },
+    label && el("p", { class: "kicker" }, label, question?.from && el("span", {}, ` for ${question.from}`)),
+    el("h3", { dir: "auto" }, text === undefined ? sessionLink(session) : prose(text)),
+    inInbox &&
+      byline(text !== undefined && sessionLink(session), host, since !== undefined && showAge(since)),
+    details.map((detail) => paragraph(detail, "detail")),
+    question && answerForm(session.id, question),
+    command && commandBox(command).element,
+  );
+}

@@ -1,0 +1,31 @@
+import { isRepoName } from "../core/ledger/repo-name.ts";
+import { type Child, el } from "./dom.ts";
+import { front } from "./load.ts";
+
+const MARKED =
+  /(`[^`\n]{1,500}`|\bhttps?:\/\/[^\s<>"'`]{0,2000}[^\s<>"'`.,;:!?)\]]|[\w./-]{3,140}(?:#[1-9]\d*|@[0-9a-f]{7,40})\b)/;
+
+function outsideLink(href: string, text: string): HTMLElement {
+  return el("a", { href, rel: "noreferrer", target: "_blank" }, text);
+}
+
+/** `owner/repo#n` or `owner/repo@sha` as a link to the forge, and anything else as it is. */
+export function forgeLink(reference: string): Child {
+  const [, repo, sign, name] = /^(.*)([#@])(\w+)$/.exec(reference) ?? [];
+  return isRepoName(repo)
+    ? outsideLink(`${front.forge}/${repo}/${sign === "#" ? "issues" : "commit"}/${name}`, reference)
+    : reference;
+}
+
+/** Record text, with its code spans, web addresses and references. A link shows the address that it opens. */
+export function prose(text: string): Child[] {
+  return text.split(MARKED).map((part, at) => {
+    if (at % 2 === 0) return part;
+    if (part.startsWith("`")) return el("code", {}, part.slice(1, -1));
+    return /^https?:\/\//.test(part) ? outsideLink(part, part) : forgeLink(part);
+  });
+}
+
+export function paragraph(text: string, className = ""): HTMLElement {
+  return el("p", { class: `prose ${className}`, dir: "auto" }, prose(text));
+}
