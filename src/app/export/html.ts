@@ -1,0 +1,174 @@
+import { createHash } from "node:crypto";
+import { readFileSync, realpathSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { LedgerError } from "../../core/errors.ts";
+import { SESSIONS_FOLDER } from "../../core/ledger/layout.ts";
+import { DATA_FILE_NAME, DATA_FOLDER } from "../../core/page/data.ts";
+import { dataPath, HEAD_LENGTH, INDEX_FILE, isExported, type Sha256 } from "../../core/page/files.ts";
+import { buildSite } from "../../core/page/site.ts";
+import { idKey } from "../../core/record/id.ts";
+import {
+  isFolder,
+  listFolder,
+  readIfPresent,
+  readUpTo,
+  statOf,
+  unlessMissing,
+  writeAtomically,
+} from "../../io/files.ts";
+import { type Host, resolvePath } from "../../io/host.ts";
+import { allRecords, type StoredRecord } from "../ledger/all-records.ts";
+import { repositoryOf } from "../ledger/open.ts";
+import type { Outcome } from "../outcome.ts";
+import { resolveSession } from "../resolve-session.ts";
+import { forgeOf, upstreamOf } from "../sync/upstream.ts";
+
+const TEMPORARY_PREFIX = ".sessledger-page-";
+
+export interface HtmlRequest {
+  root: string;
+  dir: string;
+  sessions?: string[];
+  dryRun?: boolean;
+}
+
+export interface HtmlExport {
+  dir: string;
+  /** The file to open. */
+  index: string;
+  sessions: number;
+  /** How many things of each kind wait for the reader. */
+  needs: Record<string, number>;
+  /** Paths inside `dir`. */
+  written: string[];
+  removed: string[];
+  unchanged: number;
+  dry_run: boolean;
+}
+
+const sha256: Sha256 = (text, encoding) => createHash("sha256").update(text).digest(encoding);
+
+export async function exportHtml(host: Host, request: HtmlRequest): Promise<Outcome<HtmlExport>> {
+  const { root, sessions: named, dryRun = false } = request;
+  const dir = resolvePath(host, request.dir);
+  requireUsableFolder(root, dir);
+  const { data: stored, findings, notices } = await allRecords(root);
+  const unreadable = named ? 0 : notices.length;
+  const byId = oneRecordEach(stored, notices);
+  const sessions = named ? await namedRecords(host, root, named, byId) : [...byId.values()];
+
+  const repo = await repositoryOf(host, root);
+  const forge = forgeOf(repo && upstreamOf(repo, undefined));
+  const asset = (name: string): string => readFileSync(join(host.installRoot, "dist/page", name), "utf8");
+  const { files, inbox } = buildSite(
+    {
+      name: forge?.repo ?? basename(root),
+      forge: forge?.server ?? "https://github.com",
+      unreadable,
+      sessions,
+    },
+    { script: asset("page.js"), style: asset("page.css") },
+    sha256,
+  );
+
+  const changed = [...files].filter(([path, text]) => needsWriting(join(dir, path), text));
+  const removed = earlierFiles(dir).filter((path) => !files.has(path));
+  if (!dryRun) {
+    for (const [path, text] of changed) {
+      writeAtomically(join(dir, path), text, { temporaryPrefix: TEMPORARY_PREFIX });
+    }
+    for (const path of removed) rmSync(join(dir, path), { force: true });
+  }
+  const data: HtmlExport = {
+    dir,
+    index: join(dir, INDEX_FILE),
+    sessions: sessions.length,
+    needs: Object.fromEntries(inbox.map(({ kind, total }) => [kind, total])),
+    written: changed.map(([path]) => path),
+    removed,
+    unchanged: files.size - changed.length,
+    dry_run: dryRun,
+  };
+  return { data, findings, notices };
+}
+
+function oneRecordEach(stored: StoredRecord[], notices: string[]): Map<string, StoredRecord> {
+  const byId = new Map<string, StoredRecord>();
+  for (const one of stored) {
+    const first = byId.get(idKey(one.id));
+    if (!first) byId.set(idKey(one.id), one);
+    else {
+      notices.push(
+        `Left out ${one.path}: ${first.path} holds the same session. \`sessledger check --fix\` folds them.`,
+      );
+    }
+  }
+  return byId;
+}
+
+async function namedRecords(
+  host: Host,
+  root: string,
+  named: string[],
+  byId: Map<string, StoredRecord>,
+): Promise<StoredRecord[]> {
+  const found = new Set<StoredRecord>();
+  for (const session of named) {
+    const id = await resolveSession(host, root, session);
+    const one = byId.get(idKey(id));
+    if (!one) {
+      throw new LedgerError("not-found", `The ledger at ${root} has no readable record of ${id}.`, {
+        hint: "Run `sessledger sync` if it was recorded on another machine, or `sessledger check` if its file is damaged.",
+      });
+    }
+    found.add(one);
+  }
+  return [...found];
+}
+
+/** With links resolved, as far as the path exists. */
+function realPath(path: string): string {
+  return unlessMissing(() => realpathSync.native(path)) ?? join(realPath(dirname(path)), basename(path));
+}
+
+function requireUsableFolder(root: string, dir: string): void {
+  const hint = "Name a folder of its own, such as `site`.";
+  const [top = ""] = relative(realPath(root), realPath(dir)).split("/");
+  if (["", SESSIONS_FOLDER, ".git"].includes(top.toLowerCase())) {
+    throw new LedgerError(
+      "usage",
+      `${dir} is where the ledger keeps its records, so the page cannot go there.`,
+      { hint },
+    );
+  }
+  if (statOf(dir) && !isFolder(dir)) throw new LedgerError("usage", `${dir} is not a folder.`, { hint });
+  if (statOf(join(dir, DATA_FOLDER))?.isDirectory() === false) throw inTheWay(join(dir, DATA_FOLDER));
+}
+
+function inTheWay(path: string): LedgerError {
+  return new LedgerError("usage", `${path} was not written by this export, so nothing was written.`, {
+    hint: "Move it away, or name another folder.",
+  });
+}
+
+function isOwn(path: string): boolean {
+  return statOf(path)?.isFile() === true && isExported(readUpTo(path, HEAD_LENGTH).toString());
+}
+
+function needsWriting(path: string, text: string): boolean {
+  if (statOf(path) && !isOwn(path)) throw inTheWay(path);
+  return readIfPresent(path)?.toString() !== text;
+}
+
+/** Data files, and what a killed export left half written, which holds record text too. */
+function earlierFiles(dir: string): string[] {
+  const names = (folder: string): string[] => listFolder(join(dir, folder)).map(({ name }) => name);
+  return [
+    ...names(".").filter((name) => name.startsWith(TEMPORARY_PREFIX)),
+    ...names(DATA_FOLDER)
+      .filter((name) => name.startsWith(TEMPORARY_PREFIX) || DATA_FILE_NAME.test(name))
+      .map(dataPath),
+  ]
+    .filter((path) => isOwn(join(dir, path)))
+    .sort();
+}
