@@ -141,7 +141,9 @@ function requireUsableFolder(root: string, dir: string): void {
       { hint },
     );
   }
-  if (statOf(dir) && !isFolder(dir)) throw new LedgerError("usage", `${dir} is not a folder.`, { hint });
+  let nearest = dir;
+  while (!statOf(nearest)) nearest = dirname(nearest);
+  if (!isFolder(nearest)) throw new LedgerError("usage", `${nearest} is not a folder.`, { hint });
   if (statOf(join(dir, DATA_FOLDER))?.isDirectory() === false) throw inTheWay(join(dir, DATA_FOLDER));
 }
 

@@ -1,5 +1,5 @@
 import { stringify } from "../json/numbers.ts";
-import { asList, asObject, asText, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { asList, asObject, asText, entriesOf, isObject, type Json, type JsonObject } from "../json/value.ts";
 import { conflictsOf } from "../merge/settle.ts";
 import { timeOf } from "../record/dates.ts";
 import { numberDecisions, waitingDecisions, waitingProposal } from "../record/decisions.ts";
@@ -7,17 +7,21 @@ import { itemText } from "../record/items.ts";
 import { resumeCommand } from "../render/labels.ts";
 import { shorten } from "../render/text.ts";
 import type { Need } from "./data.ts";
+import { spelt } from "./headings.ts";
+import { isBlank } from "./story.ts";
 import { isOngoing, startOf, titleOf } from "./summary.ts";
 import { unverifiedClaims } from "./unverified.ts";
 
 export const PROPOSAL = "proposal";
+const PLACED = new Set(["id", "title", "description", "decision_needed_from"]);
 
 type Matter = Omit<Need, "session" | "since" | "host">;
 
 const texts = (...values: (Json | undefined)[]): string[] => [
   ...new Set(values.flatMap((value) => asText(value) ?? [])),
 ];
-const wording = (item: Json): string => (isObject(item) ? itemText(item) : (asText(item) ?? stringify(item)));
+const shown = (value: Json): string => asText(value) ?? stringify(value);
+const wording = (item: Json): string => (isObject(item) ? itemText(item) : shown(item));
 
 /** What one record asks of its reader. No text is longer than `limit`, but for the options, which are answers. */
 export function needsOf(id: string, record: JsonObject, limit = Infinity): Need[] {
@@ -37,7 +41,7 @@ function questions(record: JsonObject): Matter[] {
   const decisions = waitingDecisions({ held_decisions })
     .filter(isObject)
     .map((decision): Matter => {
-      const [text, ...details] = texts(itemText(decision), decision.description);
+      const [text, ...details] = texts(itemText(decision), decision.description, ...otherFields(decision));
       const options = asList(decision.options).map((option) => ({
         text: wording(option),
         detail: texts(wording(option), asObject(option).description)[1],
@@ -56,14 +60,24 @@ function questions(record: JsonObject): Matter[] {
   return [...decisions, { kind: "question", text, details, question: { name: PROPOSAL, options: [] } }];
 }
 
+/** A hand-written decision may say what matters under any key. */
+function otherFields(decision: JsonObject): string[] {
+  const hasPlace = (key: string, value: Json): boolean =>
+    key === "options" ? Array.isArray(value) : PLACED.has(key) && typeof value === "string";
+  return entriesOf(decision)
+    .filter(([key, value]) => !isBlank(value) && !hasPlace(key, value) && value !== itemText(decision))
+    .map(([key, value]) => `${spelt(key)}: ${shown(value)}`);
+}
+
 function doubts(id: string, record: JsonObject): Matter[] {
-  const shown = (value: Json): string => asText(value) ?? stringify(value);
   return [
     ...conflictsOf(record).map(
-      ({ pointer, kept, lost }): Matter => ({
+      ({ pointer, kept, lost }, at): Matter => ({
         kind: "conflict",
         text: pointer ? `Two values for ${pointer.slice(1)}` : "A value lost a merge",
-        details: [`Kept: ${shown(kept)}`, `Lost: ${shown(lost)}`],
+        details: pointer
+          ? [`Kept: ${shown(kept)}`, `Lost: ${shown(lost)}`]
+          : [shown(asList(record.conflicts)[at] ?? null)],
         command: `sessledger settle ${id}`,
       }),
     ),

@@ -6,7 +6,7 @@ const RUNS = new RegExp(
 );
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 // Accents, and the vowel points of Hebrew and Arabic. Other scripts spell with their marks.
-const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\ufe0f/g;
+const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]|[\u064b-\u065f]|\ufe0f/g;
 const PLAIN_LETTERS: Record<string, string> = {
   ß: "ss",
   æ: "ae",
