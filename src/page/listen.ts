@@ -53,6 +53,13 @@ async function listen(control: HTMLElement, passages: Passages, allowOnline: boo
   reading = mine;
   control.textContent = "Stop";
   control.classList.add("playing");
+  caption.removeAttribute("role");
+  caption.textContent = "Looking for a voice…";
+  actions.replaceChildren(
+    button("", "Skip", () => mine.passage.abort()),
+    button("", "Stop", stopListening),
+  );
+  player.hidden = false;
   const voices = await availableVoices();
   if (reading !== mine) return;
   if (voices.length === 0) {
@@ -64,12 +71,6 @@ async function listen(control: HTMLElement, passages: Passages, allowOnline: boo
       button("", "Listen anyway", () => listen(control, passages, true)),
     );
   }
-  caption.removeAttribute("role");
-  actions.replaceChildren(
-    button("", "Skip", () => mine.passage.abort()),
-    button("", "Stop", stopListening),
-  );
-  player.hidden = false;
   try {
     await readAloud(mine, passages, voices);
     if (reading === mine) stopListening();

@@ -1,18 +1,16 @@
 import { chooseVoice } from "../core/page/voice.ts";
 
-const VOICES_WAIT_MS = 1500;
+const VOICE_POLLS = 60;
+const POLL_MS = 100;
 
 // Held here because a browser may collect an utterance that nothing refers to, and never report its end.
 const speaking = new Set<SpeechSynthesisUtterance>();
 
-/** Browsers list their voices late, and one with none never says so. */
+/** A browser may take seconds to list its voices, and one with none never says so. */
 export async function availableVoices(): Promise<SpeechSynthesisVoice[]> {
   if (!("speechSynthesis" in window)) return [];
-  if (speechSynthesis.getVoices().length === 0) {
-    await new Promise((resolve) => {
-      speechSynthesis.addEventListener("voiceschanged", resolve, { once: true });
-      setTimeout(resolve, VOICES_WAIT_MS);
-    });
+  for (let polls = 0; polls < VOICE_POLLS && speechSynthesis.getVoices().length === 0; polls++) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
   return speechSynthesis.getVoices();
 }
