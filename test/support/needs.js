@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { delimiter, join } from "node:path";
 import { describe, it } from "vitest";
+import { findChromium } from "./browser.js";
 import { PROJECT } from "./sandbox.js";
 
 const TOOLS = join(PROJECT, ".tools");
@@ -26,6 +27,7 @@ export const FOUND = {
   tmux: program("tmux", onPath),
   sqlite3: program("sqlite3", onPath),
   ps: program("ps", onPath),
+  chromium: findChromium(),
   openapi: program("api.github.com.json", [TOOLS]),
   namespace: isolated,
 };
@@ -39,6 +41,7 @@ const HOW_TO_GET = {
   tmux: "install tmux",
   sqlite3: "install sqlite3",
   ps: "install procps",
+  chromium: "install chromium",
   openapi: "put api.github.com.json from the npm package @octokit/openapi into .tools",
   namespace: "run `npm test` on Linux with iproute2, as root or with user namespaces",
 };

@@ -1,0 +1,172 @@
+import { execFileSync } from "node:child_process";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { decideCommand } from "../../src/core/page/decide-command.ts";
+import { needsOf } from "../../src/core/page/needs.ts";
+import { indexWords, rowsWith } from "../../src/core/page/search-index.ts";
+import { recordPassages, utterancesOf } from "../../src/core/page/spoken.ts";
+import { timelineOf } from "../../src/core/page/timeline.ts";
+import { chooseVoice } from "../../src/core/page/voice.ts";
+import { queryWords, shelfKey } from "../../src/core/page/words.ts";
+import { uuid } from "../support/sandbox.js";
+
+describe("search", () => {
+  function finds(query, title, issues = []) {
+    const postings = indexWords([
+      { record: {}, issues: [] },
+      { record: { title }, issues },
+    ]);
+    const shelf = (typed) => postings.filter(([word]) => shelfKey(word) === shelfKey(typed));
+    const words = queryWords(query);
+    return words.length > 0 && words.every((typed) => rowsWith(typed, shelf(typed)).has(1));
+  }
+
+  it.each([
+    ["RETR upl", "Retry failed uploads"],
+    ["retry u", "Retry failed uploads"],
+    ["cafe", "Café"],
+    ["cafe\u0301", "CAFÉ"],
+    ["strasse lodz", "Straße, Łódź"],
+    ["istanbul", "İstanbul"],
+    ["ЕЛК", "ёлка"],
+    ["ΟΔΟΣ", "οδόστρωμα"],
+    ["上传", "修复文件上传失败"],
+    ["败", "修复文件上传失败"],
+    ["api", "修复API错误"],
+    ["ｱｯﾌﾟﾛｰﾄﾞ", "再アップロードする"],
+    ["로드", "업로드를"],
+    ["ไทย", "ภาษาไทยง่าย"],
+    ["שלום", "שָׁלוֹם"],
+    ["𠮷", "𠮷野家"],
+    ["🚀", "Shipped 🚀"],
+  ])("%s finds %s", (query, title) => expect(finds(query, title)).toBe(true));
+
+  it.each([
+    ["retry missing", "Retry failed uploads"],
+    ["传上", "修复文件上传失败"],
+    ["バス", "パス"],
+    ["title", "Only values are searched"],
+  ])("%s does not find %s", (query, title) => expect(finds(query, title)).toBe(false));
+
+  it("takes an issue whole", () => {
+    expect(["acme/app#12", "acme/app#1"].map((query) => finds(query, "", ["Acme/App#12"]))).toEqual([
+      true,
+      false,
+    ]);
+  });
+});
+
+describe("the decide command", () => {
+  const argumentsOf = (command) =>
+    execFileSync("sh", [], { input: `sessledger() { printf '%s\\n' "$@"; }\n${command}`, encoding: "utf8" })
+      .trimEnd()
+      .split("\n");
+
+  it("reaches the program word for word through a shell", () => {
+    const answer = `It's "$(echo no)" \`echo no\`; $HOME \\ *`;
+    expect(argumentsOf(decideCommand(uuid(1), "H 1", answer))).toEqual(["decide", uuid(1), "H 1", answer]);
+  });
+
+  it("never lets an option pass for a flag", () => {
+    expect(argumentsOf(decideCommand(uuid(1), "H1", "--force"))).toEqual([
+      "decide",
+      "--",
+      uuid(1),
+      "H1",
+      "--force",
+    ]);
+  });
+});
+
+describe("needs", () => {
+  it("numbers hand-written decisions after those that have a number, and leaves out the answered", () => {
+    const held_decisions = ["Plain?", { id: "H4", title: "Old?", answer: "Yes" }, { title: "New?" }];
+    expect(
+      needsOf(uuid(1), { held_decisions }).map(({ question, text }) => `${question.name} ${text}`),
+    ).toEqual(["H5 Plain?", "H6 New?"]);
+  });
+
+  it("shows what a decision says under keys of its own", () => {
+    const [need] = needsOf(uuid(1), {
+      held_decisions: [{ text: "Ship?", why_now: "A freeze", options: "Yes or no" }],
+    });
+    expect(need).toMatchObject({ text: "Ship?", details: ["Why now: A freeze", "Options: Yes or no"] });
+  });
+
+  it("come from a record of any shape, as does its reading", () => {
+    const fields = [
+      "status",
+      "title",
+      "held_decisions",
+      "agent_proposal",
+      "conflicts",
+      "work_completed",
+      "metadata",
+    ];
+    fc.assert(
+      fc.property(fc.dictionary(fc.constantFrom(...fields), fc.jsonValue()), (record) => {
+        expect(needsOf(uuid(1), record).every(({ session }) => session.title)).toBe(true);
+        expect(recordPassages(uuid(1), record).join(" ")).not.toContain("[object");
+      }),
+    );
+  });
+});
+
+describe("the timeline", () => {
+  const of = (days, maxBars) =>
+    timelineOf(
+      days.map((day) => ({ day, status: "held" })),
+      maxBars,
+    );
+
+  it("keeps empty periods, starts weeks on Monday and leaves out the undated", () => {
+    expect(of(["2026-03-01", "2026-03-09", "2026-03-15", ""], 10)).toMatchObject({
+      unit: "week",
+      bars: [
+        { from: "2026-02-23", to: "2026-03-01", total: 1 },
+        { from: "2026-03-02", to: "2026-03-08", total: 0 },
+        { from: "2026-03-09", to: "2026-03-15", total: 2 },
+      ],
+    });
+  });
+
+  it("counts each session once, inside its bar's days, whatever the years", () => {
+    const day = fc
+      .date({ min: new Date("0001-01-01"), max: new Date("9999-12-31"), noInvalidDate: true })
+      .map((date) => date.toISOString().slice(0, 10));
+    fc.assert(
+      fc.property(fc.array(day), (days) => {
+        const { bars } = of(days, 30);
+        expect(bars.length).toBeLessThanOrEqual(30);
+        expect(bars.reduce((sum, { total }) => sum + total, 0)).toBe(days.length);
+        for (const { from, to, total } of bars) {
+          expect(days.filter((one) => one >= from && one <= to)).toHaveLength(total);
+        }
+      }),
+    );
+  });
+});
+
+describe("speech", () => {
+  it.each(["A short sentence. ", "word ", "x", "很长的句子。", "x😀"])(
+    "cuts a long run of %j into short, whole pieces",
+    (part) => {
+      const pieces = utterancesOf(part.repeat(700));
+      expect(pieces.filter((piece) => piece.length > 160 || !piece.isWellFormed())).toEqual([]);
+      expect(pieces.join("").replaceAll(" ", "")).toBe(part.repeat(700).replaceAll(" ", ""));
+    },
+  );
+
+  it("chooses a local voice for the script, and a local one even where only an online one fits", () => {
+    const voices = [
+      { lang: "ja-JP", localService: false, default: true },
+      { lang: "ru-RU", localService: true, default: false },
+      { lang: "en_GB", localService: true, default: false },
+    ];
+    expect(["Hello", "Привет", "こんにちは"].map((text) => chooseVoice(text, voices, ["ru"]).lang)).toEqual([
+      "en_GB",
+      "ru-RU",
+      "en_GB",
+    ]);
+  });
+});
