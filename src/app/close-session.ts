@@ -6,19 +6,29 @@ import { rulebookOnDisk } from "./ledger/rulebook.ts";
 import { currentBranch } from "./ledger/transaction.ts";
 import type { Outcome } from "./outcome.ts";
 import { type RecordRequest, recordSession } from "./record-session.ts";
+import type { ReviewRoute } from "./review/target.ts";
 import type { SyncReport } from "./sync/sync-ledger.ts";
 import { upstreamOf } from "./sync/upstream.ts";
 import type { Written } from "./write-record.ts";
 
-/** Closes at once, or in a pull request. `deliver` is false when nothing may go over the network. */
-export async function closeSession(
+export function closeSession(
   host: Host,
   request: RecordRequest,
   deliver: boolean,
 ): Promise<Outcome<Written>> {
+  return closeWith(host, request, deliver, (route) => recordSession(host, request, route));
+}
+
+/** Closes at once, or in a pull request. `deliver` is false when nothing may go over the network. */
+export async function closeWith(
+  host: Host,
+  request: Pick<RecordRequest, "root" | "dryRun" | "pullRequest">,
+  deliver: boolean,
+  write: (route: ReviewRoute) => Promise<Outcome<Written>>,
+): Promise<Outcome<Written>> {
   const { root, dryRun } = request;
   const pullRequest = request.pullRequest ?? ((await rulebookOnDisk(root)).policy.close.pr || undefined);
-  if (!pullRequest) return recordSession(host, { ...request, pullRequest });
+  if (!pullRequest) return write(pullRequest === undefined ? "existing" : "never");
 
   const repo = await existingLedger(host, root);
   if (!repo || !upstreamOf(repo, (await currentBranch(repo)).branch)) {
@@ -32,7 +42,7 @@ export async function closeSession(
   }
   // The branch starts from the remote's tip, which should hold all that this machine knows of the session.
   const before = deliver && !dryRun ? await attemptSync(repo) : undefined;
-  const outcome = await recordSession(host, { ...request, pullRequest });
+  const outcome = await write("open");
   const { review } = outcome.data;
   if (!review || dryRun) return outcome;
 

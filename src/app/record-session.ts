@@ -27,7 +27,11 @@ export interface RecordRequest extends IdSources, Pick<Edit, "observe" | "ongoin
 }
 
 /** `record` and `close`. */
-export async function recordSession(host: Host, request: RecordRequest): Promise<Outcome<Written>> {
+export async function recordSession(
+  host: Host,
+  request: RecordRequest,
+  route = routeOf(request),
+): Promise<Outcome<Written>> {
   const input = readPatch(host, request);
   const identified = await identifySession(host, request, input);
   const { id, facts, notices } = identified;
@@ -56,28 +60,20 @@ export async function recordSession(host: Host, request: RecordRequest): Promise
     id,
     dryRun,
     verb: closing ? "close" : "record",
-    route: routeOf(request),
+    route,
     edit,
   });
   return { ...outcome, notices: [...notices, ...outcome.notices] };
 }
 
-function routeOf({
-  closing,
-  pullRequest,
-  from,
-  observe,
-  ongoing,
-  reopen,
-  judging,
-}: RecordRequest): ReviewRoute | undefined {
-  if (closing) return pullRequest === undefined ? "existing" : pullRequest ? "open" : "never";
+/** Facts alone follow a closing onto its review branch. */
+function routeOf({ from, observe, ongoing, reopen, judging }: RecordRequest): ReviewRoute | undefined {
   return (from ?? observe ?? judging?.criteria ?? judging?.judgment) === undefined && !ongoing && !reopen
     ? "existing"
     : undefined;
 }
 
-function readPatch(host: Host, { from, harness, judging }: RecordRequest): Input {
+export function readPatch(host: Host, { from, harness, judging }: RecordRequest): Input {
   let input: Input = { file: "(argument)", text: "", patch: {} };
   if (typeof from === "string") {
     input = readInput(

@@ -71,23 +71,30 @@ export async function knownSessions(host: Host, root: string): Promise<Candidate
   return known;
 }
 
-async function callerId(host: Host): Promise<string> {
-  const ids = new Map<string, string>();
+/** The session that runs this command, where its harness says. */
+export async function callerOf(host: Host): Promise<{ id: string; harness: string } | undefined> {
+  const callers = new Map<string, { id: string; harness: string }>();
   for (const name of CALLER_VARIABLES) {
     const value = host.variables[name] ?? "";
+    const id = cleanId(value);
     // A tmux server that was started inside an agent hands that agent's id to every later pane.
-    if (isSessionId(cleanId(value)) && (await serverVariable(host, name)) !== value) {
-      ids.set(idKey(cleanId(value)), cleanId(value));
+    if (isSessionId(id) && (await serverVariable(host, name)) !== value) {
+      callers.set(idKey(id), { id, harness: name.startsWith("CODEX") ? "codex" : "claude" });
     }
   }
-  const [id, other] = ids.values();
-  if (other !== undefined) {
+  const all = [...callers.values()];
+  if (all.length > 1) {
     throw ambiguous(
       ".",
-      [...ids.values()].map((one) => ({ id: one, record: {} })),
+      all.map(({ id }) => ({ id, record: {} })),
     );
   }
-  if (id !== undefined) return id;
+  return all[0];
+}
+
+async function callerId(host: Host): Promise<string> {
+  const caller = await callerOf(host);
+  if (caller) return caller.id;
   throw new LedgerError(
     "not-found",
     'Nothing shows which session "." is: no harness has set an id for this process.',

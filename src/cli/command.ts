@@ -48,6 +48,11 @@ export interface Flags {
   interval?: number;
   timeout?: number;
   snapshot?: boolean;
+  approve?: string;
+  harvest?: boolean;
+  harvestOnly?: boolean;
+  localId?: boolean;
+  logs?: string;
   restoreAtLogin?: boolean;
   session?: string[];
 }

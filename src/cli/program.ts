@@ -20,6 +20,8 @@ function seconds(text: string): number {
   return Number(text);
 }
 
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, words(text)];
+
 function words(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
   return text;
@@ -124,6 +126,28 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     .option("--pr", "put the closing in a pull request")
     .option("--no-pr", "close at once, whatever the policy says");
 
+  writer(
+    "wrap",
+    "Check a session's claims, carry out an approved plan, close it and write a receipt.",
+    () => import("./commands/wrap.ts"),
+    ["--from wrap.json", "--from wrap.json --approve 1,3", "--from harvest.json --harvest-only"],
+  )
+    .argument("[session]", `${SESSION}, which is the default`)
+    .requiredOption(
+      "--from <file>",
+      "record fields, `next` and `actions` as JSON, or - for standard input",
+      words,
+    )
+    .option("--approve <answer>", "all, numbers such as 1,3, none, or cancel", words)
+    .option("--harvest-only", "for an old session resumed: write its log and harvest, and nothing else")
+    .option("--logs <dir>", "where --harvest-only writes the log; by default in the state folder", words)
+    .option("--local-id", "make an id if no harness gives one")
+    .option("--harness <name>", "the program that runs the session", words)
+    .addOption(assumeRepo())
+    .option("--force", "wrap an ONGOING session")
+    .option("--pr", "put the closing in a pull request")
+    .option("--no-pr", "close at once, whatever the policy says");
+
   reader("show", "Print one record.", () => import("./commands/show.ts"), [
     "3f2a9c1e",
     "3f2a9c1e --json",
@@ -217,6 +241,7 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
   ])
     .addArgument(new Argument("<kind>", "what to import").choices(["transcripts", "inventory", "receipts"]))
     .argument("[path...]", "files or folders; by default the harnesses' own, or the receipts folder")
+    .option("--harvest", "also mine the moments that a transcript shows mechanically")
     .addOption(assumeRepo());
 
   reader(
@@ -227,12 +252,16 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
   )
     .addArgument(new Argument("<kind>", "the rendering").choices(["obsidian", "markdown", "harvest", "html"]))
     .argument("[dest]", "the vault, folder or file; a harvest goes to standard output without one")
-    .option("--session <session...>", "only these sessions, even if they hold facts alone")
+    .option(
+      "--session <session>",
+      "only this session, even if it holds facts alone; may be repeated",
+      repeated,
+    )
     .option("--dry-run", "say what would be written, and write nothing");
 
   reader(
     "setup",
-    "Install the hooks and the timer that record sessions unasked. Safe to repeat.",
+    "Install the hooks, the timer and the agent skill. Safe to repeat.",
     () => import("./commands/setup.ts"),
     ["", "--yes --exclude '~/clients'", "--undo --yes"],
   )

@@ -10,13 +10,14 @@ import {
   readdirSync,
   readFileSync,
   readSync,
+  realpathSync,
   renameSync,
   rmSync,
   type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { systemCode } from "../core/errors.ts";
 
@@ -141,4 +142,14 @@ export function writeCache(path: string, value: unknown): void {
   } catch (error) {
     if (!systemCode(error)) throw error;
   }
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** With the links in its folders resolved, and with `follow` also its own. It need not exist. */
+export function realPath(path: string, follow: boolean): string {
+  const real = follow || dirname(path) === path ? attempt(() => realpathSync(path)) : undefined;
+  return real ?? join(realPath(dirname(path), true), basename(path));
 }

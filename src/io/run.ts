@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import type { Host, Variables } from "./host.ts";
 
 export interface RunOptions {
@@ -61,4 +61,9 @@ export function run(host: Host, program: string, args: string[], options: RunOpt
     // A program that fails early closes its input; its exit status tells the story.
     child.stdin.on("error", () => {}).end(input);
   });
+}
+
+/** Hands the terminal to a program, such as an editor, and says whether it ended well. */
+export function runAtTerminal(host: Host, program: string, args: string[]): boolean {
+  return spawnSync(program, args, { stdio: "inherit", env: host.variables }).status === 0;
 }

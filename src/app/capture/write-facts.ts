@@ -1,4 +1,5 @@
 import { toLedgerError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import { type Edit, editRecord } from "../../core/record/edit.ts";
 import type { Host } from "../../io/host.ts";
 import { type Write, type Written, writeRecord } from "../write-record.ts";
@@ -28,13 +29,21 @@ export async function attemptWrite(host: Host, write: Write): Promise<Attempt> {
 }
 
 /** Automatic facts follow a closing onto its review branch. */
-export function writeFacts(host: Host, { root, dryRun }: Target, edit: Edit): Promise<Attempt> {
+export function writeFacts(
+  host: Host,
+  { root, dryRun }: Target,
+  edit: Edit,
+  finish = (record: JsonObject) => record,
+): Promise<Attempt> {
   return attemptWrite(host, {
     root,
     dryRun,
     id: edit.id,
     verb: edit.imported ? "import" : "record",
     route: "existing",
-    edit: (stored, writer) => editRecord(stored, edit, writer),
+    edit(stored, writer) {
+      const edited = editRecord(stored, edit, writer);
+      return { ...edited, record: finish(edited.record) };
+    },
   });
 }

@@ -14,7 +14,7 @@ export interface MarkdownExport extends FileReport, Pick<LogPlan, "sessions" | "
 /** Writes a log and a handoff for each session, and an index of all that the folder holds. */
 export async function exportMarkdown(
   host: Host,
-  request: ExportRequest & { dir: string },
+  request: ExportRequest & { dir: string; logsOnly?: boolean },
 ): Promise<Outcome<MarkdownExport>> {
   const dir = resolvePath(host, request.dir);
   if (statOf(dir) && !isFolder(dir)) {
@@ -24,7 +24,7 @@ export async function exportMarkdown(
   }
   return inTurn(host, dir, request.dryRun, async () => {
     const { data: selection, findings, notices } = await selectSessions(host, request);
-    const { changes, sessions, index, ...plan } = planLogs(selection, readPages(dir));
+    const { changes, sessions, index, ...plan } = planLogs(selection, readPages(dir), request.logsOnly);
     const writer = pageWriter(host, dir, request.dryRun);
     for (const change of changes) writer.write(change);
     return {

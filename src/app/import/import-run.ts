@@ -1,4 +1,5 @@
 import { count } from "../../core/render/text.ts";
+import { MINED_SHAPES } from "../../core/transcript/mine-harvest.ts";
 import { fingerprint } from "../../io/files.ts";
 import type { Host } from "../../io/host.ts";
 import type { Attempt, Target } from "../capture/write-facts.ts";
@@ -18,6 +19,8 @@ export interface Imported {
   empty: number;
   headless: number;
   excluded: number;
+  /** With --harvest: the moments that were mined, and the shapes that were looked for. */
+  harvest?: { mined: number; shapes: string[] };
   left_out: { file: string; reason: string }[];
 }
 
@@ -35,7 +38,7 @@ export interface Job {
   work(): Promise<Attempt | "empty" | "headless" | "excluded">;
 }
 
-export async function startImport(host: Host, target: Target): Promise<ImportRun> {
+export async function startImport(host: Host, target: Target, harvest = false): Promise<ImportRun> {
   const data = {
     created: 0,
     updated: 0,
@@ -45,6 +48,7 @@ export async function startImport(host: Host, target: Target): Promise<ImportRun
     headless: 0,
     excluded: 0,
     left_out: [],
+    harvest: harvest ? { mined: 0, shapes: [...MINED_SHAPES] } : undefined,
   };
   return {
     host,
@@ -53,7 +57,7 @@ export async function startImport(host: Host, target: Target): Promise<ImportRun
     findings: [],
     notices: [],
     isExcluded: exclusionTest(host),
-    handled: await openHandled(host, target.root, "imported"),
+    handled: await openHandled(host, target.root, harvest ? "harvested" : "imported"),
   };
 }
 

@@ -4,6 +4,7 @@ import { combineFacts } from "../../core/record/facts.ts";
 import { cleanId, idKey, isUuid } from "../../core/record/id.ts";
 import { count } from "../../core/render/text.ts";
 import { bindingFacts, processOf } from "../../core/terminal/bound-sessions.ts";
+import { mineHarvest, withMined } from "../../core/transcript/mine-harvest.ts";
 import { readTranscript } from "../../core/transcript/read-transcript.ts";
 import { isFolder, statOf } from "../../io/files.ts";
 import { filesBelow, transcriptFolders } from "../../io/harness-files.ts";
@@ -116,10 +117,18 @@ async function importSession(
   } else if (bound) facts = combineFacts(facts, bindingFacts(bound));
   const runs =
     survey.live.some((one) => idKey(one.id) === idKey(id)) || (bound && processOf(bound, survey.processes));
-  return writeFacts(host, target, {
-    id,
-    idSource: "transcript",
-    facts,
-    imported: { status: runs ? "in_progress" : "unreviewed", mustExist: own.length === 0 },
-  });
+  const { harvest } = run.data;
+  const readable = harvest ? own.filter(({ trace }) => trace.harness !== "hermes") : [];
+  const mined = readable.flatMap(({ path, trace }) => mineHarvest(readLines(path), trace.id));
+  if (harvest) harvest.mined += mined.length;
+  const imported = { status: runs ? "in_progress" : "unreviewed", mustExist: own.length === 0 } as const;
+  return writeFacts(host, target, { id, idSource: "transcript", facts, imported }, (record) =>
+    mined.length > 0
+      ? withMined(
+          record,
+          mined,
+          own.some(({ trace }) => trace.compacted),
+        )
+      : record,
+  );
 }

@@ -7,10 +7,12 @@ import { shellWord } from "../../core/render/labels.ts";
 import type { FileChange } from "../../core/setup/change.ts";
 import { OURS, withHooks, withSetting } from "../../core/setup/hook-settings.ts";
 import { RESTORE, SWEEP } from "../../core/setup/jobs.ts";
+import { isOurSkill, renderSkill } from "../../core/setup/skill.ts";
 import { readIfPresent, statOf, unlessMissing, writeAtomically } from "../../io/files.ts";
 import { harnessHome } from "../../io/harness-files.ts";
 import type { Host } from "../../io/host.ts";
 import { backUp, backupFolder } from "../ledger/backup.ts";
+import { configuredLedger } from "../ledger/location.ts";
 import { baselineFile, configFile, readBaseline, readConfig } from "../user-config.ts";
 import {
   CRONTAB,
@@ -75,6 +77,16 @@ export async function planSetup(
     try {
       const before = textOf(path);
       changes.push({ path, before, after: withHooks(path, before, undo ? undefined : command) });
+      const skill = join(harnessHome(host, harness), "skills/sessledger/SKILL.md");
+      const installed = textOf(skill);
+      if (installed === undefined || isOurSkill(installed)) {
+        changes.push({
+          path: skill,
+          before: installed,
+          after: undo ? undefined : renderSkill(root === configuredLedger(host) ? undefined : root),
+          summary: "the agent skill",
+        });
+      }
       if (!undo && /"disableAllHooks"\s*:\s*true/.test(before ?? "")) {
         problems.push(`${path} sets disableAllHooks, so no hook runs.`);
       }

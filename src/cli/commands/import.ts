@@ -8,7 +8,12 @@ import { statOf } from "../../io/files.ts";
 import { resolvePath } from "../../io/host.ts";
 import type { Command } from "../command.ts";
 
-export const run: Command = async ({ host, root, args: [kind, ...given], flags: { dryRun, assumeRepo } }) => {
+export const run: Command = async ({
+  host,
+  root,
+  args: [kind, ...given],
+  flags: { dryRun, assumeRepo, harvest },
+}) => {
   const paths =
     kind === "receipts" && given.length === 0
       ? [receiptsFolder(host)]
@@ -22,13 +27,28 @@ export const run: Command = async ({ host, root, args: [kind, ...given], flags: 
       hint: "To make that folder itself the ledger, run `sessledger init`.",
     });
   }
-  const started = await startImport(host, { root, dryRun });
+  if (harvest && kind !== "transcripts") {
+    throw new LedgerError("usage", "Only transcripts can be mined for a harvest.", {
+      hint: "Leave out --harvest.",
+    });
+  }
+  const started = await startImport(host, { root, dryRun }, harvest);
   const outcome = await (kind === "transcripts"
     ? importTranscripts(started, paths)
     : kind === "inventory"
       ? importInventory(started, paths, assumeRepo)
       : importReceipts(started, paths));
-  const { created, updated, unchanged, files_skipped, empty, headless, excluded, left_out } = outcome.data;
+  const {
+    created,
+    updated,
+    unchanged,
+    files_skipped,
+    empty,
+    headless,
+    excluded,
+    left_out,
+    harvest: mining,
+  } = outcome.data;
   const passedOver = Object.entries({ empty, headless, excluded })
     .filter(([, number]) => number > 0)
     .map(([why, number]) => `${number} ${why}`);
@@ -36,6 +56,11 @@ export const run: Command = async ({ host, root, args: [kind, ...given], flags: 
     ...left_out.map(({ file, reason }) => oneLine(`Left out ${file}: ${reason}`)),
     `${dryRun ? "Would import" : "Imported"} ${count(created, "new session")}; ${updated} updated, ${unchanged} unchanged.`,
     ...(passedOver.length > 0 ? [`Passed over: ${passedOver.join(", ")}.`] : []),
+    ...(mining
+      ? [
+          `Mined ${count(mining.mined, "moment")} mechanically, of the shapes ${mining.shapes.join(", ")}. The other shapes need an agent: see \`wrap --harvest-only\`.`,
+        ]
+      : []),
     ...(files_skipped > 0 ? [`${count(files_skipped, "file")} had not changed since the last import.`] : []),
   ];
   return { ...outcome, lines, wrote: true };

@@ -66,7 +66,7 @@ export const run: Command = async ({ host, root, flags }) => {
       : [
           ...(prompts ? [] : shown),
           undo
-            ? "The hooks and the timer are removed."
+            ? "The hooks, the timer and the skill are removed."
             : "Set up. Sessions that start from now on are recorded.",
           ...trust,
         ];

@@ -18,7 +18,7 @@ export interface LogPlan {
 
 const numbered = (name: string, nth: number): string => (nth > 1 ? `${name}-${nth}` : name);
 
-export function planLogs(selection: Selection, pages: Page[]): LogPlan {
+export function planLogs(selection: Selection, pages: Page[], logsOnly = false): LogPlan {
   const own = ownPages(pages);
   const [logs, handoffs] = [own.of("log"), own.of("handoff")];
   const giveNames = nameGiver(pages.map(({ path }) => path));
@@ -32,10 +32,9 @@ export function planLogs(selection: Selection, pages: Page[]): LogPlan {
     const names = giveNames((nth) => missing.map(({ suffix }) => `${numbered(stem, nth)}_${suffix}`));
     missing.forEach(({ found }, at) => found.set(idKey(id), { path: `${names[at]}.md` }));
     const [log, handoff] = [logs.get(idKey(id)), handoffs.get(idKey(id))] as [Page, Page];
-    changes.push(
-      updatePage(log, { kind: "log", id }, draftLog(record)),
-      updatePage(handoff, { kind: "handoff", id }, draftHandoff(record)),
-    );
+    changes.push(updatePage(log, { kind: "log", id }, draftLog(record)));
+    if (!logsOnly) changes.push(updatePage(handoff, { kind: "handoff", id }, draftHandoff(record)));
+    else if (handoff.text === undefined) handoffs.delete(idKey(id));
     return { session_id: id, log: log.path, handoff: handoff.path };
   });
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
-import { type Problem, toFindings } from "../check/finding.ts";
+import { type Problem, type Rule, toFindings } from "../check/finding.ts";
 import { LedgerError } from "../errors.ts";
 import { parseForgiving } from "./parse.ts";
 
@@ -12,9 +12,14 @@ export function parseSettings<Schema extends z.ZodMiniType>(
 ): z.output<Schema> {
   const { text, value, problems } = parseForgiving(bytes);
   if (problems.length === 0) {
-    const result = z.safeParse(schema, value, { error: english().localeError });
-    if (result.success) return result.data;
-    problems.push(...result.error.issues.map(toProblem));
+    const checked = modelProblems(
+      schema,
+      value,
+      "settings",
+      "Mend the value, or delete the key to use its default.",
+    );
+    if (checked.data !== undefined) return checked.data;
+    problems.push(...checked.problems);
   }
   const findings = toFindings(file, text, problems);
   const [first] = findings;
@@ -24,11 +29,18 @@ export function parseSettings<Schema extends z.ZodMiniType>(
   });
 }
 
-function toProblem({ path, message }: z.core.$ZodIssue): Problem {
-  return {
-    rule: "settings",
+export function modelProblems<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  value: unknown,
+  rule: Rule,
+  hint: string,
+): { data?: z.output<Schema>; problems: Problem[] } {
+  const { data, error } = z.safeParse(schema, value, { error: english().localeError });
+  const problems = (error?.issues ?? []).map(({ path, message }) => ({
+    rule,
     path: path.map(String),
     message: `${path.join(".") || "The file"}: ${message}.`,
-    hint: "Mend the value, or delete the key to use its default.",
-  };
+    hint,
+  }));
+  return { data, problems };
 }

@@ -160,6 +160,7 @@ function close(
       closed_by: closing?.by ?? known.closed_by ?? writer.name,
       closed_at: known.closed_at ?? utc(writer.now),
       notes: closing?.notes ?? metadata.notes,
+      reopened_from: undefined,
     },
   };
 }

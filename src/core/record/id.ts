@@ -40,3 +40,14 @@ export function cleanId(typed: string): string {
   const id = typed.normalize("NFKC").trim();
   return isUuid(id) ? id.toLowerCase() : id;
 }
+
+/** An id for a session whose harness gives it none. */
+export function localId(now: number, folder: string): string {
+  const time = new Date(now).toISOString().replace(/[-:]/g, "").slice(0, 15).replace("T", "-");
+  const slug = folder
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 60)
+    .replace(/^-|-$/g, "");
+  return `local-${time}-${slug || "session"}`;
+}

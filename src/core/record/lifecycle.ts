@@ -1,5 +1,5 @@
 import { asObject, type JsonObject } from "../json/value.ts";
-import { timeOf } from "./dates.ts";
+import { later, timeOf, utc } from "./dates.ts";
 import { waitingDecisions } from "./decisions.ts";
 import { isClosed, isOpen } from "./status.ts";
 
@@ -24,8 +24,8 @@ export function reopen(record: JsonObject): JsonObject {
 /** Facts move a status only among those that nobody chose. The one exception is a prompt after a later resume. */
 export function applyLifecycle(record: JsonObject, { status, resumedAt = 0 }: Lifecycle): JsonObject {
   let current = record;
-  const { closed_by, closed_at } = asObject(record.metadata);
-  if (isClosed(record.status) && resumedAt > (timeOf(closed_at) ?? Infinity)) {
+  const { closed_by, closed_at, harvested_at } = asObject(record.metadata);
+  if (isClosed(record.status) && resumedAt > (timeOf(later(closed_at, harvested_at)) ?? Infinity)) {
     const opened = reopen(record);
     current = {
       ...opened,
@@ -36,4 +36,13 @@ export function applyLifecycle(record: JsonObject, { status, resumedAt = 0 }: Li
     };
   }
   return OBSERVED.some((one) => one === current.status) ? { ...current, status } : current;
+}
+
+/** After a resume that only served a harvest. `harvested_at` keeps that resume from reopening the record again. */
+export function restoreClosing(record: JsonObject, now: number): JsonObject {
+  const { reopened_from, ...metadata } = asObject(record.metadata);
+  const { status = record.status, ...closing } =
+    isClosed(record.status) || record.do_not_close ? {} : asObject(reopened_from);
+  if (!isClosed(status)) return record;
+  return { ...record, status, metadata: { ...metadata, ...closing, harvested_at: utc(now) } };
 }

@@ -141,10 +141,11 @@ export const recordModel = z.looseObject({
     listOf(z.looseObject({ at: z.nullish(instant), by: text, what: text, quote: text })),
   ),
   harvest: about(
-    "Moments kept word for word.",
+    "Moments kept word for word. `mined` says that the tool took some from the transcript.",
     z.looseObject({
       yield: text,
       compacted: z.nullish(z.boolean()),
+      mined: anything,
       items: z.nullish(listOf(z.looseObject({ shape: text, note: text, quote: text }))),
     }),
   ),
@@ -157,6 +158,7 @@ export const recordModel = z.looseObject({
       notes: text,
       imported: anything,
       reopened_from: anything,
+      harvested_at: anything,
     }),
   ),
   conflicts: about(

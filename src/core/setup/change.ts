@@ -5,10 +5,13 @@ export interface FileChange {
   path: string;
   before?: string;
   after?: string;
+  /** Shown in place of the lines of a long file that is all ours. */
+  summary?: string;
 }
 
 /** The lines that go and come. A settings file may hold keys, so they are masked. */
-export function changedLines({ before = "", after = "" }: FileChange): string[] {
+export function changedLines({ before = "", after = "", summary }: FileChange): string[] {
+  if (summary) return [`${after ? "+" : "-"} ${summary}`];
   const only = (text: string, other: string, sign: string): string[] => {
     const unmatched = other.split(/\r?\n/);
     return text.split(/\r?\n/).flatMap((line) => {

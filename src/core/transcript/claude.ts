@@ -55,6 +55,7 @@ function readOwnLine(trace: Trace, line: JsonObject, copied: boolean): void {
   if (line.type === "agent-name") trace.name ??= asText(line.agentName);
   trace.headless = trace.source?.startsWith("sdk");
   if (copied) return;
+  if (line.isCompactSummary || line.subtype === "compact_boundary") trace.compacted = true;
   if (line.type === "assistant") {
     trace.lastReply = asText(textOf(asObject(line.message).content)) ?? trace.lastReply;
   }

@@ -32,6 +32,7 @@ export const codex: Harness = {
         reading ??= start(payload);
         widenSpan(reading.trace, line.timestamp);
         if (line.type === "turn_context") reading.cwd = asText(payload.cwd) ?? reading.cwd;
+        if (line.type === "compacted" || payload.type === "context_compacted") reading.trace.compacted = true;
         if (line.type === "event_msg") readEvent(reading, payload);
         if (line.type === "response_item") readItem(reading, payload);
       },

@@ -29,6 +29,7 @@ export interface Trace {
   headless?: boolean;
   /** Known only where the harness notes it. `continued` means under a new id. */
   ending?: "ended" | "continued";
+  compacted?: boolean;
   lastReply?: string;
   firstTime?: number;
   lastTime?: number;

@@ -22,10 +22,12 @@ function claudeMoments(line: JsonObject): Moment[] {
   return (Array.isArray(content) ? content : [content]).flatMap((item): Moment[] => {
     const block = asObject(item);
     const id = asText(block.tool_use_id ?? block.id) ?? "";
-    if (block.type === "tool_use")
+    if (block.type === "tool_use") {
       return [{ kind: "call", id, name: textOf(block.name), input: asObject(block.input) }];
-    if (block.type === "tool_result")
+    }
+    if (block.type === "tool_result") {
       return [{ kind: "result", id, text: textOf(block.content), failed: block.is_error === true }];
+    }
     if (line.type === "user" && textOf(item).startsWith("[Request interrupted")) return [{ kind: "stop" }];
     return line.type === "user" || line.type === "assistant"
       ? said(line.type === "user" ? "prompt" : "reply", textOf(item))

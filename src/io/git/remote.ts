@@ -39,7 +39,7 @@ const FAULTS: [RemoteFault, RegExp][] = [
 ];
 
 // Nothing may wait for a person. An empty GIT_ASKPASS also overrides core.askPass and SSH_ASKPASS.
-const NO_PROMPTS = {
+export const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: "0",
   GIT_ASKPASS: "",
   SSH_ASKPASS_REQUIRE: "never",

@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { LedgerError } from "../../core/errors.ts";
+import { entriesOf } from "../../core/json/value.ts";
+import { editRecord } from "../../core/record/edit.ts";
+import { restoreClosing } from "../../core/record/lifecycle.ts";
+import { withYield } from "../../core/wrap/wrapped-record.ts";
+import { type Host, xdgFolder } from "../../io/host.ts";
+import { exportMarkdown } from "../export/markdown.ts";
+import type { Outcome } from "../outcome.ts";
+import { type Written, writeRecord } from "../write-record.ts";
+import type { Prepared } from "./wrap-session.ts";
+
+/** What a log tells of the past. An old session's next steps and questions are out of date. */
+const LOG_FIELDS = [
+  "title",
+  "mission",
+  "apps",
+  "outcome",
+  "work_completed",
+  "failures",
+  "decisions",
+  "harvest",
+];
+
+export async function harvestOnly(
+  host: Host,
+  { id, idSource, facts, patch, actions, next, compacted, notices, request: { root } }: Prepared,
+  { logs = join(xdgFolder(host, "STATE"), "logs"), dryRun }: { logs?: string; dryRun?: boolean },
+): Promise<Outcome<{ written: Written; log: string | null }>> {
+  const kept = Object.fromEntries(entriesOf(patch).filter(([field]) => LOG_FIELDS.includes(field)));
+  const ignored = [
+    ...Object.keys(patch).filter((field) => !LOG_FIELDS.includes(field) && field !== "session_id"),
+    ...(next ? ["next"] : []),
+    ...(actions.some((action) => (action.type === "git" ? action.action !== "leave" : action.path))
+      ? ["the actions"]
+      : []),
+  ];
+  const written = await writeRecord(host, {
+    root,
+    id,
+    dryRun,
+    verb: "record",
+    edit(stored, writer) {
+      // As a backfill, so that an old session posts no back-link for being harvested.
+      const edited = editRecord(
+        stored,
+        { id, idSource, facts, patch: kept, imported: { status: "unreviewed", mustExist: false } },
+        writer,
+      );
+      return { ...edited, record: restoreClosing(withYield(edited.record, compacted), writer.now) };
+    },
+  });
+  const exported =
+    dryRun || written.data.review
+      ? undefined
+      : await exportMarkdown(host, { root, dir: logs, sessions: [id], logsOnly: true });
+  const log = exported?.data.sessions[0]?.log;
+  const skipped = exported?.data.skipped.find(({ path }) => path === log);
+  if (skipped) {
+    throw new LedgerError(
+      "not-applied",
+      `The harvest is recorded, but ${log} was not written: ${skipped.reason}`,
+    );
+  }
+  return {
+    data: { written: written.data, log: exported && log ? join(exported.data.dir, log) : null },
+    findings: written.findings,
+    notices: [
+      ...notices,
+      ...written.notices,
+      ...(exported?.notices ?? []),
+      ...(ignored.length > 0 ? [`--harvest-only leaves out ${ignored.join(", ")}.`] : []),
+    ],
+  };
+}

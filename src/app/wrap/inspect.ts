@@ -1,0 +1,79 @@
+import { basename } from "node:path";
+import type { Input } from "../../core/check/check-input.ts";
+import { LedgerError } from "../../core/errors.ts";
+import { asText, type JsonObject } from "../../core/json/value.ts";
+import { combineFacts } from "../../core/record/facts.ts";
+import { HOW_TO_FIND_ID, idKey, isUuid, localId } from "../../core/record/id.ts";
+import { emptyTrace } from "../../core/transcript/harness.ts";
+import { attempt, isFolder } from "../../io/files.ts";
+import { type Host, resolvePath } from "../../io/host.ts";
+import { gatherFacts } from "../capture/session-facts.ts";
+import { surveyMachine } from "../capture/survey.ts";
+import { type Identified, identifySession } from "../identify-session.ts";
+import { callerOf } from "../resolve-session.ts";
+import { showSession } from "../show-session.ts";
+import { factsOfTrace } from "../transcript-facts.ts";
+import { pendingLocalId } from "./saved-plan.ts";
+
+export interface Inspected extends Identified {
+  /** Where relative paths start, and where git is asked. */
+  folder: string;
+  compacted?: boolean;
+}
+
+export interface InspectRequest {
+  root: string;
+  session?: string;
+  localId?: boolean;
+}
+
+export async function inspect(host: Host, request: InspectRequest, input: Input): Promise<Inspected> {
+  const { root, session } = request;
+  // A caller that names a session need not be known itself.
+  const caller = await callerOf(host).catch((error: unknown) =>
+    session ? undefined : Promise.reject(error),
+  );
+  const generated = !session && !caller && !input.patch.session_id;
+  if (generated && !request.localId) {
+    throw new LedgerError("not-found", "Nothing shows which session this is: no harness has set an id.", {
+      hint: `${HOW_TO_FIND_ID} If it has none, add --local-id.`,
+    });
+  }
+  const named = generated
+    ? (pendingLocalId(host) ?? localId(host.now(), basename(host.cwd)))
+    : (session ?? caller?.id);
+  const { id, ...identified } = await identifySession(host, { root, session: named }, input);
+  const isCaller = idKey(caller?.id ?? "") === idKey(id);
+  const stored: JsonObject = await showSession(host, root, id).then(
+    ({ data }) => data,
+    () => ({}),
+  );
+  const survey = await surveyMachine(host);
+  const harness =
+    asText(stored.harness ?? input.patch.harness) ??
+    [...survey.live, ...survey.bound, ...(caller ? [caller] : [])].find((one) => idKey(one.id) === idKey(id))
+      ?.harness;
+  const { facts, trace, notices } = await gatherFacts(survey, {
+    id,
+    harness: harness ?? (isUuid(id) ? "" : "hermes"),
+  });
+
+  // An agent may have left the folder that it started in.
+  const wanted = asText(input.patch.cwd) ?? (isCaller ? undefined : asText(stored.cwd ?? facts.cwd));
+  const folder =
+    wanted && attempt(() => isFolder(resolvePath(host, wanted))) ? resolvePath(host, wanted) : host.cwd;
+  if (wanted && folder !== resolvePath(host, wanted)) {
+    notices.push(`${wanted} is not on this machine, so ${folder} is used.`);
+  }
+  const here = facts.cwd ? {} : await factsOfTrace(host, { ...emptyTrace("", id), cwd: folder }, {});
+  const source = facts.source ?? (isCaller ? host.variables.CLAUDE_CODE_ENTRYPOINT : undefined);
+  return {
+    ...identified,
+    id,
+    idSource: generated ? "generated" : identified.idSource,
+    facts: { ...combineFacts(facts, here), harness: trace?.harness ?? harness, source },
+    folder,
+    compacted: trace?.compacted,
+    notices,
+  };
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { machine } from "../support/machine.js";
+import { describeWith } from "../support/needs.js";
+import { DIST, start, uuid } from "../support/sandbox.js";
+
+const SKILL = "skills/sessledger/SKILL.md";
+
+describeWith(["tmux"], "the agent skill", () => {
+  it("is installed for both harnesses, and each of its examples runs", async () => {
+    const { box, ledger, agent, transcript } = machine();
+    box.script("bin/sessledger", `exec ${process.execPath} ${join(DIST, "cli.js")} "$@"`);
+    for (const name of ["crontab", "systemctl"]) box.script(`bin/${name}`, "exit 1");
+    box.write("home/.gitconfig", "[user]\nname = Owner\nemail = owner@example.test\n");
+    box.write("home/.config/sessledger/config.json", { ledger: ledger.dir });
+    box.env.PATH = `${box.at("bin")}:${box.env.PATH}`;
+    await ledger.must(["setup", "--yes", "--timer", "none"]);
+    const skill = box.read(`home/.claude/${SKILL}`);
+    expect(box.read(`home/.codex/${SKILL}`)).toBe(skill);
+
+    const work = box.folder("work");
+    for (const name of ["upload.js", "scratch.log"]) work.write(name, name);
+    work.git("init", "-q");
+    for (const [n, name] of ["build", "docs"].entries())
+      await agent(name, { id: uuid(n + 2), transcript: transcript(uuid(n + 2)) });
+    const blocks = [...skill.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
+    for (const block of blocks) {
+      const { status, stderr } = await start("sh", ["-ec", block], {
+        cwd: work.dir,
+        env: { ...box.env, CLAUDE_CODE_SESSION_ID: uuid(1) },
+      });
+      expect([block, status], stderr).toEqual([block, Number(/# exits (\d)/.exec(block)?.[1] ?? 0)]);
+    }
+    expect([work.subjects(), ledger.stored(uuid(1)).held_decisions[0].answer.text]).toEqual([
+      ["Retry failed uploads"],
+      "5",
+    ]);
+    expect(ledger.stored(uuid(2))).toMatchObject({
+      status: "complete",
+      agent_proposal: { proposed_by: "build" },
+    });
+
+    box.write(`home/.codex/${SKILL}`, "My own");
+    await ledger.must(["setup", "--undo", "--yes"]);
+    expect([box.has(`home/.claude/${SKILL}`), box.read(`home/.codex/${SKILL}`)]).toEqual([false, "My own"]);
+  });
+});
