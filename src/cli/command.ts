@@ -1,10 +1,14 @@
 import type { Outcome } from "../app/outcome.ts";
 import type { TimerKind } from "../app/setup/timer.ts";
 import type { LedgerError } from "../core/errors.ts";
+import type { Filters } from "../core/query/filters.ts";
 import type { Host } from "../io/host.ts";
 
 /** Every flag of every command, as the parser hands them over. */
-export interface Flags {
+export interface Flags extends Omit<Filters, "status" | "harness"> {
+  as?: "receipt" | "note" | "log" | "handoff";
+  after?: boolean;
+  limit?: number;
   ledger?: string;
   json?: boolean;
   dryRun?: boolean;
@@ -73,6 +77,10 @@ export interface Invocation {
 export interface Result extends Outcome<unknown> {
   /** What a person reads in place of `data`. */
   lines: string[];
+  /** A rendering, which JSON output gives beside `data`. */
+  text?: string;
+  /** In place of `data` or of `lines`, for an answer that is too long to hold. */
+  many?: { items?: Iterable<unknown>; lines?: Iterable<string> };
   /** The command has a result to show, and still did not do all that was asked. */
   error?: LedgerError;
   /** The command is one that writes, so whatever waits is delivered. */

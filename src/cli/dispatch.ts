@@ -80,7 +80,10 @@ function withAssumedRepo(host: Host, command: Command): Pick<Invocation, "args" 
   if (typeof word !== "string" || (isRepoName(word) && !statOf(resolvePath(host, word)))) {
     return { args: command.args, flags };
   }
-  if (command.args.length > 0 && !command.registeredArguments.at(-1)?.variadic) {
+  if (
+    command.args.length > 0 &&
+    (!command.registeredArguments.at(-1)?.variadic || command.name() === "decide")
+  ) {
     throw new LedgerError("usage", `--assume-repo cannot take "${word}".`, {
       hint: "Write owner/repo, or nothing for the record's own.",
     });

@@ -15,10 +15,15 @@ async function readStandardInput(limit: number): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
-function print({ stdout, stderr }: Output): Promise<boolean> {
-  const printed = new Promise<boolean>((resolve) => process.stdout.write(stdout, (error) => resolve(!error)));
+/** Waits for each part to be taken, so that a long answer does not pile up in memory. */
+async function print({ stdout, stderr }: Output): Promise<boolean> {
+  let isOpen = true;
+  for (const part of typeof stdout === "string" ? [stdout] : stdout) {
+    isOpen = await new Promise((resolve) => process.stdout.write(part, (error) => resolve(!error)));
+    if (!isOpen) break;
+  }
   process.stderr.write(stderr);
-  return printed;
+  return isOpen;
 }
 
 const host = hostOf(
@@ -39,6 +44,7 @@ if (argv[verbAt] === "hook" && !argv.includes("--help")) {
   process.removeAllListeners("warning");
   // A reader that has closed its pipe, such as head, has all that it wants.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  host.columns = (isatty(1) && process.stdout.columns) || Number(process.env.COLUMNS) || undefined;
   const output = await (await import("./dispatch.ts")).dispatch(host, argv, { readStandardInput, print });
   process.exitCode = output.status;
   await print(output);

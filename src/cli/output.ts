@@ -7,7 +7,7 @@ import { maskText } from "../core/secrets/mask.ts";
 import type { Result } from "./command.ts";
 
 export interface Output {
-  stdout: string;
+  stdout: string | Iterable<string>;
   stderr: string;
   status: number;
 }
@@ -34,9 +34,24 @@ export function renderOutput(
       };
   const status = error ? EXIT_STATUS[error.code] : 0;
   const noticeLines = notices.map((notice) => `note: ${notice}`);
+  const { many = {}, text } = failed ? {} : result;
+  if (many.items) {
+    return {
+      stdout: inParts(envelopeOf(many.items, () => (failed ? [] : result.notices).concat(laterNotices))),
+      stderr: printable(noticeLines),
+      status,
+    };
+  }
+  if (many.lines) {
+    return {
+      stdout: inParts(many.lines, (line) => printable([line])),
+      stderr: printable(noticeLines),
+      status,
+    };
+  }
   if (json) {
     return {
-      stdout: `${stringify({ ok: !error, data, findings, notices, error: error ?? null }, json === "line" ? 0 : 2)}\n`,
+      stdout: `${stringify({ ok: !error, data, text, findings, notices, error: error ?? null }, json === "line" ? 0 : 2)}\n`,
       stderr: printable(noticeLines),
       status,
     };
@@ -52,4 +67,26 @@ export function renderOutput(
     stderr: printable([...complaint, ...noticeLines]),
     status,
   };
+}
+
+/** The same text as for a whole array. The notices come last, and include those that reading the items gave. */
+function* envelopeOf(items: Iterable<unknown>, notices: () => string[]): Generator<string> {
+  yield '{\n  "ok": true,\n  "data": [';
+  let comma = "";
+  for (const item of items) {
+    yield `${comma}\n${stringify([[item]]).slice("[\n  [\n".length, -"\n  ]\n]".length)}`;
+    comma = ",";
+  }
+  yield `${comma && "\n  "}],${stringify({ findings: [], notices: notices().map(maskText), error: null }).slice(1)}\n`;
+}
+
+function* inParts(pieces: Iterable<string>, finish = (piece: string) => piece): Generator<string> {
+  let part = "";
+  for (const piece of pieces) {
+    part += finish(piece);
+    if (part.length < 60_000) continue;
+    yield part;
+    part = "";
+  }
+  yield part;
 }

@@ -22,6 +22,11 @@ function seconds(text: string): number {
 
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, words(text)];
 
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Write a whole number above 0.");
+  return Number(text);
+}
+
 function words(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
   return text;
@@ -148,10 +153,64 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     .option("--pr", "put the closing in a pull request")
     .option("--no-pr", "close at once, whatever the policy says");
 
-  reader("show", "Print one record.", () => import("./commands/show.ts"), [
-    "3f2a9c1e",
-    "3f2a9c1e --json",
-  ]).argument("<session>", SESSION);
+  reader(
+    "list",
+    "Ask the ledger. Different filters must all hold; a repeated one gives alternatives.",
+    () => import("./commands/list.ts"),
+    [
+      "--status ongoing --host laptop",
+      "--ref acme/app#7",
+      "--held",
+      "--published left-pad",
+      "--closed --since 7d",
+      "upload retry --limit 5",
+    ],
+  )
+    .argument("[words...]", "free words in any script; the best match comes first")
+    .option("--status <status>", "a status, or ongoing, open or closed", repeated)
+    .option("--ongoing", "the same as --status ongoing")
+    .option("--repo <owner/repo>", "sessions that started in this repository", repeated)
+    .option("--host <name>", "that ran on this machine", repeated)
+    .option("--harness <name>", "that ran in this program", repeated)
+    .option("--team <name>", "of this team", repeated)
+    .option("--name <name>", "that ever had this tmux or session name", repeated)
+    .option("--ref <owner/repo#n>", "that name exactly this issue, also by its URL", repeated)
+    .option("--file <path>", "that touched this file or folder; its last parts will do", repeated)
+    .addOption(
+      new Option("--date <day>", "active on a day (UTC), such as 2026-01-31, today or 7d").conflicts([
+        "since",
+        "until",
+      ]),
+    )
+    .option("--since <day>", "active on or after it")
+    .option("--until <day>", "active on or before it")
+    .option("--held", "decisions and proposals that wait, oldest first, with their options")
+    .option("--published [package]", "packages, and the sessions that published them")
+    .option("--closed", "who closed what, when and why; days then mean the closing's")
+    .option("--closed-by <who>", "the same, for one person or agent", repeated)
+    .option("--limit <n>", "at most this many sessions", positive);
+
+  reader(
+    "show",
+    "Tell one session's whole story, or print a rendering of it.",
+    () => import("./commands/show.ts"),
+    ["3f2a9c1e", "3f2a9c1e --as handoff", "3f2a9c1e --json"],
+  )
+    .argument("<session>", SESSION)
+    .addOption(
+      new Option("--as <rendering>", "print it as Markdown").choices(["receipt", "note", "log", "handoff"]),
+    );
+
+  writer("decide", "Answer a held decision or a proposal.", () => import("./commands/decide.ts"), [
+    '3f2a9c1e H1 "Five retries"',
+    '3f2a9c1e proposal "Yes, after acme/app#7" --by owner',
+  ])
+    .argument("<session>", SESSION)
+    .argument("<question>", "a decision's id, such as H1, or the word proposal")
+    .argument("<answer...>", "the answer")
+    .option("--by <who>", "who answers; by default git's user name", words)
+    .option("--force", "change an answer; the earlier one is kept")
+    .addOption(assumeRepo());
 
   writer("check", "Judge records by the rules that the Action uses.", () => import("./commands/check.ts"), [
     "",
@@ -289,13 +348,23 @@ export function buildProgram(choose: (command: Command, load: Load) => void): Co
     .option("--snapshot", "first save the tmux panes")
     .addOption(new Option("--background").hideHelp());
 
+  reader(
+    "completion",
+    "Print a script that completes commands, flags and session ids.",
+    () => import("./commands/completion.ts"),
+    ["bash >> ~/.bashrc", "zsh >> ~/.zshrc", "fish > ~/.config/fish/completions/sessledger.fish"],
+  )
+    .argument("[shell...]", "bash, zsh or fish")
+    .addOption(new Option("--after").hideHelp());
+
   // Listed for the help only: main runs a hook without loading this parser.
   program
     .command("hook")
     .description(
       "What a harness's hooks call. Reads the event from standard input, prints nothing and exits 0.",
     )
-    .argument("<harness>", "claude or codex");
+    .argument("<harness>", "claude or codex")
+    .addHelpText("after", "\nExamples:\n  sessledger hook claude < event.json");
 
   return program;
 }

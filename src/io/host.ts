@@ -18,6 +18,8 @@ export interface Host {
   nodePath: string;
   /** A person is at a terminal, so git may ask for a password. */
   interactive: boolean;
+  /** The width that a table must fit, if it goes to a terminal. */
+  columns?: number;
   /** The folder that holds `dist` and `action.yml`. */
   installRoot: string;
   now(): number;

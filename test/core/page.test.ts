@@ -7,7 +7,7 @@ import { indexWords, rowsWith } from "../../src/core/page/search-index.ts";
 import { recordPassages, utterancesOf } from "../../src/core/page/spoken.ts";
 import { timelineOf } from "../../src/core/page/timeline.ts";
 import { chooseVoice } from "../../src/core/page/voice.ts";
-import { queryWords, shelfKey } from "../../src/core/page/words.ts";
+import { queryWords, shelfKey } from "../../src/core/query/words.ts";
 import { uuid } from "../support/sandbox.js";
 
 describe("search", () => {

@@ -57,7 +57,14 @@ describe("each rendering equals its expected file", () => {
       renderBacklink(site, [file(1, closed), file(2, { do_not_close: true })], true),
     ).toMatchFileSnapshot("expected/back-link.md"));
   it("a record", () =>
-    expect(renderRecord(file(1, closed).record).join("\n")).toMatchFileSnapshot("expected/record.txt"));
+    expect(
+      renderRecord(file(1, closed).record, {
+        ancestors: [],
+        children: [],
+        history: [],
+        resume: { problem: "its transcript is gone" },
+      }).join("\n"),
+    ).toMatchFileSnapshot("expected/record.txt"));
   it("a review", () => {
     const more = {
       sensitive: ["sessledger.json"],

@@ -21,15 +21,18 @@ describeWith(["tmux"], "the agent skill", () => {
     const work = box.folder("work");
     for (const name of ["upload.js", "scratch.log"]) work.write(name, name);
     work.git("init", "-q");
-    for (const [n, name] of ["build", "docs"].entries())
+    for (const [n, name] of ["build", "docs"].entries()) {
       await agent(name, { id: uuid(n + 2), transcript: transcript(uuid(n + 2)) });
+    }
     const blocks = [...skill.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
     for (const block of blocks) {
       const { status, stderr } = await start("sh", ["-ec", block], {
         cwd: work.dir,
         env: { ...box.env, CLAUDE_CODE_SESSION_ID: uuid(1) },
       });
-      expect([block, status], stderr).toEqual([block, Number(/# exits (\d)/.exec(block)?.[1] ?? 0)]);
+      expect({ block, status, stderr }).toMatchObject({
+        status: Number(/# exits (\d)/.exec(block)?.[1] ?? 0),
+      });
     }
     expect([work.subjects(), ledger.stored(uuid(1)).held_decisions[0].answer.text]).toEqual([
       ["Retry failed uploads"],

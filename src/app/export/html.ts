@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, realpathSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { LedgerError } from "../../core/errors.ts";
 import { SESSIONS_FOLDER } from "../../core/ledger/layout.ts";
@@ -12,25 +12,17 @@ import {
   listFolder,
   readIfPresent,
   readUpTo,
+  realPath,
   statOf,
-  unlessMissing,
   writeAtomically,
 } from "../../io/files.ts";
 import { type Host, resolvePath } from "../../io/host.ts";
-import { allRecords, type StoredRecord } from "../ledger/all-records.ts";
 import { repositoryOf } from "../ledger/open.ts";
 import type { Outcome } from "../outcome.ts";
-import { resolveSession } from "../resolve-session.ts";
 import { forgeOf, upstreamOf } from "../sync/upstream.ts";
+import { type ExportRequest, selectSessions } from "./select.ts";
 
 const TEMPORARY_PREFIX = ".sessledger-page-";
-
-export interface HtmlRequest {
-  root: string;
-  dir: string;
-  sessions?: string[];
-  dryRun?: boolean;
-}
 
 export interface HtmlExport {
   dir: string;
@@ -48,14 +40,19 @@ export interface HtmlExport {
 
 const sha256: Sha256 = (text, encoding) => createHash("sha256").update(text).digest(encoding);
 
-export async function exportHtml(host: Host, request: HtmlRequest): Promise<Outcome<HtmlExport>> {
-  const { root, sessions: named, dryRun = false } = request;
+export async function exportHtml(
+  host: Host,
+  request: ExportRequest & { dir: string },
+): Promise<Outcome<HtmlExport>> {
+  const { root, dryRun = false } = request;
   const dir = resolvePath(host, request.dir);
   requireUsableFolder(root, dir);
-  const { data: stored, findings, notices } = await allRecords(root);
-  const unreadable = named ? 0 : notices.length;
-  const byId = oneRecordEach(stored, notices);
-  const sessions = named ? await namedRecords(host, root, named, byId) : [...byId.values()];
+  const { data: selection, findings, notices } = await selectSessions(host, request);
+  const { named } = selection;
+  const unreadable = named
+    ? 0
+    : notices.filter((notice) => !notice.includes("holds the same session")).length;
+  const sessions = selection.sessions.filter(({ id }) => named?.has(idKey(id)) ?? true);
 
   const repo = await repositoryOf(host, root);
   const forge = forgeOf(repo && upstreamOf(repo, undefined));
@@ -92,48 +89,9 @@ export async function exportHtml(host: Host, request: HtmlRequest): Promise<Outc
   return { data, findings, notices };
 }
 
-function oneRecordEach(stored: StoredRecord[], notices: string[]): Map<string, StoredRecord> {
-  const byId = new Map<string, StoredRecord>();
-  for (const one of stored) {
-    const first = byId.get(idKey(one.id));
-    if (!first) byId.set(idKey(one.id), one);
-    else {
-      notices.push(
-        `Left out ${one.path}: ${first.path} holds the same session. \`sessledger check --fix\` folds them.`,
-      );
-    }
-  }
-  return byId;
-}
-
-async function namedRecords(
-  host: Host,
-  root: string,
-  named: string[],
-  byId: Map<string, StoredRecord>,
-): Promise<StoredRecord[]> {
-  const found = new Set<StoredRecord>();
-  for (const session of named) {
-    const id = await resolveSession(host, root, session);
-    const one = byId.get(idKey(id));
-    if (!one) {
-      throw new LedgerError("not-found", `The ledger at ${root} has no readable record of ${id}.`, {
-        hint: "Run `sessledger sync` if it was recorded on another machine, or `sessledger check` if its file is damaged.",
-      });
-    }
-    found.add(one);
-  }
-  return [...found];
-}
-
-/** With links resolved, as far as the path exists. */
-function realPath(path: string): string {
-  return unlessMissing(() => realpathSync.native(path)) ?? join(realPath(dirname(path)), basename(path));
-}
-
 function requireUsableFolder(root: string, dir: string): void {
   const hint = "Name a folder of its own, such as `site`.";
-  const [top = ""] = relative(realPath(root), realPath(dir)).split("/");
+  const [top = ""] = relative(realPath(root, true), realPath(dir, true)).split("/");
   if (["", SESSIONS_FOLDER, ".git"].includes(top.toLowerCase())) {
     throw new LedgerError(
       "usage",

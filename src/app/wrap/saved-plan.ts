@@ -7,7 +7,7 @@ import { digest } from "../../core/render/digest.ts";
 import { atMost } from "../../core/render/text.ts";
 import type { Plan } from "../../core/wrap/plan.ts";
 import { contentMark } from "../../io/content-mark.ts";
-import { attempt, listFolder, readState, writeAtomically } from "../../io/files.ts";
+import { attempt, listFolder, readState, statOf, writeAtomically } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 
 /** What a plan that was shown rests on. */
@@ -46,9 +46,10 @@ export function dropPlan(host: Host, id: string): void {
   rmSync(fileOf(host, id), { force: true });
 }
 
-/** An id made from the clock must be the same when its plan is approved. */
+/** An id made from the clock must be the same when its plan is approved. After an hour the caller may be another session. */
 export function pendingLocalId(host: Host): string | undefined {
   return listFolder(plansFolder(host))
+    .filter(({ name }) => host.now() - (statOf(join(plansFolder(host), name))?.mtimeMs ?? 0) < 60 * 60_000)
     .map(({ name }) => savedPlan(host, name.replace(/\.json$/, "")))
     .find((shown) => shown?.cwd === host.cwd && isLocalId(shown.id))?.id;
 }

@@ -1,8 +1,23 @@
 import { showSession } from "../../app/show-session.ts";
+import type { JsonObject } from "../../core/json/value.ts";
 import { renderRecord } from "../../core/render/record-text.ts";
-import type { Command } from "../command.ts";
+import { maskText } from "../../core/secrets/mask.ts";
+import type { Command, Flags } from "../command.ts";
 
-export const run: Command = async ({ host, root, args: [session = ""] }) => {
+const RENDERINGS: Record<NonNullable<Flags["as"]>, () => Promise<(record: JsonObject) => string>> = {
+  receipt: async () => (await import("../../core/wrap/receipt.ts")).renderReceipt,
+  note: async () => (await import("../../core/export/note.ts")).renderNote,
+  log: async () => (await import("../../core/export/log.ts")).renderLog,
+  handoff: async () => (await import("../../core/export/handoff.ts")).renderHandoff,
+};
+
+export const run: Command = async ({ host, root, args: [session = ""], flags: { as, json } }) => {
   const outcome = await showSession(host, root, session);
-  return { ...outcome, lines: renderRecord(outcome.data) };
+  if (as) {
+    const text = (await RENDERINGS[as]())(outcome.data);
+    return { ...outcome, text, lines: [text.trimEnd()] };
+  }
+  if (json) return { ...outcome, lines: [] };
+  const story = await (await import("../../app/query/tell-story.ts")).storyOf(host, root, outcome.data);
+  return { ...outcome, lines: renderRecord(outcome.data, story).map(maskText) };
 };

@@ -1,12 +1,13 @@
 import type { CheckedFile } from "../check/check-file.ts";
 import { groupById } from "../check/ledger-rules.ts";
-import { asList, asObject, asText, compareText, forEachString, type JsonObject } from "../json/value.ts";
+import { asList, asObject, asText, compareText, type JsonObject } from "../json/value.ts";
 import { withOngoingFromName } from "../ledger/layout.ts";
 import { timeOf, utc } from "../record/dates.ts";
 import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { idKey } from "../record/id.ts";
 import { itemText } from "../record/items.ts";
 import { isClosed } from "../record/status.ts";
+import { lastSeen } from "../record/times.ts";
 import { headline, resumeCommand, statusLabel } from "../render/labels.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -97,15 +98,4 @@ function toEntry(
     resume: resumeCommand(id, record) ?? null,
     close: closed ? null : `sessledger close ${id}${ongoing ? " --force" : ""}`,
   };
-}
-
-/** From the record and never from git: in a shallow clone every file seems to have changed just now. */
-function lastSeen(record: JsonObject): number | undefined {
-  let newest = timeOf(record.last_activity_at);
-  if (newest !== undefined) return newest;
-  forEachString(record, (text, path) => {
-    const time = /^(?:at|date|\w+_at)$/.test(String(path.at(-1))) ? timeOf(text) : undefined;
-    if (time !== undefined) newest = Math.max(newest ?? time, time);
-  });
-  return newest;
 }

@@ -1,6 +1,7 @@
 import { stringify } from "../json/numbers.ts";
 import { asObject, asText, entriesOf, isObject, type Json } from "../json/value.ts";
 import { itemText } from "../record/items.ts";
+import { isUnverified, unverifiedClaims } from "../record/unverified.ts";
 import { inline, verbatim } from "./escape.ts";
 
 /** Keys that the item's first line shows in its own way. */
@@ -9,16 +10,6 @@ const MARKS = ["id", "done", "verified", "unverified"];
 /** A field that should be a list, whatever it is. */
 export function itemsOf(value: Json | undefined): Json[] {
   return (Array.isArray(value) ? value : [value ?? null]).filter((item) => wordsOf(item).trim() !== "");
-}
-
-function isUnverified(value: Json): boolean {
-  const { verified, unverified, status } = asObject(value);
-  return verified === false || unverified === true || status === "unverified";
-}
-
-function holdsUnverified(value: Json): boolean {
-  const inner = Array.isArray(value) ? value : entriesOf(asObject(value)).map(([, one]) => one);
-  return isUnverified(value) || inner.some(holdsUnverified);
 }
 
 export const isDone = (step: Json): boolean => asObject(step).done === true;
@@ -63,7 +54,7 @@ export function itemSummary(item: Json, keys: string[], clip = (text: string): s
   const { name, details } = partsOf(item, MARKS);
   const shown = details.filter(([key]) => !name || keys.includes(key));
   const words = [name, ...shown.map(([key, text]) => (key === "description" ? text : labelled(key, text)))];
-  const doubt = !isUnverified(item) && holdsUnverified(item) ? " (unverified evidence)" : "";
+  const doubt = !isUnverified(item) && unverifiedClaims(item).length > 0 ? " (unverified evidence)" : "";
   return marked(item, words.filter(Boolean).map(clip).join(" · ")) + doubt;
 }
 

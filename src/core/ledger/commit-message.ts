@@ -1,4 +1,4 @@
-const VERBS = ["record", "close", "fix", "settle", "import", "refresh"] as const;
+const VERBS = ["record", "close", "fix", "settle", "decide", "import", "refresh"] as const;
 const WRITTEN_BY_TOOL = new RegExp(`^(?:${VERBS.join("|")}) [\\w.-]+\\n$`);
 
 export type Verb = (typeof VERBS)[number];

@@ -1,8 +1,9 @@
 import { readReferences } from "../check/reference-rule.ts";
 import { asText, compareText, type JsonObject } from "../json/value.ts";
 import { idKey } from "../record/id.ts";
+import { startOf } from "../record/times.ts";
 import type { Entry, SessionLink } from "./data.ts";
-import { startOf, titleOf } from "./summary.ts";
+import { titleOf } from "./summary.ts";
 
 export interface Session {
   id: string;

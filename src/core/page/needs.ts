@@ -1,16 +1,17 @@
 import { stringify } from "../json/numbers.ts";
 import { asList, asObject, asText, entriesOf, isObject, type Json, type JsonObject } from "../json/value.ts";
 import { conflictsOf } from "../merge/settle.ts";
-import { timeOf } from "../record/dates.ts";
 import { numberDecisions, waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { itemText } from "../record/items.ts";
+import { isOngoing } from "../record/status.ts";
+import { waitingSince } from "../record/times.ts";
+import { unverifiedClaims } from "../record/unverified.ts";
 import { resumeCommand } from "../render/labels.ts";
 import { shorten } from "../render/text.ts";
 import type { Need } from "./data.ts";
 import { spelt } from "./headings.ts";
 import { isBlank } from "./story.ts";
-import { isOngoing, startOf, titleOf } from "./summary.ts";
-import { unverifiedClaims } from "./unverified.ts";
+import { titleOf } from "./summary.ts";
 
 export const PROPOSAL = "proposal";
 const PLACED = new Set(["id", "title", "description", "decision_needed_from"]);
@@ -31,7 +32,7 @@ export function needsOf(id: string, record: JsonObject, limit = Infinity): Need[
     text: matter.text && clip(matter.text),
     details: matter.details.map(clip),
     session: { id, title: titleOf(id, record) },
-    since: timeOf(record.last_activity_at) ?? startOf(record),
+    since: waitingSince(record),
     host: texts(record.host).map(clip)[0],
   }));
 }

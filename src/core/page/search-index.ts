@@ -1,7 +1,7 @@
 import { issueKey } from "../check/references.ts";
 import { forEachString } from "../json/value.ts";
+import { matchesWord, wordsOf } from "../query/words.ts";
 import type { Entry, Posting } from "./data.ts";
-import { matchesWord, wordsOf } from "./words.ts";
 
 /** Every word of every value, with the places in `entries` of the records that hold it. */
 export function indexWords(entries: Pick<Entry, "record" | "issues">[]): Posting[] {

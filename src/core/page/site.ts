@@ -1,3 +1,4 @@
+import { shelfKey } from "../query/words.ts";
 import { idKey } from "../record/id.ts";
 import { bucketOf, type Entry, type Front, NEED_KINDS, type NeedGroup } from "./data.ts";
 import { type Session, toEntries } from "./entries.ts";
@@ -5,7 +6,6 @@ import { type Assets, dataPath, INDEX_FILE, renderDataFile, renderIndex, type Sh
 import { needsOf } from "./needs.ts";
 import { indexWords } from "./search-index.ts";
 import { rowOf } from "./summary.ts";
-import { shelfKey } from "./words.ts";
 
 const SESSIONS_A_FILE = 64;
 const FIRST_QUESTIONS = 10;

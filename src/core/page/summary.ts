@@ -1,6 +1,7 @@
-import { asObject, asText, type Json, type JsonObject } from "../json/value.ts";
+import { asText, type Json, type JsonObject } from "../json/value.ts";
 import { dayOf, timeOf } from "../record/dates.ts";
-import { isClosed } from "../record/status.ts";
+import { isOngoing } from "../record/status.ts";
+import { startOf } from "../record/times.ts";
 import { headline } from "../render/labels.ts";
 import { oneLine, shorten } from "../render/text.ts";
 import type { Row } from "./data.ts";
@@ -10,17 +11,6 @@ const label = (value: Json | undefined, length = 100): string =>
 
 export function titleOf(id: string, record: JsonObject): string {
   return label(headline(record), 160) || label(record.tmux_session_name) || id;
-}
-
-export function isOngoing(record: JsonObject): boolean {
-  return record.do_not_close === true && !isClosed(record.status);
-}
-
-/** When the session began, or the nearest thing that the record knows. */
-export function startOf({ started_at, date, last_activity_at, metadata }: JsonObject): number | undefined {
-  return (
-    timeOf(started_at) ?? timeOf(date) ?? timeOf(last_activity_at) ?? timeOf(asObject(metadata).closed_at)
-  );
 }
 
 export function rowOf(id: string, record: JsonObject): Row {

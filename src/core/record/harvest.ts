@@ -17,6 +17,6 @@ export const YIELDS = ["high", "medium", "low"];
 export function harvestYield(record: JsonObject): string {
   const { yield: stated, compacted, mined, items } = asObject(record.harvest);
   if (compacted === true && mined !== true) return "low";
-  const kinds = new Set(asList(items).map((item) => asText(asObject(item).shape))).size;
+  const kinds = new Set(asList(items).flatMap((item) => asText(asObject(item).shape) ?? [])).size;
   return YIELDS.find((one) => one === stated) ?? (kinds >= 4 ? "high" : kinds >= 2 ? "medium" : "low");
 }

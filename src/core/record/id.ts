@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../json/value.ts";
+import { asText, type Json, type JsonObject } from "../json/value.ts";
 
 export const ANY_ID = /^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$/;
 
@@ -50,4 +50,13 @@ export function localId(now: number, folder: string): string {
     .slice(0, 60)
     .replace(/^-|-$/g, "");
   return `local-${time}-${slug || "session"}`;
+}
+
+/** Inventories name no harness, and their UUIDs are Claude Code's. */
+export function harnessOfRecord({ harness, session_id }: JsonObject): string | undefined {
+  const id = asText(session_id) ?? "";
+  return (
+    asText(harness) ??
+    (isUuid(id) ? "claude" : OPENCODE.test(id) ? "opencode" : HERMES.test(id) ? "hermes" : undefined)
+  );
 }

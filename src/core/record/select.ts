@@ -1,6 +1,6 @@
 import { LedgerError } from "../errors.ts";
 import { asList, asText, type JsonObject } from "../json/value.ts";
-import { idKey } from "./id.ts";
+import { idKey, isUuid } from "./id.ts";
 
 const MIN_PREFIX = 8;
 
@@ -35,4 +35,18 @@ export function ambiguous(session: string, matches: Candidate[]): LedgerError {
     hint: "Give the whole session id.",
     data: { candidates },
   });
+}
+
+/** For each of `ids`, the shortest start that is no other's. A start that reads as a whole id will not do. */
+export function uniquePrefixes(ids: string[]): (id: string) => string {
+  const keys = ids.map(idKey).sort();
+  const shared = (a: string, b = ""): number => {
+    let length = 0;
+    while (length < a.length && a[length] === b[length]) length++;
+    return length;
+  };
+  const lengths = new Map(
+    keys.map((key, at) => [key, 1 + Math.max(shared(key, keys[at - 1]), shared(key, keys[at + 1]))]),
+  );
+  return (id) => (isUuid(id) ? id.slice(0, Math.max(MIN_PREFIX, lengths.get(idKey(id)) ?? Infinity)) : id);
 }

@@ -1,4 +1,4 @@
-import type { Json } from "../json/value.ts";
+import type { Json, JsonObject } from "../json/value.ts";
 
 export const STATUSES = ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] as const;
 
@@ -9,3 +9,10 @@ export function isClosed(status: Json | undefined): boolean {
 export function isOpen(status: Json | undefined): boolean {
   return status === "in_progress" || status === "held" || status === "interrupted";
 }
+
+export function isOngoing(record: JsonObject): boolean {
+  return record.do_not_close === true && !isClosed(record.status);
+}
+
+/** What `list --status` takes. */
+export const STATUS_NAMES = [...STATUSES, "ongoing", "open", "closed"];

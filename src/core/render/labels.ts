@@ -1,5 +1,5 @@
 import { asList, asText, type JsonObject } from "../json/value.ts";
-import { isUuid } from "../record/id.ts";
+import { harnessOfRecord } from "../record/id.ts";
 import { itemText } from "../record/items.ts";
 
 const RESUME = new Map([
@@ -30,15 +30,7 @@ export const isPlainAlias = (alias: string): boolean => /^[\w/~][\w.+/-]{0,199}$
 
 /** The command that resumes a session, to be typed on its host. */
 export function resumeCommand(id: string, record: JsonObject, alias = ""): string | undefined {
-  // Inventories name no harness, and their UUIDs are Claude Code's.
-  const byForm = isUuid(id)
-    ? "claude"
-    : id.startsWith("ses_")
-      ? "opencode"
-      : /^\d{8}_/.test(id)
-        ? "hermes"
-        : "";
-  const resume = RESUME.get(asText(record.harness) ?? byForm);
+  const resume = RESUME.get(harnessOfRecord({ harness: record.harness, session_id: id }) ?? "");
   const cwd = asText(record.cwd);
   // At a terminal a control character is a key, and no quoting makes it text.
   const enter = cwd && /^\/\P{Cc}{0,298}$/u.test(cwd) ? `cd ${shellWord(cwd)} && ` : "";

@@ -1,8 +1,9 @@
 import type { Preview } from "../backlinks/mentions.ts";
 import { type Finding, isError } from "../check/finding.ts";
-import { asList, asObject, asText, entriesOf, isObject, type Json } from "../json/value.ts";
+import { asList, asObject, asText } from "../json/value.ts";
 import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { itemText } from "../record/items.ts";
+import { unverifiedClaims } from "../record/unverified.ts";
 import { findingItem } from "./findings.ts";
 import { code, fileLink, fitting, type LedgerSite, prose, quietIssueLink, section } from "./markdown.ts";
 import { renderSessionChange, type SessionChange } from "./session-change.ts";
@@ -99,11 +100,4 @@ function questions(
     ...(proposal ? [`- **Proposal:** ${proposed.map((text) => prose(text, 400)).join("<br>")}${where}`] : []),
     ...unverifiedClaims(after).map((claim) => `- **Unverified:** ${prose(claim)}${where}`),
   ];
-}
-
-function unverifiedClaims(value: Json | undefined): string[] {
-  if (Array.isArray(value)) return value.flatMap(unverifiedClaims);
-  if (!isObject(value)) return [];
-  const marked = value.verified === false || value.unverified === true || value.status === "unverified";
-  return marked ? [itemText(value)] : entriesOf(value).flatMap(([, inner]) => unverifiedClaims(inner));
 }

@@ -81,3 +81,30 @@ export async function isAncestor(
 export async function hasCommit(repo: Repository, oid: string): Promise<boolean> {
   return (await repo.readObject(`${oid}^{commit}`, 0)) !== undefined;
 }
+
+/** The latest commits that changed some paths, with the blob before and after each. A rename among them is one change. */
+export async function versionsOf(
+  repo: Repository,
+  paths: string[],
+  limit: number,
+): Promise<{ commit: string; time: number; author: string; before?: string; after?: string }[]> {
+  const format = [
+    "--format=%x00%H %at %an",
+    "--raw",
+    "--root",
+    "--no-abbrev",
+    "--no-renames",
+    "--no-follow",
+    "--no-color",
+  ];
+  const log = await askGit(repo, ["log", `--max-count=${limit}`, ...format, "--", ...paths]);
+  return (log ?? "")
+    .split("\0")
+    .slice(1)
+    .map((entry) => {
+      const [, commit = "", seconds, author = ""] = /^(\w+) (\d+) (.*)/.exec(entry) ?? [];
+      const sides = [...entry.matchAll(/^:\d+ \d+ (\w+) (\w+) /gm)];
+      const blob = (side: number) => sides.map((match) => match[side]).find((oid) => !/^0+$/.test(oid ?? ""));
+      return { commit, time: Number(seconds) * 1000, author, before: blob(1), after: blob(2) };
+    });
+}

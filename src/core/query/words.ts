@@ -1,4 +1,4 @@
-const UNSPACED =
+export const UNSPACED =
   "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
 const RUNS = new RegExp(
   `([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+|\\p{Extended_Pictographic}`,
@@ -6,7 +6,8 @@ const RUNS = new RegExp(
 );
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 // Accents, and the vowel points of Hebrew and Arabic. Other scripts spell with their marks.
-const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]|[\u064b-\u065f]|\ufe0f/g;
+export const OPTIONAL_MARKS =
+  /[\u0300-\u036f]|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]|[\u064b-\u065f]|\ufe0f/g;
 const PLAIN_LETTERS: Record<string, string> = {
   ß: "ss",
   æ: "ae",
@@ -20,7 +21,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 const ISSUE = /[\w-]+\/[\w.-]+#\d+/g;
 const MAX_WORD = 32;
 
-function fold(text: string): string {
+export function fold(text: string): string {
   return text
     .normalize("NFKD")
     .toLowerCase()

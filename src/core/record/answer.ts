@@ -1,0 +1,74 @@
+import { LedgerError } from "../errors.ts";
+import { asList, asObject, asText, type Json, type JsonObject } from "../json/value.ts";
+import { maskText } from "../secrets/mask.ts";
+import { numberDecisions, waitingDecisions, waitingProposal } from "./decisions.ts";
+import { itemText } from "./items.ts";
+
+export interface Answer {
+  text: string;
+  by: string;
+  at: string;
+}
+
+/** The names that `decide` takes for what still waits. */
+export function waitingNames(record: JsonObject): string[] {
+  const decisions = waitingDecisions({ held_decisions: numberDecisions(asList(record.held_decisions)) });
+  return [
+    ...decisions.map((one) => asText(asObject(one).id) ?? ""),
+    ...(waitingProposal(record) ? ["proposal"] : []),
+  ];
+}
+
+function answered(
+  item: Json | undefined,
+  name: string,
+  answer: Answer,
+  force: boolean | undefined,
+): JsonObject {
+  const question = asObject(item);
+  const before = asText(question.answer) ?? asText(asObject(question.answer).text);
+  if (before === maskText(answer.text)) return question;
+  if (before === undefined) return { ...question, answer: { ...answer } };
+  if (force) {
+    return {
+      ...question,
+      answer: { ...answer },
+      earlier_answers: [...asList(question.earlier_answers), question.answer ?? null],
+    };
+  }
+  throw new LedgerError("not-applied", `${name} has the answer "${before}" already. Nothing was written.`, {
+    hint: "Add --force to change it. The earlier answer is kept.",
+  });
+}
+
+/** Stores the answer to a held decision, or to the proposal. */
+export function withAnswer(record: JsonObject, name: string, answer: Answer, force?: boolean): JsonObject {
+  const wanted = name.normalize("NFKC").trim().toLowerCase().replace(/^\d+$/, "h$&");
+  const decisions = numberDecisions(asList(record.held_decisions));
+  const matches = decisions.filter((one) => asText(asObject(one).id)?.toLowerCase() === wanted);
+  const next = { ...record };
+  if (wanted === "proposal" && Object.keys(asObject(record.agent_proposal)).length > 0) {
+    next.agent_proposal = answered(record.agent_proposal, "The proposal", answer, force);
+  } else if (matches.length === 1) {
+    next.held_decisions = decisions.map((one) =>
+      one === matches[0] ? answered(one, name, answer, force) : one,
+    );
+  } else if (matches.length > 1) {
+    throw new LedgerError(
+      "ambiguous",
+      `${name} is the id of ${matches.map((one) => `"${itemText(one)}"`).join(" and ")}.`,
+      { hint: "Give each its own id in the record's file." },
+    );
+  } else {
+    const waiting = waitingNames(record);
+    throw new LedgerError("not-found", `${asText(record.session_id)} has no question "${name}".`, {
+      hint:
+        waiting.length > 0
+          ? `These wait: ${waiting.join(", ")}.`
+          : "Nothing waits there. `sessledger list --held` shows what does.",
+    });
+  }
+  return next.status === "held" && waitingNames(next).length === 0
+    ? { ...next, status: "in_progress" }
+    : next;
+}
