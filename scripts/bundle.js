@@ -1,12 +1,14 @@
 // Builds dist. With a folder as its argument it builds there, for the drift test.
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { build } from "esbuild";
-import { ESBUILD_OPTIONS, PAGE_OPTIONS, ROOT } from "./esbuild-options.js";
+import { build, transform } from "esbuild";
+import { ESBUILD_OPTIONS, LATE, lateLibraries, PAGE_OPTIONS, ROOT } from "./esbuild-options.js";
 
 const SQLITE_WASM = "node-sqlite3-wasm.wasm";
 const outdir = resolve(process.argv[2] ?? join(ROOT, "dist"));
-const output = { outdir, minify: true, legalComments: "none", metafile: true };
+// Names are what a profile is read by.
+const minify = !process.env.SESSLEDGER_BUNDLE_READABLE;
+const output = { outdir, minify, legalComments: "none", metafile: true };
 const options = { ...ESBUILD_OPTIONS, ...output };
 
 rmSync(outdir, { recursive: true, force: true });
@@ -17,9 +19,15 @@ const results = await Promise.all([
     entryPoints: { cli: "src/cli/main.ts" },
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
+    plugins: [...options.plugins, lateLibraries],
+  }),
+  build({
+    ...options,
+    entryPoints: Object.entries(LATE).map(([name, { from }]) => ({ in: from, out: `chunks/${name}` })),
+    format: "cjs",
   }),
   // One file, because init copies it into each ledger.
-  build({ ...options, entryPoints: { action: "src/action/main.ts" } }),
+  build({ ...options, entryPoints: { action: "src/action/main.ts" }, format: "cjs" }),
   // `export html` puts these two inside index.html.
   build({
     ...PAGE_OPTIONS,
@@ -30,6 +38,19 @@ const results = await Promise.all([
     ],
   }),
 ]);
+// Node loads CommonJS much sooner than modules, and esbuild splits only modules, so each part is converted.
+for (const path of Object.keys(results[0].metafile.outputs).map((name) => join(ROOT, name))) {
+  const settings = {
+    format: "cjs",
+    platform: "node",
+    target: options.target,
+    supported: { "dynamic-import": false },
+    minify,
+  };
+  const { code } = await transform(readFileSync(path, "utf8"), settings);
+  writeFileSync(path, code.replace(/^(?:#!.*\n)?/, '$&"use strict";'));
+}
+writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 // The SQLite library looks for this beside its own chunk.
 copyFileSync(
   join(ROOT, "node_modules/node-sqlite3-wasm/dist", SQLITE_WASM),

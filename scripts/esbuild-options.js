@@ -6,6 +6,14 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /** Large parts of libraries that no path of ours reaches, each with what stands in for it. */
 const UNUSED = [
+  // isomorphic-git only writes objects here, and Node's own deflate is many times quicker than pako's.
+  {
+    filter: /^pako$/,
+    importer: "isomorphic-git",
+    kind: "import-statement",
+    contents:
+      'import { deflateSync } from "node:zlib"; export default { deflate: (bytes) => deflateSync(bytes, { level: 1 }) };',
+  },
   // secretlint's parser for .p12 key files.
   { filter: /^\.\/index-.*\.js$/, importer: "secretlint", kind: "dynamic-import", contents: "" },
   // @actions/core's HTTP client, which serves only its OIDC call.
@@ -45,6 +53,27 @@ const versionOnly = {
   },
 };
 
+/** Libraries that take a while to load and that few runs use. Each becomes a file apart, read when first used. */
+export const LATE = {
+  secretlint: {
+    from: "@secretlint/secretlint-rule-preset-recommend",
+    standIn: "export const rules = { [Symbol.iterator]: () => load().rules.values() };",
+  },
+  picomatch: { from: "picomatch", standIn: "export default (...args) => load()(...args);" },
+};
+
+export const lateLibraries = {
+  name: "late-libraries",
+  setup(build) {
+    for (const [name, { from }] of Object.entries(LATE)) {
+      build.onResolve({ filter: new RegExp(`^${from}$`) }, () => ({ path: name, namespace: "late" }));
+    }
+    build.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
+      contents: `const load = () => require(\`\${__dirname}/${path}.js\`); ${LATE[path].standIn}`,
+    }));
+  },
+};
+
 export const ESBUILD_OPTIONS = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -60,10 +89,7 @@ export const ESBUILD_OPTIONS = {
   },
   plugins: [withoutUnusedParts, versionOnly],
   // isomorphic-git would load all of Node's fetch to compress through this. It has its own deflate.
-  define: { CompressionStream: "undefined", __dirname: "import.meta.dirname" },
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
+  define: { CompressionStream: "undefined" },
   logLevel: "warning",
 };
 

@@ -8,6 +8,7 @@ import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 import { parse } from "yaml";
 import { ESBUILD_OPTIONS, ROOT } from "./esbuild-options.js";
+import { forValidation } from "./for-validation.js";
 
 const target = resolve(process.argv[2] ?? ROOT);
 
@@ -19,10 +20,10 @@ function write(path, text) {
 /** Runs TypeScript from src, which Node 20 cannot import by itself. */
 async function evaluate(contents) {
   const folder = mkdtempSync(join(tmpdir(), "sessledger-generate-"));
-  const outfile = join(folder, "module.mjs");
+  const outfile = join(folder, "module.cjs");
   try {
-    await build({ ...ESBUILD_OPTIONS, stdin: { contents, resolveDir: ROOT }, outfile });
-    return (await import(pathToFileURL(outfile).href)).default;
+    await build({ ...ESBUILD_OPTIONS, format: "cjs", stdin: { contents, resolveDir: ROOT }, outfile });
+    return (await import(pathToFileURL(outfile).href)).default.default;
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -42,7 +43,7 @@ const ajv = new Ajv2020({
   messages: false,
   code: { source: true, esm: true },
 });
-const validator = standaloneCode(ajv, ajv.compile(schema));
+const validator = standaloneCode(ajv, ajv.compile(forValidation(schema)));
 write(
   "src/core/check/schema-validator.generated.js",
   `// Generated from schema/ by \`npm run generate\`.\n${validator}\n`,

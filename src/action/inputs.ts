@@ -4,8 +4,8 @@ import * as z from "zod/mini";
 import type { ActionRequest } from "../app/forge/run.ts";
 import { parseLinkTokens } from "../core/backlinks/outcome.ts";
 import { LedgerError } from "../core/errors.ts";
-import { readState } from "../io/files.ts";
 import type { Host } from "../io/host.ts";
+import { readState } from "../io/state-files.ts";
 
 const commit = z.object({ sha: z.string() });
 const eventModel = z.object({

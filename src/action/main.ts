@@ -1,17 +1,18 @@
-import { fileURLToPath } from "node:url";
 import { setFailed, setOutput, summary } from "@actions/core";
 import { runAction } from "../app/forge/run-action.ts";
+import { fileJudge, type JudgeTask } from "../app/ledger/judge-file.ts";
 import { isError } from "../core/check/finding.ts";
 import { toLedgerError } from "../core/errors.ts";
 import { verdict } from "../core/render/findings.ts";
-import { hostOf } from "../io/host.ts";
+import { HELPER_ARGUMENT, hostOf } from "../io/host.ts";
+import { help } from "../io/threads.ts";
 import { annotate, inert } from "./annotations.ts";
 import { readRequest } from "./inputs.ts";
 import { outputsOf } from "./outputs.ts";
 import { renderSummary } from "./summary.ts";
 
-try {
-  const host = hostOf(process, fileURLToPath(new URL("..", import.meta.url)), false);
+async function main(): Promise<void> {
+  const host = hostOf(process, __filename, false);
   const request = readRequest(host);
   const report = await runAction(host, request);
   annotate(report);
@@ -23,7 +24,12 @@ try {
   const judges = request.mode === "auto" || request.mode === "check";
   if (report.failure) setFailed(inert(report.failure));
   else if (judges && report.findings.some(isError)) setFailed(verdict(report.records, report.findings));
-} catch (error) {
-  const { message, hint } = toLedgerError(error);
-  setFailed(inert(`${message} ${hint}`));
+}
+
+if (process.argv[2] === HELPER_ARGUMENT) void help((task: JudgeTask) => Promise.resolve(fileJudge(task)));
+else {
+  main().catch((error: unknown) => {
+    const { message, hint } = toLedgerError(error);
+    setFailed(inert(`${message} ${hint}`));
+  });
 }

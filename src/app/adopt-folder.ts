@@ -10,7 +10,7 @@ import { applyPatch } from "../core/record/patch.ts";
 import { shellWord } from "../core/render/labels.ts";
 import { writeAtomically } from "../io/files.ts";
 import { askGit } from "../io/git/command.ts";
-import { createCommit } from "../io/git/commits.ts";
+import { createCommits } from "../io/git/fast-import.ts";
 import { checkoutAround } from "../io/git/repository.ts";
 import { fileAt } from "../io/git/trees.ts";
 import type { Host } from "../io/host.ts";
@@ -59,16 +59,13 @@ export async function adopt(transaction: Transaction, { originals, adopted }: Ad
   const { repo } = transaction;
   const backup = backupFolder(repo.host);
   backUp(backup, originals);
-  let tip = transaction.head;
+  const commits = [];
   for (const { path, id, bytes } of adopted) {
     writeAtomically(join(repo.root, path), bytes);
-    if ((await fileAt(repo, tip, path))?.equals(bytes)) continue;
-    tip = await createCommit(repo, {
-      base: tip,
-      edits: new Map([[path, bytes]]),
-      message: commitMessage("import", id),
-    });
+    if ((await fileAt(repo, transaction.head, path))?.equals(bytes)) continue;
+    commits.push({ edits: new Map([[path, bytes]]), message: commitMessage("import", id) });
   }
+  const tip = await createCommits(repo, transaction.head, commits);
   if (tip) await advance(transaction, tip);
   return backup;
 }

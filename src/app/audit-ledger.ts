@@ -1,4 +1,5 @@
 import { type Audit, auditLedger } from "../core/audit/audit.ts";
+import { isValid } from "../core/check/check-file.ts";
 import { idKey } from "../core/record/id.ts";
 import { count } from "../core/render/text.ts";
 import { readRefs } from "../io/git/refs.ts";
@@ -17,14 +18,14 @@ export async function auditOnDisk(
   requireFolder(root);
   const repo = await repositoryOf(host, root);
   const book = await rulebookOnDisk(root);
-  const files = checkWorkFiles(root, book);
+  const files = await checkWorkFiles(host, root, book);
   const inReview = new Set(repo && reviewBranches(repo, await readRefs(repo)).map(({ id }) => idKey(id)));
   const data = auditLedger(files, {
     now: host.now(),
     staleDays: staleDays ?? book.policy.audit.stale_days,
     inReview,
   });
-  const unread = files.filter(({ id, record }) => !id || !record).length;
+  const unread = files.filter((file) => !isValid(file) && !(file.id && file.record)).length;
   return {
     data,
     findings: [],

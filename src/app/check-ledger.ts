@@ -6,7 +6,7 @@ import { allowsRemoval, droppedFiles, removalFindings } from "../core/check/ledg
 import { commitsOnlyIn, mergeBase } from "../io/git/history.ts";
 import { readRefs } from "../io/git/refs.ts";
 import type { Repository } from "../io/git/repository.ts";
-import { diffTrees } from "../io/git/trees.ts";
+import { diffTrees, entryAt, pathsIn } from "../io/git/trees.ts";
 import type { Host } from "../io/host.ts";
 import { readLedgerPath } from "../io/record-files.ts";
 import { covers, type Scope, scopesOf } from "./check-scope.ts";
@@ -61,20 +61,20 @@ async function checkScope(host: Host, given: Scope, fix: FixOptions | undefined)
   const forge = forgeOf(upstream);
   const book = await (loose ? defaultRulebook() : rulebookOnDisk(root, forge && new URL(forge.server).host));
   book.rules.loose = loose;
-  const read = (scope: Scope): CheckedFile[] =>
+  const read = async (scope: Scope): Promise<CheckedFile[]> =>
     loose
       ? scope.parts
           .flatMap((path) => readLedgerPath(root, path) ?? [])
           .map((file) => checkFile(file, book.rules))
-      : withWorkDuplicates(root, checkWorkFiles(root, book));
+      : withWorkDuplicates(root, await checkWorkFiles(host, root, book));
 
-  let all = read(given);
+  let all = await read(given);
   const mending =
     fix &&
     (await (await import("./fix-records.ts")).fixRecords({ host, repo, book, scope: given }, all, fix));
   const fixed = mending?.data ?? [];
   const scope = { ...given, parts: [...new Set([...given.parts, ...fixed.map(({ path }) => path)])] };
-  if (fixed.length > 0) all = read(scope);
+  if (fixed.length > 0) all = await read(scope);
   const files = all.filter(({ path }) => covers(scope, path));
   const removed =
     repo && refs?.head
@@ -107,13 +107,13 @@ async function removals(
   const onDisk = new Set(present.map(({ path }) => path));
   const base = await mergeBase(repo, head, remote);
   const [committed, unpushed] = await Promise.all([
-    diffTrees(repo, undefined, head),
+    pathsIn(repo, head),
     base ? diffTrees(repo, base, head) : [],
   ]);
-  const missing = new Map([
-    ...unpushed.map(({ path, before }) => [path, before] as const),
-    ...committed.map(({ path, after }) => [path, after] as const),
-  ]);
+  const missing = new Map(unpushed.map(({ path, before }) => [path, before]));
+  for (const path of committed) {
+    if (!onDisk.has(path) && book.isRecordPath(path)) missing.set(path, await entryAt(repo, head, path));
+  }
   const earlier: CheckedFile[] = [];
   for (const [path, entry] of missing) {
     if (entry && !onDisk.has(path) && book.isRecordPath(path)) {

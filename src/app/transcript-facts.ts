@@ -49,6 +49,9 @@ export async function transcriptFacts(
   return { id: cleanId(trace.id), trace, facts, notices: damage(given, transcript) };
 }
 
+/** Many sessions share a folder, and git is asked about it once. */
+const asked = new Map<string, ReturnType<typeof checkoutAround>>();
+
 /** Adds what only this machine can say: the repositories of the folders that the session used. */
 export async function factsOfTrace(
   host: Host,
@@ -62,8 +65,10 @@ export async function factsOfTrace(
   const here = [...folders]
     .filter((folder) => folder !== undefined)
     .filter((folder) => isAbsolute(folder) && attempt(() => statOf(folder)));
+  const checkoutOf = (folder: string) =>
+    asked.get(folder) ?? asked.set(folder, checkoutAround(host, folder)).get(folder);
   const checkouts = new Map(
-    await Promise.all(here.map(async (folder) => [folder, await checkoutAround(host, folder)] as const)),
+    await Promise.all(here.map(async (folder) => [folder, await checkoutOf(folder)] as const)),
   );
   return toFacts(trace, { path, subagents, checkouts });
 }

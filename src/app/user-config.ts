@@ -3,8 +3,9 @@ import * as z from "zod/mini";
 import { parseSettings } from "../core/json/parse-settings.ts";
 import { globMatcher } from "../core/ledger/policy.ts";
 import { timeOf } from "../core/record/dates.ts";
-import { readIfPresent, readState } from "../io/files.ts";
+import { readIfPresent } from "../io/files.ts";
 import { type Host, resolvePath, xdgFolder } from "../io/host.ts";
+import { readState } from "../io/state-files.ts";
 
 const configModel = z.looseObject({
   ledger: z.optional(z.string()),

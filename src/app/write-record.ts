@@ -94,7 +94,12 @@ function planWrite(
   };
 }
 
-async function applyWrite(transaction: Transaction, book: Rulebook, write: Write): Promise<Outcome<Written>> {
+export async function applyWrite(
+  transaction: Transaction,
+  book: Rulebook,
+  write: Write,
+  store: (...change: Parameters<typeof commit>) => Promise<string | null> = commit,
+): Promise<Outcome<Written>> {
   const { repo, head } = transaction;
   const onBranch = await sessionFiles(repo, book, head, write.id);
   const review = await reviewTarget(transaction, book, write, onBranch);
@@ -119,7 +124,7 @@ async function applyWrite(transaction: Transaction, book: Rulebook, write: Write
     const [edits, message] = [replacing(replaced, file), commitMessage(write.verb, outcome.data.session_id)];
     outcome.data.commit = await (review
       ? commitToReview(repo, review, edits, message)
-      : commit(transaction, edits, message));
+      : store(transaction, edits, message));
   }
   outcome.notices.push(...transaction.notices);
   return outcome;

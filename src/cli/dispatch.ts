@@ -1,5 +1,6 @@
 import { type Command, CommanderError } from "commander";
 import { locateLedger } from "../app/ledger/location.ts";
+import { startOpening } from "../app/ledger/open.ts";
 import { LedgerError, toLedgerError } from "../core/errors.ts";
 import { isRepoName } from "../core/ledger/repo-name.ts";
 import { statOf } from "../io/files.ts";
@@ -39,6 +40,8 @@ export async function dispatch(
       readStandardInput,
       emit,
     };
+    // git answers while the command's code loads.
+    void startOpening(host, invocation.root);
     result = await (await parsed.load()).run(invocation);
   } catch (error) {
     result = toLedgerError(error);

@@ -1,6 +1,7 @@
 import { noteEvent } from "../app/capture/note-event.ts";
 import { type JsonObject, parseObject } from "../core/json/value.ts";
 import { type Host, resolvePath } from "../io/host.ts";
+import { firstWordAt } from "./words.ts";
 
 const INPUT_DEADLINE_MS = 1000;
 const MAX_INPUT = 64 * 1024 * 1024;
@@ -11,8 +12,7 @@ export async function runHook(host: Host, args: string[], input: NodeJS.ReadStre
     const at = args.indexOf("--ledger");
     const ledger =
       at < 0 ? args.find((arg) => arg.startsWith("--ledger="))?.slice("--ledger=".length) : args[at + 1];
-    const harness =
-      args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--ledger") ?? "claude";
+    const harness = args[firstWordAt(args)] ?? "claude";
     const payload = await readPayload(input);
     const flags = [
       ...(ledger ? ["--ledger", resolvePath(host, ledger)] : []),

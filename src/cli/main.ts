@@ -1,8 +1,7 @@
 #!/usr/bin/env node
-import { isatty } from "node:tty";
-import { fileURLToPath } from "node:url";
-import { hostOf } from "../io/host.ts";
+import { HELPER_ARGUMENT, hostOf } from "../io/host.ts";
 import type { Output } from "./output.ts";
+import { firstWordAt } from "./words.ts";
 
 async function readStandardInput(limit: number): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
@@ -26,26 +25,25 @@ async function print({ stdout, stderr }: Output): Promise<boolean> {
   return isOpen;
 }
 
-const host = hostOf(
-  process,
-  fileURLToPath(new URL("..", import.meta.url)),
-  isatty(0) && isatty(1) && isatty(2),
-);
-const argv = process.argv.slice(2);
-const verbAt = argv.findIndex((arg, index) => !arg.startsWith("-") && argv[index - 1] !== "--ledger");
-
-if (argv[verbAt] === "hook" && !argv.includes("--help")) {
-  // A hook exits 0 even when an upgrade has taken its code away.
-  await import("./hook.ts")
-    .then(({ runHook }) => runHook(host, argv.toSpliced(verbAt, 1), process.stdin))
-    .catch(() => {});
-} else {
+async function runCommand(argv: string[]): Promise<void> {
   // Node warns on standard error that its own SQLite is experimental.
   process.removeAllListeners("warning");
   // A reader that has closed its pipe, such as head, has all that it wants.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const { isatty } = await import("node:tty");
+  const host = hostOf(process, __filename, isatty(0) && isatty(1) && isatty(2));
   host.columns = (isatty(1) && process.stdout.columns) || Number(process.env.COLUMNS) || undefined;
   const output = await (await import("./dispatch.ts")).dispatch(host, argv, { readStandardInput, print });
   process.exitCode = output.status;
   await print(output);
 }
+
+const argv = process.argv.slice(2);
+if (argv[0] === HELPER_ARGUMENT) void import("../app/helper-thread.ts").then(({ runHelper }) => runHelper());
+else if (argv[firstWordAt(argv)] === "hook" && !argv.includes("--help")) {
+  const host = hostOf(process, __filename, false);
+  // A hook exits 0 even when an upgrade has taken its code away.
+  import("./hook.ts")
+    .then(({ runHook }) => runHook(host, argv.toSpliced(firstWordAt(argv), 1), process.stdin))
+    .catch(() => {});
+} else void runCommand(argv);

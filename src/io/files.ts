@@ -1,8 +1,6 @@
-import { randomBytes } from "node:crypto";
 import {
   closeSync,
   type Dirent,
-  fstatSync,
   fsyncSync,
   lstatSync,
   mkdirSync,
@@ -18,7 +16,6 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import * as z from "zod/mini";
 import { systemCode } from "../core/errors.ts";
 
 export function unlessMissing<Result>(read: () => Result): Result | undefined {
@@ -71,17 +68,21 @@ export function readIfPresent(path: string): Buffer | undefined {
   return unlessMissing(() => readFileSync(path));
 }
 
+/** Reading into one buffer and copying is quicker than asking each file for its size. */
+let scratch = Buffer.alloc(0);
+
 /** Reads one byte past `limit` at most, so that a huge file or an endless pipe is refused quickly. */
 export function readUpTo(path: string, limit: number): Buffer {
+  if (scratch.length <= limit) scratch = Buffer.allocUnsafeSlow(limit + 1);
   const file = openSync(path, "r");
   try {
-    const stats = fstatSync(file);
-    const buffer = Buffer.allocUnsafe(stats.isFile() ? Math.min(stats.size, limit + 1) : limit + 1);
     let length = 0;
-    for (let read = 1; read > 0 && length < buffer.length; length += read) {
-      read = readSync(file, buffer, length, buffer.length - length, null);
+    for (let read = 1; read > 0 && length <= limit; length += read) {
+      read = readSync(file, scratch, length, limit + 1 - length, null);
     }
-    return buffer.subarray(0, length);
+    const bytes = Buffer.allocUnsafe(length);
+    scratch.copy(bytes, 0, 0, length);
+    return bytes;
   } finally {
     closeSync(file);
   }
@@ -102,9 +103,9 @@ export function writeAtomically(
   const { mode = statOf(path)?.mode, durable = true, temporaryPrefix = ".sessledger-" } = options;
   const folder = dirname(path);
   if (mkdirSync(folder, { recursive: true }) && durable) flush(dirname(folder));
-  const temporary = join(folder, temporaryPrefix + randomBytes(6).toString("hex"));
+  const temporary = join(folder, temporaryPrefix + Math.random().toString(36).slice(2));
   try {
-    writeFileSync(temporary, content, { mode, flush: durable });
+    writeFileSync(temporary, content, { mode, flag: "wx", flush: durable });
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
@@ -124,23 +125,6 @@ export function flush(path: string): void {
     if (!["EINVAL", "EPERM", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
   } finally {
     closeSync(handle);
-  }
-}
-
-/** Reads a file of the tool's own. One that is missing or damaged reads as nothing. */
-export function readState<Model extends z.ZodMiniType>(
-  path: string,
-  model: Model,
-): z.output<Model> | undefined {
-  return attempt(() => z.parse(model, JSON.parse(readFileSync(path, "utf8"))));
-}
-
-/** For what can be worked out again, so that a full disk does not fail the command over it. */
-export function writeCache(path: string, value: unknown): void {
-  try {
-    if (statOf(dirname(path))) writeAtomically(path, JSON.stringify(value), { durable: false });
-  } catch (error) {
-    if (!systemCode(error)) throw error;
   }
 }
 

@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
 import { homedir, hostname, userInfo } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { systemCode } from "../core/errors.ts";
+
+/** Starts this program as a helper thread. No shell can pass it. */
+export const HELPER_ARGUMENT = "\0helper";
 
 export type Variables = Record<string, string | undefined>;
 
@@ -22,6 +25,8 @@ export interface Host {
   columns?: number;
   /** The folder that holds `dist` and `action.yml`. */
   installRoot: string;
+  /** The file that started this program. */
+  entry: string;
   now(): number;
   random(): number;
   /** One line on standard error, during long work. */
@@ -32,7 +37,8 @@ export interface Host {
   startDetached(args: string[]): void;
 }
 
-export function hostOf(running: NodeJS.Process, installRoot: string, interactive: boolean): Host {
+export function hostOf(running: NodeJS.Process, entry: string, interactive: boolean): Host {
+  const installRoot = dirname(dirname(entry));
   return {
     cwd: currentFolder(running),
     variables: running.env,
@@ -45,6 +51,7 @@ export function hostOf(running: NodeJS.Process, installRoot: string, interactive
     progress: (text) => void running.stderr.write(`${text}\n`),
     interactive,
     installRoot,
+    entry,
     now: Date.now,
     random: Math.random,
     signal(pid, signal) {

@@ -12,11 +12,12 @@ import {
   type Processes,
   stillRunning,
 } from "../core/terminal/processes.ts";
-import { attempt, listFolder, readState, statOf } from "./files.ts";
+import { attempt, listFolder, statOf } from "./files.ts";
 import { harnessHome } from "./harness-files.ts";
 import type { Host } from "./host.ts";
 import { openFiles } from "./process-table.ts";
 import { run } from "./run.ts";
+import { readState } from "./state-files.ts";
 
 const text = z.catch(z.optional(z.string()), undefined);
 const entryModel = z.object({

@@ -28,7 +28,7 @@ export async function readDatabase<Result>(path: string, read: (query: Query) =>
 
 function loadBuiltIn(): BuiltIn | undefined {
   try {
-    return createRequire(import.meta.url)("node:sqlite") as BuiltIn;
+    return createRequire(__filename)("node:sqlite") as BuiltIn;
   } catch {
     return undefined;
   }

@@ -10,13 +10,17 @@ import { hook, imports, pushes, record, transcripts } from "./writing.js";
 
 const CASES = { record, hook, check, list, scale, imports, transcripts, pushes, action, watch };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES);
-if (chosen.some((name) => !Object.hasOwn(CASES, name))) throw new Error(`The cases are ${Object.keys(CASES).join(", ")}.`);
+if (chosen.some((name) => !Object.hasOwn(CASES, name))) {
+  throw new Error(`The cases are ${Object.keys(CASES).join(", ")}.`);
+}
 
 installPeers();
 const box = sandbox();
 const ledgers = new Map();
 const ledgerOf = (size) => ledgers.get(size) ?? ledgers.set(size, bigLedger(box, size)).get(size);
-console.log(`${cpus().length} cores (${cpus()[0].model}), Node ${process.versions.node}, ${box.git("--version")}\n`);
+console.log(
+  `${cpus().length} cores (${cpus()[0].model}), Node ${process.versions.node}, ${box.git("--version")}\n`,
+);
 row("Work, records", "sessledger", "Baseline", "Ratio", "Target");
 row("---", "---", "---", "---", "---");
 try {

@@ -12,7 +12,9 @@ export async function bigLedger(box, size) {
   for (let n = 0; n < size; n++) {
     const { id, text } = madeUpRecord(n);
     if (n % (size / COMMITS) === 0) {
-      stream.push(`commit refs/heads/main\ncommitter Dev <dev@example.test> ${1767225600 + n} +0000\ndata 7\nrecord\n`);
+      stream.push(
+        `commit refs/heads/main\ncommitter Dev <dev@example.test> ${1767225600 + n} +0000\ndata 7\nrecord\n`,
+      );
       if (n === 0) stream.push("from refs/heads/main^0\n");
     }
     stream.push(`M 100644 inline ${pathOf(id)}\ndata ${Buffer.byteLength(text)}\n${text}\n`);

@@ -11,9 +11,26 @@ export const peer = (script, ...args) => node(join(PROJECT, "test/bench/peers", 
 export const tool = (name) => join(TOOLS, name === "ajv" ? "ajv/node_modules/.bin" : "peers/bin", name);
 
 export function installPeers() {
-  const install = (program, ...args) => execFileSync(program, args, { stdio: ["ignore", "ignore", "inherit"] });
-  if (!existsSync(tool("jq"))) install("micromamba", "create", "-y", "-q", "-p", join(TOOLS, "peers"), "-c", "conda-forge", "check-jsonschema", "jq", "time");
-  if (!existsSync(tool("ajv"))) install("npm", "install", "--no-save", "--prefix", join(TOOLS, "ajv"), "ajv-cli@5.0.0");
+  const install = (program, ...args) =>
+    execFileSync(program, args, { stdio: ["ignore", "ignore", "inherit"] });
+  if (!existsSync(tool("jq"))) {
+    install(
+      "micromamba",
+      "create",
+      "-y",
+      "-q",
+      "-p",
+      join(TOOLS, "peers"),
+      "-c",
+      "conda-forge",
+      "check-jsonschema",
+      "jq",
+      "time",
+    );
+  }
+  if (!existsSync(tool("ajv"))) {
+    install("npm", "install", "--no-save", "--prefix", join(TOOLS, "ajv"), "ajv-cli@5.0.0");
+  }
 }
 
 /** Runs whole processes one after another. A failure is no measurement, so it stops the benchmark. */
@@ -22,7 +39,11 @@ export function time(box, { commands, cwd = box.root, input, env }) {
   let stdout;
   for (const [program, ...args] of commands) {
     const ran = spawnSync(program, args, { cwd, input, env: { ...box.env, ...env }, maxBuffer: 2 ** 30 });
-    assert.equal(ran.status, 0, `${program} ${args.slice(0, 5).join(" ")}: ${ran.error ?? ran.stderr.toString() + ran.stdout.toString().slice(0, 2000)}`);
+    assert.equal(
+      ran.status,
+      0,
+      `${program} ${args.slice(0, 5).join(" ")}: ${ran.error ?? ran.stderr.toString() + ran.stdout.toString().slice(0, 2000)}`,
+    );
     stdout = ran.stdout;
   }
   return { ms: performance.now() - start, stdout };
@@ -31,7 +52,10 @@ export function time(box, { commands, cwd = box.root, input, env }) {
 /** The largest resident set of any one process of a run, in MB. */
 export function peakMemory(box, job) {
   const report = box.at("memory");
-  time(box, { ...job, commands: job.commands.map((command) => [tool("time"), "-f", "%M", "-o", report, ...command]) });
+  time(box, {
+    ...job,
+    commands: job.commands.map((command) => [tool("time"), "-f", "%M", "-o", report, ...command]),
+  });
   return Number(box.read("memory")) / 1024;
 }
 
@@ -56,10 +80,20 @@ export const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 /** One line of the report. The target is `atMost` times the baseline, or `faster` times faster than it. */
 export function compare(work, ours, baseline, theirs, { atMost, faster } = {}) {
   const ratio = faster ? `${(theirs / ours).toFixed(1)} × faster` : `${(ours / theirs).toFixed(2)} ×`;
-  const target = faster ? `${faster} × faster: ${verdict(theirs / ours >= faster)}` : atMost ? `${atMost} ×: ${verdict(ours / theirs <= atMost)}` : "";
+  const target = faster
+    ? `${faster} × faster: ${verdict(theirs / ours >= faster)}`
+    : atMost
+      ? `${atMost} ×: ${verdict(ours / theirs <= atMost)}`
+      : "";
   row(work, shown(ours), `${baseline}, ${shown(theirs)}`, ratio, target);
 }
 
 export function bounded(work, value, unit, limit) {
-  row(work, `${value.toFixed(unit === "MB" || Number.isInteger(value) ? 0 : 2)} ${unit}`, "", "", limit ? `under ${limit}: ${verdict(value < limit)}` : "");
+  row(
+    work,
+    `${value.toFixed(unit === "MB" || Number.isInteger(value) ? 0 : 2)} ${unit}`,
+    "",
+    "",
+    limit ? `under ${limit}: ${verdict(value < limit)}` : "",
+  );
 }

@@ -18,7 +18,10 @@ function cpuSeconds(pid) {
 export async function watch(box, ledgerOf) {
   const ledger = await ledgerOf(1000);
   const agents = Array.from({ length: 67 }, (_, n) => {
-    const [agent, { id, text }] = [spawn("sleep", ["600"], { stdio: "ignore" }), madeUpTranscript(3_000_000 + n, 10)];
+    const [agent, { id, text }] = [
+      spawn("sleep", ["600"], { stdio: "ignore" }),
+      madeUpTranscript(3_000_000 + n, 10),
+    ];
     box.write(`home/.claude/projects/-srv-app/${id}.jsonl`, text);
     box.write(`home/.claude/sessions/${agent.pid}.json`, { sessionId: id, cwd: "/srv/app", status: "idle" });
     return agent;
@@ -29,7 +32,12 @@ export async function watch(box, ledgerOf) {
     await sleep(3000);
     const before = cpuSeconds(watcher.pid);
     await sleep(SECONDS * 1000);
-    bounded("`watch`, 67 idle sessions", (100 * (cpuSeconds(watcher.pid) - before)) / SECONDS, "% of a core", 2);
+    bounded(
+      "`watch`, 67 idle sessions",
+      (100 * (cpuSeconds(watcher.pid) - before)) / SECONDS,
+      "% of a core",
+      2,
+    );
   } finally {
     for (const started of [watcher, ...agents]) started.kill();
   }

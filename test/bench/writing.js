@@ -10,7 +10,14 @@ let made = 1_000_000;
 function addAndCommit(folder) {
   const { id, text } = madeUpRecord(made++);
   folder.write(pathOf(id), text);
-  return { path: pathOf(id), cwd: folder.dir, commands: [[...GIT, "add", pathOf(id)], [...GIT, "commit", "-q", "-m", id]] };
+  return {
+    path: pathOf(id),
+    cwd: folder.dir,
+    commands: [
+      [...GIT, "add", pathOf(id)],
+      [...GIT, "commit", "-q", "-m", id],
+    ],
+  };
 }
 
 export async function record(box, ledgerOf) {
@@ -18,17 +25,23 @@ export async function record(box, ledgerOf) {
     const ledger = await ledgerOf(size);
     box.git("clone", "-q", ledger.dir, "plain");
     const plain = box.folder("plain");
-    const ours = () => ({ commands: [cli("record", "--from", "-", "--ledger", ledger.dir)], input: madeUpRecord(made++).text });
+    const ours = () => ({
+      commands: [cli("record", "--from", "-", "--ledger", ledger.dir)],
+      input: madeUpRecord(made++).text,
+    });
     const first = time(box, ours()).ms;
     const times = await race(15, {
       ours: () => time(box, ours()),
       node: () => time(box, { commands: [node("-e", "0")] }),
       git: () => time(box, addAndCommit(plain)),
-      isomorphic: () => time(box, { commands: [peer("isomorphic-commit.js", plain.dir, addAndCommit(plain).path)] }),
+      isomorphic: () =>
+        time(box, { commands: [peer("isomorphic-commit.js", plain.dir, addAndCommit(plain).path)] }),
     });
     const work = `\`record\`, ${size.toLocaleString("en")}`;
     compare(work, times.ours, "`node -e 0`", times.node, size === 10_000 ? { atMost: 7 } : {});
-    if (size === 10_000) compare(work, times.ours, "isomorphic-git add, commit", times.isomorphic, { faster: 3 });
+    if (size === 10_000) {
+      compare(work, times.ours, "isomorphic-git add, commit", times.isomorphic, { faster: 3 });
+    }
     compare(work, times.ours, "git add, commit", times.git, size === 100_000 ? { atMost: 2 } : {});
     if (size === 100_000) {
       compare(`${work}, a clone's first`, first, "a later one", times.ours);
@@ -39,8 +52,14 @@ export async function record(box, ledgerOf) {
 }
 
 export async function hook(box) {
-  const fire = (event) => ({ commands: [cli("hook", "claude", "--ledger", box.at("hooked"))], input: JSON.stringify({ cwd: "/srv/app", ...event }) });
-  const [prompt, session_id] = [{ hook_event_name: "UserPromptSubmit", prompt: "Fix the upload" }, madeUpRecord(0).id];
+  const fire = (event) => ({
+    commands: [cli("hook", "claude", "--ledger", box.at("hooked"))],
+    input: JSON.stringify({ cwd: "/srv/app", ...event }),
+  });
+  const [prompt, session_id] = [
+    { hook_event_name: "UserPromptSubmit", prompt: "Fix the upload" },
+    madeUpRecord(0).id,
+  ];
   const settle = (timed) => {
     // The sweep that a hook leaves behind must not slow the next contender.
     time(box, { commands: [["sleep", "0.7"]] });
@@ -53,7 +72,12 @@ export async function hook(box) {
     later: () => time(box, fire({ ...prompt, session_id })),
     end: () => settle(time(box, fire({ hook_event_name: "SessionEnd", session_id }))),
   });
-  for (const [name, event] of Object.entries({ start: "a start", first: "a first prompt", later: "a later prompt", end: "an end" })) {
+  for (const [name, event] of Object.entries({
+    start: "a start",
+    first: "a first prompt",
+    later: "a later prompt",
+    end: "an end",
+  })) {
     compare(`\`hook\`, ${event}`, times[name], "`node -e 0`", times.node, { atMost: 2 });
   }
 }
@@ -63,7 +87,10 @@ export async function imports(box) {
     const { id, text } = madeUpTranscript(n, 10);
     box.write(`transcripts/project-${n % 20}/${id}.jsonl`, text);
   }
-  const run = (ledger) => time(box, { commands: [cli("import", "transcripts", box.at("transcripts"), "--json", "--ledger", box.at(ledger))] });
+  const run = (ledger) =>
+    time(box, {
+      commands: [cli("import", "transcripts", box.at("transcripts"), "--json", "--ledger", box.at(ledger))],
+    });
   const times = await race(3, {
     ours(round) {
       const timed = run(`imported-${round}`);
@@ -77,7 +104,12 @@ export async function imports(box) {
     },
   });
   compare("`import transcripts`, 1,000", times.ours, "1,000 git add, commit", times.git, { faster: 5 });
-  bounded("`import transcripts` again", 1000 - JSON.parse(run("imported-1").stdout).data.files_skipped, "files read", 1);
+  bounded(
+    "`import transcripts` again",
+    1000 - JSON.parse(run("imported-1").stdout).data.files_skipped,
+    "files read",
+    1,
+  );
 }
 
 export async function transcripts(box) {
@@ -86,7 +118,10 @@ export async function transcripts(box) {
   while (statSync(path).size < 2 ** 30) writeSync(file, part);
   closeSync(file);
   const ours = { commands: [cli("record", "--transcript", path, "--dry-run", "--ledger", box.at("none"))] };
-  const times = await race(3, { ours: () => time(box, ours), lines: () => time(box, { commands: [peer("parse-lines.js", path)] }) });
+  const times = await race(3, {
+    ours: () => time(box, ours),
+    lines: () => time(box, { commands: [peer("parse-lines.js", path)] }),
+  });
   compare("Reading 1 GB of transcript", times.ours, "parsing each line", times.lines, { atMost: 1.5 });
   bounded("Reading 1 GB of transcript", peakMemory(box, ours), "MB");
   rmSync(path);
@@ -104,13 +139,24 @@ export async function pushes() {
   };
   const [ours, loop] = [[], []];
   for (let round = 0; round < 3; round++) {
-    ours.push(await together((_, ledger) => ledger.must(["record", "--from", "-"], { input: madeUpRecord(made++).text }), (_, ledger) => ledger.sync()));
+    ours.push(
+      await together(
+        (_, ledger) => ledger.must(["record", "--from", "-"], { input: madeUpRecord(made++).text }),
+        (_, ledger) => ledger.sync(),
+      ),
+    );
     loop.push(
       await together(
         (box, ledger) => time(box, addAndCommit(ledger)),
-        (box, ledger) => start("sh", ["-c", 'until "$@" pull -q --rebase && "$@" push -q; do :; done', "sh", ...GIT], { cwd: ledger.dir, env: box.env }),
+        (box, ledger) =>
+          start("sh", ["-c", 'until "$@" pull -q --rebase && "$@" push -q; do :; done', "sh", ...GIT], {
+            cwd: ledger.dir,
+            env: box.env,
+          }),
       ),
     );
   }
-  compare("32 clones pushing at once", median(ours), "`pull --rebase && push` loop", median(loop), { atMost: 0.7 });
+  compare("32 clones pushing at once", median(ours), "`pull --rebase && push` loop", median(loop), {
+    atMost: 0.7,
+  });
 }

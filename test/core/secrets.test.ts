@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { maskRecord, maskText, mayHoldSecret } from "../../src/core/secrets/mask.ts";
+import { maskRecord, maskText } from "../../src/core/secrets/mask.ts";
+import { mayHoldSecret } from "../../src/core/secrets/suspect.ts";
 import { deriveTitle } from "../../src/core/transcript/title.ts";
 import { madeUpToken, uuid } from "../support/sandbox.js";
 

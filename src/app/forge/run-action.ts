@@ -35,7 +35,7 @@ export async function runAction(caller: Host, request: ActionRequest): Promise<A
       : defaultRulebook(forgeHost));
   }
 
-  const alone = checkWorkFiles(root, book);
+  const alone = await checkWorkFiles(host, root, book);
   const pace = newPace();
   const site = {
     server,

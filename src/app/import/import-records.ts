@@ -14,7 +14,6 @@ import { type ReadRecord, readRecord } from "../../core/record/read.ts";
 import { maskRecord } from "../../core/secrets/mask.ts";
 import { attempt, isFolder, listFolder, readUpTo } from "../../io/files.ts";
 import { listLedgerFiles } from "../../io/record-files.ts";
-import { attemptWrite } from "../capture/write-facts.ts";
 import type { Outcome } from "../outcome.ts";
 import { changedFiles, type Imported, type ImportRun, runJobs } from "./import-run.ts";
 
@@ -103,9 +102,7 @@ function importFiles(run: ImportRun, files: string[], read: Read): Promise<Outco
       notices: [],
     });
     const work = async () =>
-      run.isExcluded(incoming.cwd)
-        ? ("excluded" as const)
-        : attemptWrite(host, { ...target, id, verb: "import", edit });
+      run.isExcluded(incoming.cwd) ? ("excluded" as const) : { ...target, id, verb: "import" as const, edit };
     return { file: marks.map(([file]) => file).join(", "), marks, work };
   });
   return runJobs(run, jobs);

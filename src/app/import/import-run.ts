@@ -2,12 +2,15 @@ import { count } from "../../core/render/text.ts";
 import { MINED_SHAPES } from "../../core/transcript/mine-harvest.ts";
 import { fingerprint } from "../../io/files.ts";
 import type { Host } from "../../io/host.ts";
-import type { Attempt, Target } from "../capture/write-facts.ts";
+import type { Target } from "../capture/write-facts.ts";
 import { type Handled, openHandled } from "../ledger/handled.ts";
 import type { Outcome } from "../outcome.ts";
 import { exclusionTest } from "../user-config.ts";
+import { type Attempt, attemptWrites } from "../write-many.ts";
+import type { Write } from "../write-record.ts";
 
-const SAVE_EVERY = 20;
+/** Batches grow, so that the first records show soon and other writers never wait long. */
+const [FIRST_BATCH, LARGEST_BATCH] = [20, 320];
 
 export interface Imported {
   created: number;
@@ -35,7 +38,7 @@ export interface ImportRun extends Outcome<Imported> {
 export interface Job {
   file: string;
   marks: [key: string, mark: string][];
-  work(): Promise<Attempt | "empty" | "headless" | "excluded">;
+  work(): Promise<Write | "empty" | "headless" | "excluded">;
 }
 
 export async function startImport(host: Host, target: Target, harvest = false): Promise<ImportRun> {
@@ -73,21 +76,37 @@ export function changedFiles({ handled, data }: ImportRun, paths: string[]): [pa
 /** Each session is a commit of its own, so an import that is interrupted goes on where it stopped. */
 export async function runJobs(run: ImportRun, jobs: Job[]): Promise<Outcome<Imported>> {
   const { host, target, handled, data, notices } = run;
-  for (const [index, { file, marks, ...job }] of jobs.entries()) {
-    const result = await job.work();
-    if (typeof result === "string") data[result]++;
-    else if ("problem" in result) data.left_out.push({ file, reason: result.problem });
-    else {
-      data[result.written.created ? "created" : result.written.changed ? "updated" : "unchanged"]++;
-      notices.push(...result.notices);
+  for (let [done, size] = [0, FIRST_BATCH]; done < jobs.length; size = Math.min(size * 2, LARGEST_BATCH)) {
+    const due: [Job, Write][] = [];
+    for (const job of jobs.slice(done, (done += size))) {
+      const work = await job.work();
+      if (typeof work === "string") note(run, job, work);
+      else due.push([job, work]);
     }
-    // What was excluded or refused is looked at again next time.
-    if (typeof result === "string" ? result !== "excluded" : "written" in result) {
-      for (const [key, mark] of marks) handled.marks.set(key, mark);
-    }
-    if ((index + 1) % SAVE_EVERY > 0 && index + 1 < jobs.length) continue;
+    const attempts = await attemptWrites(
+      host,
+      due.map(([, write]) => write),
+    );
+    due.forEach(([job], at) => note(run, job, attempts[at] as Attempt));
     if (!target.dryRun) await handled.save();
-    host.progress(`${index + 1} of ${count(jobs.length, "session")} done`);
+    host.progress(`${Math.min(done, jobs.length)} of ${count(jobs.length, "session")} done`);
   }
   return { data, findings: [], notices };
+}
+
+function note(
+  { data, notices, handled }: ImportRun,
+  { file, marks }: Job,
+  result: Attempt | "empty" | "headless" | "excluded",
+): void {
+  if (typeof result === "string") data[result]++;
+  else if ("problem" in result) data.left_out.push({ file, reason: result.problem });
+  else {
+    data[result.written.created ? "created" : result.written.changed ? "updated" : "unchanged"]++;
+    notices.push(...result.notices);
+  }
+  // What was excluded or refused is looked at again next time.
+  if (typeof result === "string" ? result !== "excluded" : "written" in result) {
+    for (const [key, mark] of marks) handled.marks.set(key, mark);
+  }
 }

@@ -12,7 +12,7 @@ import { hermesDatabases } from "../../io/hermes.ts";
 import { readLines } from "../../io/lines.ts";
 import { hermesSessions, type Located } from "../capture/hermes-sessions.ts";
 import { type Survey, surveyMachine } from "../capture/survey.ts";
-import { writeFacts } from "../capture/write-facts.ts";
+import { factsWrite } from "../capture/write-facts.ts";
 import type { Outcome } from "../outcome.ts";
 import { damage, factsOfTrace } from "../transcript-facts.ts";
 import { changedFiles, type Imported, type ImportRun, type Job, runJobs } from "./import-run.ts";
@@ -122,7 +122,7 @@ async function importSession(
   const mined = readable.flatMap(({ path, trace }) => mineHarvest(readLines(path), trace.id));
   if (harvest) harvest.mined += mined.length;
   const imported = { status: runs ? "in_progress" : "unreviewed", mustExist: own.length === 0 } as const;
-  return writeFacts(host, target, { id, idSource: "transcript", facts, imported }, (record) =>
+  return factsWrite(target, { id, idSource: "transcript", facts, imported }, (record) =>
     mined.length > 0
       ? withMined(
           record,

@@ -5,11 +5,12 @@ import type { JsonObject } from "../../core/json/value.ts";
 import { idInName, SESSIONS_FOLDER, withOngoingFromName } from "../../core/ledger/layout.ts";
 import { idKey, idOf } from "../../core/record/id.ts";
 import { glance, readRecord } from "../../core/record/read.ts";
-import { maskRecord, mayHoldSecret } from "../../core/secrets/mask.ts";
-import { type FoundFile, listLedgerFiles, readLedgerFile } from "../../io/record-files.ts";
+import { maskRecord } from "../../core/secrets/mask.ts";
+import { mayHoldSecret } from "../../core/secrets/suspect.ts";
+import { type FoundFile, readLedgerFile } from "../../io/record-files.ts";
 import type { Outcome } from "../outcome.ts";
 import { requireFolder } from "./open.ts";
-import { type Rulebook, rulebookOnDisk } from "./rulebook.ts";
+import { type Rulebook, recordFiles, rulebookOnDisk } from "./rulebook.ts";
 
 export interface StoredRecord {
   id: string;
@@ -43,33 +44,50 @@ export function readWhole(
   return undefined;
 }
 
-/** Each session once, quickly and NOT masked: for choosing among records, and not for showing them. */
-export function* scanRecords(
-  root: string,
-  book: Rulebook,
-  notices: string[],
-): Generator<StoredRecord & { text: string; file: LedgerFile }> {
+type Glanced = StoredRecord & { text: string; file: LedgerFile };
+
+/** NOT masked: for choosing among records, and not for showing them. */
+export function readQuickly(root: string, found: FoundFile, notices: string[]): Glanced | undefined {
+  const file = readLedgerFile(root, found);
+  const read = file && (glance(file.bytes) ?? readWhole(file, notices));
+  return (
+    read && {
+      id: read.id,
+      path: found.path,
+      text: read.text,
+      file,
+      record: withOngoingFromName(read.record, found.path),
+    }
+  );
+}
+
+/** Of two files for one session the one that bears its id wins, so the others come last. */
+export function filesByRank(root: string, book: Rulebook): FoundFile[] {
+  const isStray = ({ path }: FoundFile): boolean => !path.startsWith(SESSIONS_FOLDER) && !idInName(path);
+  const files = recordFiles(root, book);
+  return [...files.filter((file) => !isStray(file)), ...files.filter(isStray)];
+}
+
+/** Says whether a file is the first of its session, and names one that is not. */
+export function firstOfEach(notices: string[]): (id: string, path: string) => boolean {
   const seen = new Map<string, string>();
-  // Of two files for one session the one that bears its id wins, so the others wait.
-  const files = listLedgerFiles(root).filter(({ path }) => book.isRecordPath(path));
-  const isStray = ({ path }: FoundFile): number =>
-    Number(!path.startsWith(SESSIONS_FOLDER) && !idInName(path));
-  for (const listed of files.sort((a, b) => isStray(a) - isStray(b))) {
-    const file = readLedgerFile(root, listed);
-    if (!file) continue;
-    const { path } = file;
-    const found = glance(file.bytes) ?? readWhole(file, notices);
-    if (!found) continue;
-    const { id, text, record } = found;
+  return (id, path) => {
     const first = seen.get(idKey(id));
     if (first) {
       notices.push(
         `Left out ${path}: ${first} holds the same session. \`sessledger check --fix\` folds them.`,
       );
-    } else {
-      seen.set(idKey(id), path);
-      yield { id, path, text, file, record: withOngoingFromName(record, path) };
-    }
+    } else seen.set(idKey(id), path);
+    return !first;
+  };
+}
+
+/** Each session once, as `readQuickly` gives it. */
+export function* scanRecords(root: string, book: Rulebook, notices: string[]): Generator<Glanced> {
+  const isFirst = firstOfEach(notices);
+  for (const found of filesByRank(root, book)) {
+    const read = readQuickly(root, found, notices);
+    if (read && isFirst(read.id, read.path)) yield read;
   }
 }
 

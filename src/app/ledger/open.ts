@@ -7,7 +7,7 @@ import type { Host } from "../../io/host.ts";
 import { hasFiles, isLedger } from "./location.ts";
 
 /** Each open repository has a git process that reads for it, so a command that writes often opens it once. */
-const opened = new WeakMap<Host, Map<string, Repository>>();
+const opened = new WeakMap<Host, Map<string, Promise<Repository | undefined>>>();
 
 function noLedger(root: string): LedgerError {
   return new LedgerError("config", `There is no ledger at ${root}.`, {
@@ -15,11 +15,20 @@ function noLedger(root: string): LedgerError {
   });
 }
 
+/** A folder that is no repository yet is asked again next time. */
+export function startOpening(host: Host, root: string): Promise<Repository | undefined> | undefined {
+  if (!statOf(join(root, ".git"))) return undefined;
+  const known = opened.get(host) ?? new Map<string, Promise<Repository | undefined>>();
+  const opening = known.get(root) ?? openRepository(host, root);
+  opened.set(host, known.set(root, opening));
+  const forget = (): boolean => known.delete(root);
+  opening.then((repo) => repo ?? forget(), forget);
+  return opening;
+}
+
 /** The folder's own repository, if it has one, with any interrupted write finished. */
 export async function repositoryOf(host: Host, root: string): Promise<Repository | undefined> {
-  const repo =
-    statOf(join(root, ".git")) && (opened.get(host)?.get(root) ?? (await openRepository(host, root)));
-  if (repo) opened.set(host, new Map(opened.get(host)).set(root, repo));
+  const repo = await startOpening(host, root);
   if (repo && hasUnfinishedMove(repo)) await (await import("./transaction.ts")).recover(repo);
   return repo;
 }

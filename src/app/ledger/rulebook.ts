@@ -5,7 +5,7 @@ import { recordPathTest } from "../../core/ledger/layout.ts";
 import { type Layout, POLICY_FILE, type Policy, parsePolicy } from "../../core/ledger/policy.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { fileAt } from "../../io/git/trees.ts";
-import { readLedgerPath } from "../../io/record-files.ts";
+import { type FoundFile, listLedgerFiles, readLedgerPath } from "../../io/record-files.ts";
 
 /** A policy, made ready to judge files with. */
 export interface Rulebook {
@@ -60,4 +60,8 @@ export async function rulebookInGit(
 
 export function defaultRulebook(forgeHost?: string): Promise<Rulebook> {
   return loadRulebook(async () => undefined, forgeHost);
+}
+
+export function recordFiles(root: string, book: Rulebook): FoundFile[] {
+  return listLedgerFiles(root).filter(({ path }) => book.isRecordPath(path));
 }

@@ -5,12 +5,11 @@ import { sessionIn } from "../../core/ledger/identify.ts";
 import { looksLikeRecord, shardFolder, usualPaths } from "../../core/ledger/layout.ts";
 import type { Version } from "../../core/merge/replay-session.ts";
 import { idKey } from "../../core/record/id.ts";
-import { readState, writeCache } from "../../io/files.ts";
 import { hasCommit } from "../../io/git/history.ts";
 import { stateFolder } from "../../io/git/move-branch.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import {
-  diffTrees,
+  changesByFolder,
   type Entry,
   entryAt,
   LINK_MODE,
@@ -18,8 +17,10 @@ import {
   readTree,
   TREE_MODE,
 } from "../../io/git/trees.ts";
+import { readState, writeCache } from "../../io/state-files.ts";
 import type { Rulebook } from "./rulebook.ts";
 
+const READS_AT_ONCE = 100;
 const straysModel = z.object({ commit: z.string(), strays: z.array(z.tuple([z.string(), z.string()])) });
 
 export async function readVersion(repo: Repository, path: string, entry: Entry): Promise<Version> {
@@ -32,22 +33,32 @@ export async function readVersion(repo: Repository, path: string, entry: Entry):
   };
 }
 
+/** The last answer, for a batch of writes on one commit. */
+let latest: { commit: string; strays: Map<string, string> } | undefined;
+
 /** The files whose path does not give their id away, with that id. Only what changed since last time is read. */
 async function straysAt(repo: Repository, commit: string): Promise<Map<string, string>> {
+  if (latest?.commit === commit) return latest.strays;
   const cacheFile = join(stateFolder(repo), "strays.json");
   let cached = readState(cacheFile, straysModel);
   if (cached && !(await hasCommit(repo, cached.commit))) cached = undefined;
   const strays = new Map(cached?.strays);
-  if (cached?.commit === commit) return strays;
-  for (const { path, after } of await diffTrees(repo, cached?.commit, commit)) {
-    strays.delete(path);
-    const id =
-      after && looksLikeRecord(path)
-        ? sessionIn(path, (await readVersion(repo, path, after)).bytes)
-        : undefined;
-    if (id !== undefined && !usualPaths(id).includes(path.toLowerCase())) strays.set(path, idKey(id));
+  for await (const changes of changesByFolder(repo, cached?.commit, commit)) {
+    for (let at = 0; at < changes.length; at += READS_AT_ONCE) {
+      await Promise.all(
+        changes.slice(at, at + READS_AT_ONCE).map(async ({ path, after }) => {
+          strays.delete(path);
+          const id =
+            after && looksLikeRecord(path)
+              ? sessionIn(path, (await readVersion(repo, path, after)).bytes)
+              : undefined;
+          if (id !== undefined && !usualPaths(id).includes(path.toLowerCase())) strays.set(path, idKey(id));
+        }),
+      );
+    }
   }
-  writeCache(cacheFile, { commit, strays: [...strays] });
+  if (cached?.commit !== commit) writeCache(cacheFile, { commit, strays: [...strays] });
+  latest = { commit, strays };
   return strays;
 }
 

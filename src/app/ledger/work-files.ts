@@ -1,20 +1,51 @@
-import { type CheckedFile, checkFile, type LedgerFile } from "../../core/check/check-file.ts";
+import { type CheckedFile, type LedgerFile } from "../../core/check/check-file.ts";
+import type { Finding } from "../../core/check/finding.ts";
 import { withDuplicates } from "../../core/check/ledger-rules.ts";
 import { decode } from "../../core/json/decode.ts";
-import { listLedgerFiles, readLedgerFile, readLedgerPath } from "../../io/record-files.ts";
+import { parseStrict } from "../../core/json/parse.ts";
+import { asObject, type JsonObject } from "../../core/json/value.ts";
+import type { Host } from "../../io/host.ts";
+import { readLedgerFile, readLedgerPath } from "../../io/record-files.ts";
+import { mapInThreads } from "../../io/threads.ts";
+import { fileJudge, type Judged, type JudgeTask } from "./judge-file.ts";
 import type { Rulebook } from "./rulebook.ts";
+import { recordFiles } from "./rulebook.ts";
 
 /** The records on disk, hand edits included, one at a time. */
 export function* workFiles(root: string, book: Rulebook): Generator<LedgerFile> {
-  for (const found of listLedgerFiles(root)) {
-    const file = book.isRecordPath(found.path) ? readLedgerFile(root, found) : undefined;
+  for (const found of recordFiles(root, book)) {
+    const file = readLedgerFile(root, found);
     if (file) yield file;
   }
 }
 
+/** Reads its record again when that is asked for. */
+class OnDisk implements CheckedFile {
+  declare path: string;
+  declare issues: string[];
+  declare findings: Finding[];
+  readonly #root: string | undefined;
+
+  constructor(root: string, judged: Judged) {
+    Object.assign(this, judged);
+    this.#root = judged.isRecord ? root : undefined;
+  }
+
+  get record(): JsonObject | undefined {
+    const file = this.#root === undefined ? undefined : readLedgerPath(this.#root, this.path);
+    return file && asObject(parseStrict(file.bytes).value);
+  }
+}
+
 /** Each file judged by itself. */
-export function checkWorkFiles(root: string, book: Rulebook): CheckedFile[] {
-  return Array.from(workFiles(root, book), (file) => checkFile(file, book.rules));
+export async function checkWorkFiles(host: Host, root: string, book: Rulebook): Promise<CheckedFile[]> {
+  const task: JudgeTask = { kind: "judge", root, rules: book.rules };
+  const files = recordFiles(root, book);
+  // An owner's schema is compiled code, which cannot be handed to a thread.
+  const judged = book.rules.ownerSchema
+    ? files.map(fileJudge(task))
+    : await mapInThreads(host, task, files, fileJudge(task));
+  return judged.filter((one) => one !== null).map((one) => new OnDisk(root, one));
 }
 
 export function withWorkDuplicates(root: string, files: CheckedFile[]): CheckedFile[] {

@@ -1,16 +1,17 @@
-import { LedgerError } from "../../core/errors.ts";
 import { compareText, type JsonObject } from "../../core/json/value.ts";
-import { type Filters, filterFor } from "../../core/query/filters.ts";
+import { type Filters } from "../../core/query/filters.ts";
 import { type View, viewFor } from "../../core/query/rows.ts";
 import { uniquePrefixes } from "../../core/record/select.ts";
 import { maskText } from "../../core/secrets/mask.ts";
 import type { Host } from "../../io/host.ts";
 import { readLedgerPath } from "../../io/record-files.ts";
-import { readWhole, scanRecords } from "../ledger/all-records.ts";
+import { mapInThreads } from "../../io/threads.ts";
+import { filesByRank, firstOfEach, readWhole } from "../ledger/all-records.ts";
 import { repositoryOf, requireFolder } from "../ledger/open.ts";
 import { rulebookOnDisk } from "../ledger/rulebook.ts";
 import type { Outcome } from "../outcome.ts";
 import { forgeOf, upstreamOf } from "../sync/upstream.ts";
+import { fileSifter, type SiftTask } from "./sift-file.ts";
 
 export interface ListRequest extends Filters {
   root: string;
@@ -37,49 +38,34 @@ export async function listSessions(
   requireFolder(root);
   const [book, repo] = await Promise.all([rulebookOnDisk(root), repositoryOf(host, root)]);
   const forge = forgeOf(repo && upstreamOf(repo, undefined));
-  const around = { now: host.now(), forgeHost: forge && new URL(forge.server).host };
-  // Among free words an issue still means that issue, and not every record with its number.
-  const tests = [
-    given,
-    ...words.filter((word) => IS_REFERENCE.test(word)).map((word) => ({ ref: [word] })),
-  ].map((filters) => filterFor(filters, around));
-  const query = words.filter((word) => !IS_REFERENCE.test(word)).join(" ");
-  const search = query.trim() ? (await import("../../core/query/search.ts")).searchFor(query) : undefined;
-  if (search?.words === 0) {
-    throw new LedgerError("usage", `"${query}" holds no word to search for.`, {
-      hint: "Write letters, digits or emoji.",
-    });
-  }
-
-  const view = viewFor(given);
-  const [notices, ids]: [string[], string[]] = [[], []];
-  let hits: { id: string; path: string; score: number; order: number; rows: string[][] }[] = [];
-  let mostWords = 1;
-  for (const { id, path, text, record } of scanRecords(root, book, notices)) {
-    ids.push(id);
-    if ((search && search.atBest(text) < mostWords) || !tests.every((test) => test(record, text))) continue;
-    const match = search?.match(record) ?? { words: 1, score: 0 };
-    if (match.words > mostWords) [hits, mostWords] = [[], match.words];
-    if (match.words === mostWords) {
-      hits.push({
-        id,
-        path,
-        score: given.held ? 0 : match.score,
-        order: view.order(record),
-        rows: asRows ? view.rows(record) : [],
-      });
-    }
-  }
-  if (search && hits.length > 0 && mostWords < search.words) {
-    notices.push(`No session has every word. These have ${mostWords} of the ${search.words}.`);
-  }
-  hits = hits
-    .sort((a, b) => b.score - a.score || a.order - b.order || compareText(a.id, b.id))
+  const task: SiftTask = {
+    kind: "sift",
+    root,
+    asRows,
+    // Among free words an issue still means that issue, and not every record with its number.
+    filters: [given, ...words.filter((word) => IS_REFERENCE.test(word)).map((word) => ({ ref: [word] }))],
+    query: words.filter((word) => !IS_REFERENCE.test(word)).join(" "),
+    now: host.now(),
+    forgeHost: forge && new URL(forge.server).host,
+  };
+  const files = filesByRank(root, book);
+  const sifted = await mapInThreads(host, task, files, fileSifter(task));
+  const notices = sifted.flatMap((one) => one.notices ?? []);
+  const isFirst = firstOfEach(notices);
+  const found = sifted.flatMap(({ id, hit }, at) => {
+    const path = files[at]?.path ?? "";
+    return id && isFirst(id, path) && hit ? { id, path, ...hit } : [];
+  });
+  const missing = found.reduce((least, hit) => Math.min(least, hit.missing), Infinity);
+  if (missing > 0 && found.length > 0) notices.push(`No session has every word. These lack ${missing}.`);
+  const hits = found
+    .filter((hit) => hit.missing === missing)
+    .sort((a, b) => (given.held ? 0 : b.score - a.score) || a.order - b.order || compareText(a.id, b.id))
     .slice(0, limit);
   const data: Listed = {
-    view,
+    view: viewFor(given),
     rows(short) {
-      const prefixOf = short ? uniquePrefixes(ids) : (id: string) => id;
+      const prefixOf = short ? uniquePrefixes(sifted.flatMap(({ id }) => id ?? [])) : (id: string) => id;
       return hits.flatMap(({ id, rows }) => rows.map((cells) => [prefixOf(id), ...cells.map(maskText)]));
     },
     *records() {

@@ -13,9 +13,10 @@ import {
   snapshotModel,
 } from "../../core/restore/snapshot.ts";
 import type { Binding } from "../../core/terminal/binding.ts";
-import { attempt, isFolder, readState } from "../../io/files.ts";
+import { attempt, isFolder } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 import { withLock } from "../../io/lock.ts";
+import { readState } from "../../io/state-files.ts";
 import { markRestored, readLayout } from "../../io/tmux-layout.ts";
 import { gatherFacts } from "../capture/session-facts.ts";
 import { type Survey, surveyWithPanes } from "../capture/survey.ts";

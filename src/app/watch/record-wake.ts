@@ -6,8 +6,9 @@ import { describeWake, observationFor } from "../../core/watch/observation.ts";
 import type { Wake } from "../../core/watch/turns.ts";
 import { gatherFacts } from "../capture/session-facts.ts";
 import type { Survey } from "../capture/survey.ts";
-import { attemptWrite, type Target } from "../capture/write-facts.ts";
+import { type Target } from "../capture/write-facts.ts";
 import type { Outcome } from "../outcome.ts";
+import { attemptWrite } from "../write-many.ts";
 import type { Watched } from "./look-at.ts";
 
 const STATUS_AFTER = { ended: "unreviewed", died: "interrupted" } as const;

@@ -2,9 +2,10 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/errors.ts";
-import { listFolder, readState, writeAtomically } from "../../io/files.ts";
+import { listFolder, writeAtomically } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 import { lockHolder, tryLock } from "../../io/lock.ts";
+import { readState } from "../../io/state-files.ts";
 
 const text = z.optional(z.string());
 

@@ -7,8 +7,9 @@ import { digest } from "../../core/render/digest.ts";
 import { atMost } from "../../core/render/text.ts";
 import type { Plan } from "../../core/wrap/plan.ts";
 import { contentMark } from "../../io/content-mark.ts";
-import { attempt, listFolder, readState, statOf, writeAtomically } from "../../io/files.ts";
+import { attempt, listFolder, statOf, writeAtomically } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
+import { readState } from "../../io/state-files.ts";
 
 /** What a plan that was shown rests on. */
 const shownModel = z.object({

@@ -45,11 +45,10 @@ interface Limits {
 }
 
 export function auditLedger(files: CheckedFile[], limits: Limits): Audit {
-  const records = [...groupById(files).values()].flatMap(([file]) =>
-    file?.id && file.record
-      ? [{ id: file.id, path: file.path, record: withOngoingFromName(file.record, file.path) }]
-      : [],
-  );
+  const records = [...groupById(files).values()].flatMap(([file]) => {
+    const { id, path = "", record } = file ?? {};
+    return id && record ? [{ id, path, record: withOngoingFromName(record, path) }] : [];
+  });
   const sessions = records
     .filter(({ record }) => (timeOf(record.review_after) ?? 0) <= limits.now)
     .map(({ id, path, record }) => toEntry(id, path, record, limits))

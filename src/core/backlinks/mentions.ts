@@ -1,6 +1,5 @@
 import { type CheckedFile, isValid, type ValidFile } from "../check/check-file.ts";
 import { issueKey } from "../check/references.ts";
-import { asObject } from "../json/value.ts";
 import { globMatcher, POLICY_FILE, type Policy } from "../ledger/policy.ts";
 
 export interface Mention {
@@ -15,13 +14,14 @@ export function mentionsIn(
   moved: Record<string, string> = {},
 ): Map<string, Mention> {
   const mentions = new Map<string, Mention>();
+  const anyMoved = Object.keys(moved).length > 0;
   for (const file of files.filter(isValid)) {
-    if (asObject(file.record.metadata).imported && !policy.backlinks.imported) continue;
+    if (file.imported && !policy.backlinks.imported) continue;
     for (const written of file.issues) {
-      const issue = moved[issueKey(written)] ?? written;
-      const mention = mentions.get(issueKey(issue)) ?? { issue, sessions: [] };
-      if (mention.sessions.at(-1) !== file) mention.sessions.push(file);
-      mentions.set(issueKey(issue), mention);
+      const issue = (anyMoved && moved[issueKey(written)]) || written;
+      const mention = mentions.get(issueKey(issue));
+      if (!mention) mentions.set(issueKey(issue), { issue, sessions: [file] });
+      else if (mention.sessions.at(-1) !== file) mention.sessions.push(file);
     }
   }
   return mentions;
@@ -45,7 +45,11 @@ export function allowTest(globs: string[]): (issue: string) => boolean {
     globs.map((glob) => (glob === "*" ? "*/*" : glob)),
     { nocase: true },
   );
-  return (issue) => matches(repoOfIssue(issue));
+  const known = new Map<string, boolean>();
+  return (issue) => {
+    const repo = repoOfIssue(issue);
+    return known.get(repo) ?? known.set(repo, matches(repo)).get(repo) === true;
+  };
 }
 
 export function howToAllow(globs: string[], repo: string): string {

@@ -41,8 +41,7 @@ export function changedIssues(
 ): string[] {
   return [...new Set([...after.keys(), ...before.keys()])].filter((issue) => {
     const [old, now] = [before.get(issue)?.sessions ?? [], after.get(issue)?.sessions ?? []];
-    const records = new Set(old.map(({ record }) => record));
-    if (old.length === now.length && now.every(({ record }) => records.has(record))) return false;
+    if (old.length === now.length && now.every((file, at) => file === old[at])) return false;
     return renderBacklink(site, old, true) !== renderBacklink(site, now, true);
   });
 }

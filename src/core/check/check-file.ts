@@ -3,7 +3,8 @@ import { asList, asObject, asText, isObject, type JsonObject } from "../json/val
 import { idInName } from "../ledger/layout.ts";
 import { idOf } from "../record/id.ts";
 import { NOT_AN_OBJECT, newerFormat } from "../record/read.ts";
-import { maskRecord, mayHoldSecret } from "../secrets/mask.ts";
+import { maskRecord } from "../secrets/mask.ts";
+import { mayHoldSecret } from "../secrets/suspect.ts";
 import { type Finding, isError, type Problem, toFindings } from "./finding.ts";
 import { identityProblems } from "./identity-rules.ts";
 import { misspeltProblems } from "./misspelt-rule.ts";
@@ -29,6 +30,8 @@ export interface CheckedFile {
   /** The id inside the file. */
   id?: string;
   record?: JsonObject;
+  /** From `metadata`, so that working out back-links needs no record. */
+  imported?: boolean;
   issues: string[];
   findings: Finding[];
 }
@@ -68,20 +71,23 @@ export function checkFile({ path, bytes, isLink }: LedgerFile, options: RuleOpti
     ...misspeltProblems(value),
     ...conflictProblems(value),
   ]);
-  return { path, id, record: value, issues: references.issues, findings };
+  return {
+    path,
+    id,
+    record: value,
+    imported: Boolean(asObject(value.metadata).imported),
+    issues: references.issues,
+    findings,
+  };
 }
 
 export function isValid(file: CheckedFile): file is ValidFile {
-  return file.id !== undefined && file.record !== undefined && !file.findings.some(isError);
+  return file.id !== undefined && !file.findings.some(isError);
 }
 
 /** The session that a file stands for, even when it is broken. */
-export function claimedId({
-  id,
-  path,
-  record,
-}: Pick<CheckedFile, "id" | "path" | "record">): string | undefined {
-  return id ?? (record ? undefined : idInName(path));
+export function claimedId(file: Pick<CheckedFile, "id" | "path" | "record">): string | undefined {
+  return file.id ?? (file.record ? undefined : idInName(file.path));
 }
 
 function secretProblems(record: JsonObject): Problem[] {

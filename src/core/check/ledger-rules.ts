@@ -29,7 +29,7 @@ export function withDuplicates(
         hint: "Run `sessledger check --fix` to fold them into one.",
       },
     ]);
-    return { ...file, findings: [...file.findings, ...found] };
+    return { ...file, record: file.record, findings: [...file.findings, ...found] };
   });
 }
 
@@ -44,9 +44,13 @@ export function droppedFiles(
   earlier: CheckedFile[],
   present: CheckedFile[],
 ): (CheckedFile & { id: string })[] {
+  if (earlier.length === 0) return [];
   const ids = new Set(present.map((file) => idKey(claimedId(file) ?? "")));
   // A file that can no longer be read is a fault of its own, and may well hold its session still.
-  const unreadable = new Set(present.filter((file) => !file.record).map((file) => file.path));
+  const paths = new Set(earlier.map(({ path }) => path));
+  const unreadable = new Set(
+    present.filter((file) => paths.has(file.path) && !file.record).map((file) => file.path),
+  );
   return earlier.flatMap((file) => {
     const id = claimedId(file);
     return id === undefined || ids.has(idKey(id)) || unreadable.has(file.path) ? [] : [{ ...file, id }];

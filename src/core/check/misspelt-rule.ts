@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { isObject, type Json, type JsonObject, type Path } from "../json/value.ts";
+import { isObject, type Json, type Path } from "../json/value.ts";
 import { RECORD_SHAPE, type Shape } from "../record/shape.ts";
 import type { Problem } from "./finding.ts";
 
@@ -15,26 +15,29 @@ const KEPT_AS_THEY_ARE = new Set([
   "owners",
 ]);
 
-export function misspeltProblems(record: JsonObject): Problem[] {
-  const problems: Problem[] = [];
-  const walk = (value: Json | undefined, { item, fields }: Shape, path: Path): void => {
-    if (item && Array.isArray(value)) value.forEach((one, index) => walk(one, item, [...path, index]));
-    if (!fields || !isObject(value)) return;
-    for (const key of Object.keys(value)) {
-      const field = fields.get(key);
-      if (field?.item || field?.fields) walk(value[key], field, [...path, key]);
-      const meant = field ? undefined : nearMiss(key, fields);
-      if (!meant) continue;
-      problems.push({
-        rule: "misspelt-field",
-        path: [...path, key],
-        onKey: true,
-        message: `"${key}" is kept, but nothing reads it.`,
-        hint: `If you meant "${meant}", rename it.`,
-      });
-    }
-  };
-  walk(record, RECORD_SHAPE, []);
+export function misspeltProblems(
+  value: Json | undefined,
+  { item, fields } = RECORD_SHAPE,
+  path: Path = [],
+  problems: Problem[] = [],
+): Problem[] {
+  if (item?.fields && Array.isArray(value)) {
+    value.forEach((one, index) => isObject(one) && misspeltProblems(one, item, [...path, index], problems));
+  }
+  if (!fields || !isObject(value)) return problems;
+  for (const key in value) {
+    const field = fields.get(key);
+    if (field?.item?.fields || field?.fields) misspeltProblems(value[key], field, [...path, key], problems);
+    const meant = field ? undefined : nearMiss(key, fields);
+    if (!meant) continue;
+    problems.push({
+      rule: "misspelt-field",
+      path: [...path, key],
+      onKey: true,
+      message: `"${key}" is kept, but nothing reads it.`,
+      hint: `If you meant "${meant}", rename it.`,
+    });
+  }
   return problems;
 }
 

@@ -1,7 +1,14 @@
 import { asList, asObject, forEachString, type JsonObject, mapStrings, type Path } from "../json/value.ts";
 import { isRepoName } from "../ledger/repo-name.ts";
 import type { Problem } from "./finding.ts";
-import { type BareReference, issueKey, qualify, replaceBare, scanReferences } from "./references.ts";
+import {
+  type BareReference,
+  issueKey,
+  MAY_HOLD_REFERENCE,
+  qualify,
+  replaceBare,
+  scanReferences,
+} from "./references.ts";
 
 const VERBATIM_OR_PATH = new Set<Path[number]>([
   "quote",
@@ -37,7 +44,7 @@ export function readReferences(
   const issues = new Map<string, string>();
   const problems: Problem[] = [];
   forEachString(record, (text, path) => {
-    if (!isProse(path)) return;
+    if (!MAY_HOLD_REFERENCE.test(text) || !isProse(path)) return;
     const found = scanReferences(text, forgeHost);
     for (const issue of found.issues) if (!issues.has(issueKey(issue))) issues.set(issueKey(issue), issue);
     for (const bare of found.bare) problems.push(bareProblem(bare, [...path], record));

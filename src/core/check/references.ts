@@ -16,7 +16,7 @@ export interface References {
   issues: string[];
 }
 
-const MAY_HOLD_REFERENCE = /#[1-9]|gh-[1-9]|\/(?:issues|pulls?)\/[1-9]/i;
+export const MAY_HOLD_REFERENCE = /#[1-9]|gh-[1-9]|\/(?:issues|pulls?)\/[1-9]/i;
 const URL_SOURCE =
   '\\b(?:[a-z][a-z0-9+.-]{0,20}://|www\\.|(?:file|turn|mailto):(?=[^\\s#]))(?:\\[masked [\\w-]{1,30}\\]|[^\\s<>"`()\\]]|\\([^\\s()]{0,200}\\)){1,4096}';
 const TOKENS = new RegExp(
@@ -34,12 +34,19 @@ export function issueKey(issue: string): string {
 export function scanReferences(source: string, forgeHost?: string): References {
   const bare: BareReference[] = [];
   if (!MAY_HOLD_REFERENCE.test(source)) return { bare, issues: [] };
+  // Most often the text is one reference and nothing else.
+  if (/^\w[\w-]{0,38}\/\w[\w-]{0,99}#[1-9]\d*$/.test(source) && !/gh-/i.test(source)) {
+    return { bare, issues: [source] };
+  }
   const issues = new Map<string, string>();
   const addIssue = (issue: string): void =>
     void issues.set(issueKey(issue), issues.get(issueKey(issue)) ?? issue);
   const text = blankCode(source);
   let previousEnd = 0;
-  for (const { 0: token, 1: url, 2: sign, 3: number, index } of text.matchAll(TOKENS)) {
+  // Not matchAll, which copies the expression each time.
+  TOKENS.lastIndex = 0;
+  for (let match = TOKENS.exec(text); match; match = TOKENS.exec(text)) {
+    const { 0: token, 1: url, 2: sign, 3: number, index } = match;
     const before = sign === "#" ? pathBefore(text, previousEnd, index) : "";
     previousEnd = index + token.length;
     if (url) {

@@ -4,7 +4,7 @@ import { decode } from "./decode.ts";
 import { exactNumber } from "./numbers.ts";
 import { positionAt } from "./positions.ts";
 import { invalidJson, RUN_FIX, syntaxProblem } from "./syntax-problems.ts";
-import { isObject, type Json, type Path } from "./value.ts";
+import { type Json, type Path } from "./value.ts";
 
 export const MAX_BYTES = 1024 * 1024;
 const MAX_DEPTH = 64;
@@ -51,10 +51,21 @@ function parseBytes(bytes: Uint8Array, parse: (text: string, encoding: string) =
 function parseFast(text: string): Parsed | undefined {
   try {
     const value = JSON.parse(text) as Json;
-    return countKeys(value, 1) === text.match(/"\s*:/g)?.length ? { text, value, problems: [] } : undefined;
+    return countKeys(value, 1) === countColons(text) ? { text, value, problems: [] } : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** Those after a quote, which is at least one for each key. */
+function countColons(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) {
+    let before = at - 1;
+    while (text.charCodeAt(before) <= 32) before--;
+    if (text[before] === '"') count++;
+  }
+  return count;
 }
 
 /** NaN for a value that is too deep, or holds a number that may have been rounded. */
@@ -62,9 +73,9 @@ function countKeys(value: Json | undefined, depth: number): number {
   if (typeof value === "number") return Number.isSafeInteger(value) ? 0 : Number.NaN;
   if (typeof value !== "object" || value === null) return 0;
   if (depth > MAX_DEPTH) return Number.NaN;
-  const items = Array.isArray(value) ? value : Object.values(value);
-  let count = isObject(value) ? items.length : 0;
-  for (const item of items) count += countKeys(item, depth + 1);
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item, depth + 1);
+  else for (const key in value) count += 1 + countKeys(value[key], depth + 1);
   return count;
 }
 

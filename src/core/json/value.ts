@@ -76,19 +76,18 @@ export function withValueAt(root: Json | undefined, [step, ...rest]: Path, value
 }
 
 /** Visits every string value. `path` is reused between calls, so copy it to keep it. */
-export function forEachString(value: Json | undefined, visit: (text: string, path: Path) => void): void {
-  const path: Path = [];
-  const descend = (node: Json | undefined, step: string | number): void => {
-    path.push(step);
-    walk(node);
-    path.pop();
-  };
-  const walk = (node: Json | undefined): void => {
-    if (typeof node === "string") visit(node, path);
-    else if (Array.isArray(node)) node.forEach(descend);
-    else if (isObject(node)) for (const key of Object.keys(node)) descend(node[key], key);
-  };
-  walk(value);
+export function forEachString(
+  value: Json | undefined,
+  visit: (text: string, path: Path) => void,
+  path: Path = [],
+): void {
+  if (typeof value === "string") return visit(value, path);
+  if (typeof value !== "object" || value === null) return;
+  const last = path.push(0) - 1;
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) forEachString(value[(path[last] = at)], visit, path);
+  } else for (const key in value) forEachString(value[(path[last] = key)], visit, path);
+  path.pop();
 }
 
 /** A copy with every string value passed through `change`. */

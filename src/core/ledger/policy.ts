@@ -43,6 +43,7 @@ export function globMatcher(
   patterns: string[],
   options: { nocase?: boolean } = {},
 ): (text: string) => boolean {
+  if (patterns.length === 0) return () => false;
   const excluded = patterns.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const included = patterns.filter((glob) => !glob.startsWith("!"));
   const matches = picomatch(included, { ...options, dot: true, ignore: excluded });

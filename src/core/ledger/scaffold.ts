@@ -77,7 +77,7 @@ export function planScaffold(
   } else files.set(WORKFLOW_FILE, renderWorkflow(release.version, action));
   if (!action) {
     for (const [path, text] of release.actionFiles) files.set(`${ACTION_FOLDER}/${path}`, text);
-    files.set(STAMP_FILE, `${stringify({ private: true, type: "module", version: release.version })}\n`);
+    files.set(STAMP_FILE, `${stringify({ private: true, type: "commonjs", version: release.version })}\n`);
   }
   return { files, notices };
 }

@@ -71,12 +71,10 @@ function refTest(typed: string, forgeHost: string | undefined): Test {
   const [issue, other] = scanReferences(typed.normalize("NFKC"), host).issues.map(issueKey);
   if (!issue || other) throw usage("--ref", typed, "Write owner/repo#12, or the issue's URL.");
   const [repo = "", number] = issue.split("#");
-  const mayHold = new RegExp(
-    `${repo.replaceAll(".", "\\.")}(?:#|/(?:issues|pulls?)/)${number}|\\\\[u/]`,
-    "i",
-  );
+  const mayHold = new RegExp(`${repo.replaceAll(".", "\\.")}(?:#|/(?:issues|pulls?)/)${number}`, "i");
   return (record, text) =>
-    mayHold.test(text) && readReferences(record, host).issues.some((one) => issueKey(one) === issue);
+    (mayHold.test(text) || text.includes("\\u") || text.includes("\\/")) &&
+    readReferences(record, host).issues.some((one) => issueKey(one) === issue);
 }
 
 /** A whole path, its last parts, or a folder that it lies in. */

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../json/value.ts";
-import { fold, OPTIONAL_MARKS, UNSPACED } from "./words.ts";
+import { fold, OPTIONAL_MARKS, runsPattern, UNSPACED } from "./words.ts";
 
 // No index: building one costs many times more than one pass over the files, and a kept one could go stale.
 
@@ -19,11 +19,12 @@ const ACCENTED_RANGES = [
   [0xfb00, 0xfb06],
   [0xff10, 0xff9d],
 ] as const;
-const TERMS = new RegExp(
-  `[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+|\\p{Extended_Pictographic}`,
-  "gu",
-);
-const IS_LETTER = new RegExp(`(?![${UNSPACED}])[\\p{L}\\p{N}]`, "u");
+let spacedLetter: RegExp | undefined;
+
+const isLetter = (text: string): boolean =>
+  text < "\x80"
+    ? /^[a-z0-9]/i.test(text)
+    : (spacedLetter ??= new RegExp(`(?![${UNSPACED}])[\\p{L}\\p{N}]`, "u")).test(text);
 
 export interface Match {
   /** How many of the words it has. */
@@ -33,8 +34,8 @@ export interface Match {
 
 export interface Search {
   words: number;
-  /** At most how many words a file's raw text can match. */
-  atBest(text: string): number;
+  /** False when a file's raw text shows that it has fewer words than this. */
+  mayHave(text: string, words: number): boolean;
   match(record: JsonObject): Match;
 }
 
@@ -74,8 +75,8 @@ function hitsIn(value: Json | undefined, pattern: RegExp): number {
   if (typeof value === "string") {
     pattern.lastIndex = 0;
     for (let found = pattern.exec(value); found && hits < 8; found = pattern.exec(value)) {
-      if (IS_LETTER.test(value.charAt(found.index - 1)) && IS_LETTER.test(found[0])) continue;
-      hits += IS_LETTER.test(value.charAt(pattern.lastIndex)) ? 0.5 : 1;
+      if (isLetter(value.charAt(found.index - 1)) && isLetter(found[0])) continue;
+      hits += isLetter(value.charAt(pattern.lastIndex)) ? 0.5 : 1;
     }
   } else if (typeof value === "object" && value !== null) {
     for (const inner of Array.isArray(value) ? value : Object.values(value)) hits += hitsIn(inner, pattern);
@@ -85,12 +86,16 @@ function hitsIn(value: Json | undefined, pattern: RegExp): number {
 
 export function searchFor(query: string): Search {
   const others = spellings();
-  const patterns = [...new Set(fold(query).match(TERMS))].map((word) => patternFor(word, others));
+  const patterns = [...new Set(fold(query).match(/^[ -~]*$/.test(query) ? /[a-z0-9]+/g : runsPattern()))].map(
+    (word) => patternFor(word, others),
+  );
   return {
     words: patterns.length,
-    // An escape could spell any letter.
-    atBest: (text) =>
-      (text.includes("\\u") ? patterns : patterns.filter((pattern) => text.search(pattern) >= 0)).length,
+    mayHave(text, words) {
+      let spare = patterns.length - words;
+      // An escape could spell any letter.
+      return patterns.every((pattern) => text.search(pattern) >= 0 || spare-- > 0) || text.includes("\\u");
+    },
     match(record) {
       const match = { words: 0, score: 0 };
       for (const pattern of patterns) {

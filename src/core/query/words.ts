@@ -1,9 +1,12 @@
 export const UNSPACED =
   "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
-const RUNS = new RegExp(
-  `([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+|\\p{Extended_Pictographic}`,
-  "gu",
-);
+/** A word, or a run of a script without spaces. Its Unicode classes are slow to build, so it is built when needed. */
+export const runsPattern = (): RegExp =>
+  (runs ??= new RegExp(
+    `([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+|\\p{Extended_Pictographic}`,
+    "gu",
+  ));
+let runs: RegExp | undefined;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 // Accents, and the vowel points of Hebrew and Arabic. Other scripts spell with their marks.
 export const OPTIONAL_MARKS =
@@ -32,7 +35,7 @@ export function fold(text: string): string {
 
 /** Words without case or accents. A script with no spaces gives, at each character, the pair that starts there. */
 export function wordsOf(text: string): string[] {
-  return Array.from(fold(text).matchAll(RUNS)).flatMap(([run, unspaced]) =>
+  return Array.from(fold(text).matchAll(runsPattern())).flatMap(([run, unspaced]) =>
     unspaced
       ? Array.from(unspaced).map((character, at, all) => character + (all[at + 1] ?? ""))
       : run.slice(0, MAX_WORD),

@@ -3,6 +3,7 @@ import { asText, type Json, type JsonObject } from "../json/value.ts";
 export const ANY_ID = /^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$/;
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+const STORED_UUID = new RegExp(UUID.source);
 const HERMES = /^\d{8}_\d{6}_[0-9a-f]+$/i;
 const OPENCODE = /^ses_[a-z0-9]+$/i;
 const LOCAL = /^local-\d{8}-\d{6}-.+$/i;
@@ -20,8 +21,9 @@ export function isLocalId(id: string): boolean {
 
 /** Only a record that names another harness may use a free-form id: otherwise a tmux name would pass as one. */
 export function isSessionId(id: Json | undefined, harness?: Json): id is string {
+  if (typeof id === "string" && UUID.test(id)) return true;
   if (typeof id !== "string" || !ANY_ID.test(id)) return false;
-  if ([UUID, HERMES, OPENCODE, LOCAL].some((form) => form.test(id))) return true;
+  if ([HERMES, OPENCODE, LOCAL].some((form) => form.test(id))) return true;
   return typeof harness === "string" && !/^(?:claude|codex|$)/i.test(harness.trim()) && /\d/.test(id);
 }
 
@@ -37,6 +39,7 @@ export function idKey(id: string): string {
 
 /** The spelling that is stored. Only a UUID is known to mean the same in lower case. */
 export function cleanId(typed: string): string {
+  if (STORED_UUID.test(typed)) return typed;
   const id = typed.normalize("NFKC").trim();
   return isUuid(id) ? id.toLowerCase() : id;
 }

@@ -1,21 +1,30 @@
-import stringWidth from "string-width";
+import { eastAsianWidth } from "get-east-asian-width";
 import { oneLine } from "./text.ts";
 
 const GAP = "  ";
 const LEAST_FOR_LAST = 24;
 const MOST_FOR_OTHERS = 32;
-/** Latin, Greek and Cyrillic letters take one cell each, which is far quicker to see than to work out. */
-const NARROW = /^[ -~\u00A1-\u00AC\u00AE-\u02FF\u0370-\u0482\u2010-\u2027→]*$/;
 
-const widthOf = (text: string): number => (NARROW.test(text) ? text.length : stringWidth(text));
+/** An emoji sequence counts as its parts, which is too much and so still fits. */
+function cellsOf(character: string): number {
+  return character === "\uFE0F"
+    ? 1
+    : /[\p{Mn}\p{Me}\p{Cf}]/u.test(character)
+      ? 0
+      : eastAsianWidth(character.codePointAt(0) ?? 0);
+}
 
-/** The longest start of a text that fits, cut between whole characters. */
+const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
+const widthOf = (text: string): number =>
+  isAscii(text) ? text.length : Array.from(text).reduce((sum, one) => sum + cellsOf(one), 0);
+
+/** The longest start of a text that fits. */
 function start(text: string, width: number): string {
-  if (NARROW.test(text)) return text.slice(0, width);
+  if (isAscii(text)) return text.slice(0, width);
   let [kept, used] = ["", 0];
-  for (const { segment } of new Intl.Segmenter().segment(text)) {
-    if ((used += widthOf(segment)) > width) break;
-    kept += segment;
+  for (const character of text) {
+    if ((used += cellsOf(character)) > width) break;
+    kept += character;
   }
   return kept;
 }

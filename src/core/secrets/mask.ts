@@ -1,8 +1,7 @@
 import { entriesOf, isObject, type Json, type JsonObject, type Path } from "../json/value.ts";
-import { isNamedSecret, PATTERN_PREFIXES, patternSecrets } from "./patterns.ts";
-import { SECRETLINT_PREFIXES, type Secret, secretlintSecrets } from "./secretlint.ts";
-
-const SUSPECT = new RegExp(`${SECRETLINT_PREFIXES}|${PATTERN_PREFIXES}`, "i");
+import { isNamedSecret, patternSecrets } from "./patterns.ts";
+import { type Secret, secretlintSecrets } from "./secretlint.ts";
+import { hasKnownPrefix, isSuspect } from "./suspect.ts";
 
 export interface PlacedSecret {
   kind: string;
@@ -11,14 +10,11 @@ export interface PlacedSecret {
   offset: number;
 }
 
-/** A quick test of a file's raw text, in which escapes could hide anything. */
-export function mayHoldSecret(jsonText: string): boolean {
-  return SUSPECT.test(jsonText) || /\\[u/]/.test(jsonText);
-}
-
 function findSecrets(text: string): Secret[] {
-  if (!SUSPECT.test(text)) return [];
-  const found = [...secretlintSecrets(text), ...patternSecrets(text)].sort((a, b) => a.start - b.start);
+  if (!isSuspect(text)) return [];
+  const found = [...(hasKnownPrefix(text) ? secretlintSecrets(text) : []), ...patternSecrets(text)].sort(
+    (a, b) => a.start - b.start,
+  );
   const joined: Secret[] = [];
   for (const secret of found) {
     const last = joined.at(-1);
@@ -85,5 +81,5 @@ export function maskRecord(record: JsonObject): { record: JsonObject; secrets: P
 
 /** In a list of launch arguments, the item before a value names it. */
 function flagName(previous: Json | undefined): string {
-  return typeof previous === "string" && /^--[\w-]+$/.test(previous) ? previous : "";
+  return typeof previous === "string" && /^--[\w-]{1,80}$/.test(previous) ? previous : "";
 }

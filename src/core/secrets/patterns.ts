@@ -1,6 +1,6 @@
 import type { Secret } from "./secretlint.ts";
+import { SECRET_NAME } from "./suspect.ts";
 
-const SECRET_NAME = "(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[_-]?key)";
 const ENDS_IN_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
 
 // A token may follow an escape such as \n or %20 inside text that was itself escaped.
@@ -41,7 +41,7 @@ const looksRandom = (value: string): boolean =>
 const looksLikeCredential = (value: string): boolean =>
   looksRandom(value) || /[a-z][A-Z].*[a-z][A-Z]/.test(value);
 
-/** What secretlint misses: tokens of other lengths and makers, headers, and assignments. */
+/** What secretlint misses: tokens of other lengths and makers, headers, and assignments. Each needs a match in suspect.ts. */
 const PATTERNS: Pattern[] = [
   pattern(
     "private-key",
@@ -84,9 +84,6 @@ const PATTERNS: Pattern[] = [
   pattern("credential", `${SECRET_NAME}(?<!://[\\w-]{0,60})(?: ?: ?| = ?)${BARE_VALUE}`, "i", looksRandom),
   pattern("credential", `--[a-z-]{0,30}${SECRET_NAME} (?:${QUOTE})?${BARE_VALUE}`, "i", looksRandom),
 ];
-
-/** Text that matches nothing here, in any letter case, holds none of the patterns. */
-export const PATTERN_PREFIXES = `PRIVATE KEY|[sr]k_(?:live|test)|AIza|glpat-|hf_|eyJ|bearer|authorization|://[^\\s/]{0,800}@|${SECRET_NAME}`;
 
 export function patternSecrets(text: string): Secret[] {
   const found: Secret[] = [];

@@ -28,10 +28,6 @@ const INEXACT_MESSAGES = new Set([
   "Npmrc_authToken",
 ]);
 
-/** How the secrets that these rules know begin. Text with none of these is not scanned. */
-export const SECRETLINT_PREFIXES =
-  "A3T|AKIA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|ASIA|xox|xapp-|hooks\\.slack|sk-|lin_api_|npm_|SG\\.|shp[a-z]{2}_|gh[pousr]_|github_pat_|ops_ey";
-
 /** Runs secretlint's rules directly: its engine is asynchronous, and keeps a profile entry for every call. */
 export function secretlintSecrets(text: string): Secret[] {
   // The rules want a word boundary, which an escaped line break or blank would hide.

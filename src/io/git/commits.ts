@@ -67,7 +67,7 @@ export async function createCommit(
 type TreeEdit = [names: string[], edit: Uint8Array | Entry | null];
 
 async function editTree(repo: Repository, treeish: string | undefined, edits: TreeEdit[]): Promise<string> {
-  const entries = await readTree(repo, treeish);
+  const entries = new Map(await readTree(repo, treeish));
   const nested = new Map<string, TreeEdit[]>();
   for (const [[first = "", ...rest], edit] of edits) {
     const name = asTreeName(first);
@@ -113,17 +113,15 @@ export function identity(
   };
 }
 
-function signatureVariables(
-  role: string,
-  { name, email, timestamp, timezoneOffset }: Signature,
-): Record<string, string> {
+export function signatureDate({ timestamp, timezoneOffset }: Signature): string {
   const minutes = Math.abs(timezoneOffset);
-  const zone =
-    (timezoneOffset > 0 ? "-" : "+") +
-    String(Math.floor(minutes / 60) * 100 + (minutes % 60)).padStart(4, "0");
+  return `${timestamp} ${timezoneOffset > 0 ? "-" : "+"}${String(Math.floor(minutes / 60) * 100 + (minutes % 60)).padStart(4, "0")}`;
+}
+
+function signatureVariables(role: string, signature: Signature): Record<string, string> {
   return {
-    [`GIT_${role}_NAME`]: name,
-    [`GIT_${role}_EMAIL`]: email,
-    [`GIT_${role}_DATE`]: `@${timestamp} ${zone}`,
+    [`GIT_${role}_NAME`]: signature.name,
+    [`GIT_${role}_EMAIL`]: signature.email,
+    [`GIT_${role}_DATE`]: `@${signatureDate(signature)}`,
   };
 }

@@ -26,10 +26,24 @@ export async function readRequired(repo: Repository, name: string, limit?: numbe
   });
 }
 
+type Tree = ReadonlyMap<string, Entry>;
+
+const KEPT_TREES = 12;
+/** By hash, so one never goes stale. A write looks at the same few trees many times. */
+const lately = new Map<string, Tree>();
+
 /** A tree's entries. Names are bytes spelt in latin1, so that any name is written back as it was. */
-export async function readTree(repo: Repository, treeish: string | undefined): Promise<Map<string, Entry>> {
+export async function readTree(repo: Repository, treeish: string | undefined): Promise<Tree> {
+  if (treeish === undefined) return new Map();
+  const tree = lately.get(treeish) ?? (await parseTree(repo, treeish));
+  lately.delete(treeish);
+  if (/^[0-9a-f]{40}$/.test(treeish)) lately.set(treeish, tree);
+  if (lately.size > KEPT_TREES) lately.delete(lately.keys().next().value ?? "");
+  return tree;
+}
+
+async function parseTree(repo: Repository, treeish: string): Promise<Tree> {
   const entries = new Map<string, Entry>();
-  if (treeish === undefined) return entries;
   const raw = await readRequired(repo, `${treeish}^{tree}`);
   for (let at = 0; at < raw.length; ) {
     const space = raw.indexOf(32, at);
@@ -68,28 +82,49 @@ export async function fileAt(
   return entry?.mode.startsWith("100") ? readRequired(repo, entry.oid) : undefined;
 }
 
-/** The files that differ. An absent side is the empty tree. */
+/** The files that differ, a folder at a time. An absent side is the empty tree. */
+export async function* changesByFolder(
+  repo: Repository,
+  from: string | undefined,
+  to: string | undefined,
+  folder = "",
+): AsyncGenerator<Change[]> {
+  if (from === to) return;
+  const [old, now] = await Promise.all([readTree(repo, from), readTree(repo, to)]);
+  const differs = ([name, { mode, oid }]: [string, Entry]): boolean =>
+    old.get(name)?.oid !== oid || old.get(name)?.mode !== mode;
+  const names = [
+    ...[...now].filter(differs).map(([name]) => name),
+    ...[...old.keys()].filter((name) => !now.has(name)),
+  ];
+  const changes = names.sort().map((name) => ({
+    path: folder + Buffer.from(name, "latin1").toString(),
+    before: old.get(name),
+    after: now.get(name),
+  }));
+  const tree = (entry: Entry | undefined): string | undefined =>
+    entry?.mode === TREE_MODE ? entry.oid : undefined;
+  const file = (entry: Entry | undefined): Entry | undefined => (tree(entry) ? undefined : entry);
+  yield changes
+    .map(({ path, before, after }) => ({ path, before: file(before), after: file(after) }))
+    .filter(({ before, after }) => before ?? after);
+  for (const { path, before, after } of changes) {
+    if (tree(before) !== tree(after)) yield* changesByFolder(repo, tree(before), tree(after), `${path}/`);
+  }
+}
+
 export async function diffTrees(
   repo: Repository,
   from: string | undefined,
   to: string | undefined,
 ): Promise<Change[]> {
-  if (from === to) return [];
-  const raw = await git(repo, [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--no-renames",
-    from ?? EMPTY_TREE,
-    to ?? EMPTY_TREE,
-    "--",
-  ]);
-  const side = (mode = "", oid = ""): Entry | undefined => (mode === "000000" ? undefined : { mode, oid });
-  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
-    ([, oldMode, newMode, oldOid, newOid, path = ""]) => ({
-      path,
-      before: side(oldMode, oldOid),
-      after: side(newMode, newOid),
-    }),
-  );
+  const all: Change[][] = [];
+  for await (const changes of changesByFolder(repo, from, to)) all.push(changes);
+  return all.flat();
+}
+
+export async function pathsIn(repo: Repository, commit: string): Promise<string[]> {
+  return (await git(repo, ["ls-tree", "-r", "-z", "--name-only", "--full-tree", commit]))
+    .split("\0")
+    .slice(0, -1);
 }

@@ -1,0 +1,13 @@
+import type { FoundFile } from "../io/record-files.ts";
+import { help } from "../io/threads.ts";
+import type { JudgeTask } from "./ledger/judge-file.ts";
+import type { SiftTask } from "./query/sift-file.ts";
+
+/** What this program does when it is started as a helper thread. */
+export function runHelper(): Promise<void> {
+  return help<FoundFile, JudgeTask | SiftTask>(async (task) =>
+    task.kind === "judge"
+      ? (await import("./ledger/judge-file.ts")).fileJudge(task)
+      : (await import("./query/sift-file.ts")).fileSifter(task),
+  );
+}
