@@ -8,6 +8,7 @@ import type { ScaffoldRequest } from "../core/ledger/scaffold.ts";
 import { listFolder, readIfPresent } from "../io/files.ts";
 import { readRefs } from "../io/git/refs.ts";
 import type { Repository } from "../io/git/repository.ts";
+import { EMPTY_TREE } from "../io/git/trees.ts";
 import type { Host } from "../io/host.ts";
 import { splitCredentials } from "../io/tokens.ts";
 import { type Adoption, adopt, enclosingRepositoryNotice, planAdoption } from "./adopt-folder.ts";
@@ -15,6 +16,7 @@ import { createRepository, scaffoldFor, writeScaffold } from "./ledger/create.ts
 import { configuredLedger, isLedger } from "./ledger/location.ts";
 import { repositoryOf } from "./ledger/open.ts";
 import { rulebookOnDisk } from "./ledger/rulebook.ts";
+import { straysAt } from "./ledger/session-files.ts";
 import { inTransaction } from "./ledger/transaction.ts";
 import type { Outcome } from "./outcome.ts";
 import { setRemote } from "./sync/set-remote.ts";
@@ -87,6 +89,8 @@ export async function initLedger(caller: Host, request: InitRequest): Promise<Ou
   if (created) await adoptRecords(repo, outcome);
   const failure = await populate(repo, { ...request, remote: url }, outcome);
   await describeSteps(repo, data);
+  // This reads every record once, which the first write would otherwise have to wait for.
+  await straysAt(repo, (await readRefs(repo)).head ?? EMPTY_TREE);
   if (!failure) return outcome;
   throw new LedgerError(
     failure.code,

@@ -3,6 +3,9 @@ import { closeSync, openSync, readSync } from "node:fs";
 const CHUNK_BYTES = 1024 * 1024;
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
+/** An import reads thousands of small files, and a new megabyte for each would pile up. */
+const spareBuffers: Buffer[] = [];
+
 /**
  * A file's lines in bounded memory, each with the offset after it, and `null` for one that is too long. It splits
  * bytes at newlines, because readline also splits at U+2028, which JSON strings may hold.
@@ -10,7 +13,7 @@ export const MAX_LINE_BYTES = 16 * 1024 * 1024;
  */
 export function* readLinesFrom(path: string, from?: number): Generator<[line: string | null, end: number]> {
   const file = openSync(path, "r");
-  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let parts: Buffer[] = [];
   let [length, offset] = [0, from ?? 0];
   // A pipe can only be read from where it stands.
@@ -37,6 +40,7 @@ export function* readLinesFrom(path: string, from?: number): Generator<[line: st
     }
     if (length > 0 && from === undefined) yield [finish(0, 0), offset];
   } finally {
+    spareBuffers.push(buffer);
     closeSync(file);
   }
 }

@@ -1,29 +1,20 @@
-import { execFileSync } from "node:child_process";
-import { pathOf } from "../support/sandbox.js";
-import { madeUpRecord } from "./made-up.js";
+import { join } from "node:path";
+import { PROJECT } from "../support/sandbox.js";
+import { node, time } from "./measure.js";
 
-const COMMITS = 1000;
-
-/** A packed ledger of `size` records in 1,000 commits, all of which its remote has. */
+/** A packed ledger, all of which its remote has. */
 export async function bigLedger(box, size) {
   const ledger = box.ledger(`ledger-${size}`);
   await ledger.must(["init"]);
-  const stream = [];
-  for (let n = 0; n < size; n++) {
-    const { id, text } = madeUpRecord(n);
-    if (n % (size / COMMITS) === 0) {
-      stream.push(
-        `commit refs/heads/main\ncommitter Dev <dev@example.test> ${1767225600 + n} +0000\ndata 7\nrecord\n`,
-      );
-      if (n === 0) stream.push("from refs/heads/main^0\n");
-    }
-    stream.push(`M 100644 inline ${pathOf(id)}\ndata ${Buffer.byteLength(text)}\n${text}\n`);
-  }
-  const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
-  execFileSync("git", ["fast-import", "--quiet"], { cwd: ledger.dir, env: box.env, input });
+  // In another process: a large parent is slow to fork, which would be added to every time and flatter the ratios.
+  const history = node(join(PROJECT, "test/bench/history.js"), String(size));
+  time(box, {
+    cwd: ledger.dir,
+    commands: [["sh", "-c", '"$@" | git fast-import --quiet', "sh", ...history]],
+  });
   ledger.git("reset", "-q", "--hard");
   box.git("clone", "-q", "--bare", ledger.dir, `remote-${size}.git`);
   await ledger.must(["init", "--remote", box.at(`remote-${size}.git`)]);
-  execFileSync("sync");
+  time(box, { commands: [["sync"]] });
   return ledger;
 }

@@ -34,15 +34,21 @@ export function installPeers() {
 }
 
 /** Runs whole processes one after another. A failure is no measurement, so it stops the benchmark. */
-export function time(box, { commands, cwd = box.root, input, env }) {
+export function time(box, { commands, cwd = box.root, input, discard }) {
   const start = performance.now();
   let stdout;
   for (const [program, ...args] of commands) {
-    const ran = spawnSync(program, args, { cwd, input, env: { ...box.env, ...env }, maxBuffer: 2 ** 30 });
+    const ran = spawnSync(program, args, {
+      cwd,
+      input,
+      env: box.env,
+      maxBuffer: 2 ** 26,
+      stdio: ["pipe", discard ? "ignore" : "pipe", "pipe"],
+    });
     assert.equal(
       ran.status,
       0,
-      `${program} ${args.slice(0, 5).join(" ")}: ${ran.error ?? ran.stderr.toString() + ran.stdout.toString().slice(0, 2000)}`,
+      `${program} ${args.slice(0, 5).join(" ")}: ${ran.error ?? ran.stderr.toString() + ran.stdout?.toString().slice(0, 2000)}`,
     );
     stdout = ran.stdout;
   }

@@ -24,7 +24,10 @@ const JQ = {
   ],
 };
 
-const job = (ledger, name) => ({ commands: [cli(...COMMANDS[name], "--ledger", ledger.dir)] });
+const job = (ledger, name) => ({
+  commands: [cli(...COMMANDS[name], "--ledger", ledger.dir)],
+  discard: name === "list --json",
+});
 const parsing = (box, ledger) => () => time(box, { commands: [peer("read-and-parse.js", ledger.dir)] });
 const withFiles = (ledger, ...command) => ({
   cwd: ledger.dir,

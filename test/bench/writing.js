@@ -29,6 +29,7 @@ export async function record(box, ledgerOf) {
       commands: [cli("record", "--from", "-", "--ledger", ledger.dir)],
       input: madeUpRecord(made++).text,
     });
+    rmSync(ledger.at(".git/sessledger/strays.json"));
     const first = time(box, ours()).ms;
     const times = await race(15, {
       ours: () => time(box, ours()),
@@ -44,7 +45,7 @@ export async function record(box, ledgerOf) {
     }
     compare(work, times.ours, "git add, commit", times.git, size === 100_000 ? { atMost: 2 } : {});
     if (size === 100_000) {
-      compare(`${work}, a clone's first`, first, "a later one", times.ours);
+      compare(`${work}, the first in a clone made without \`init\``, first, "a later one", times.ours);
       bounded(work, peakMemory(box, ours()), "MB", 120);
     }
     rmSync(plain.dir, { recursive: true });
@@ -100,7 +101,12 @@ export async function imports(box) {
     git(round) {
       box.git("init", "-q", `pairs-${round}`);
       const pairs = Array.from({ length: 1000 }, () => addAndCommit(box.folder(`pairs-${round}`)));
-      return time(box, { cwd: pairs[0].cwd, commands: pairs.flatMap(({ commands }) => commands) });
+      const loop = 'while read -r path; do "$@" add "$path" && "$@" commit -q -m record || exit; done';
+      return time(box, {
+        cwd: pairs[0].cwd,
+        commands: [["sh", "-c", loop, "sh", ...GIT]],
+        input: pairs.map(({ path }) => `${path}\n`).join(""),
+      });
     },
   });
   compare("`import transcripts`, 1,000", times.ours, "1,000 git add, commit", times.git, { faster: 5 });

@@ -37,7 +37,7 @@ export async function readVersion(repo: Repository, path: string, entry: Entry):
 let latest: { commit: string; strays: Map<string, string> } | undefined;
 
 /** The files whose path does not give their id away, with that id. Only what changed since last time is read. */
-async function straysAt(repo: Repository, commit: string): Promise<Map<string, string>> {
+export async function straysAt(repo: Repository, commit: string): Promise<Map<string, string>> {
   if (latest?.commit === commit) return latest.strays;
   const cacheFile = join(stateFolder(repo), "strays.json");
   let cached = readState(cacheFile, straysModel);

@@ -2,7 +2,6 @@ import { compareText, type JsonObject } from "../../core/json/value.ts";
 import { type Filters } from "../../core/query/filters.ts";
 import { type View, viewFor } from "../../core/query/rows.ts";
 import { uniquePrefixes } from "../../core/record/select.ts";
-import { maskText } from "../../core/secrets/mask.ts";
 import type { Host } from "../../io/host.ts";
 import { readLedgerPath } from "../../io/record-files.ts";
 import { mapInThreads } from "../../io/threads.ts";
@@ -66,7 +65,7 @@ export async function listSessions(
     view: viewFor(given),
     rows(short) {
       const prefixOf = short ? uniquePrefixes(sifted.flatMap(({ id }) => id ?? [])) : (id: string) => id;
-      return hits.flatMap(({ id, rows }) => rows.map((cells) => [prefixOf(id), ...cells.map(maskText)]));
+      return hits.flatMap(({ id, rows }) => rows.map((cells) => [prefixOf(id), ...cells]));
     },
     *records() {
       for (const { path } of hits) {

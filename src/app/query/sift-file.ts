@@ -2,6 +2,8 @@ import { LedgerError } from "../../core/errors.ts";
 import { type Filters, filterFor } from "../../core/query/filters.ts";
 import { viewFor } from "../../core/query/rows.ts";
 import { searchFor } from "../../core/query/search.ts";
+import { maskText } from "../../core/secrets/mask.ts";
+import { isSuspect } from "../../core/secrets/suspect.ts";
 import type { FoundFile } from "../../io/record-files.ts";
 import { readQuickly } from "../ledger/all-records.ts";
 
@@ -21,6 +23,8 @@ export interface Sifted {
   notices?: string[];
   hit?: { missing: number; score: number; order: number; rows: string[][] };
 }
+
+const masked = (cells: string[]): string[] => (isSuspect(cells.join("\n")) ? cells.map(maskText) : cells);
 
 export function fileSifter({
   root,
@@ -43,11 +47,14 @@ export function fileSifter({
     const notices: string[] = [];
     const read = readQuickly(root, found, notices);
     if (!read) return { notices };
-    const { id, text, record } = read;
-    if (search?.mayHave(text, mostWords) === false || !tests.every((test) => test(record, text))) {
+    const { id, text, record, file } = read;
+    if (!tests.every((test) => test(record, text))) {
       return { id };
     }
-    const { words, score } = search?.match(record) ?? { words: 1, score: 0 };
+    const { words, score } = search?.match(
+      { record, text, isAscii: text.length === file.bytes.length },
+      mostWords,
+    ) ?? { words: 1, score: 0 };
     if (words < mostWords) return { id };
     mostWords = words;
     return {
@@ -56,7 +63,7 @@ export function fileSifter({
         missing: (search?.words ?? 1) - words,
         score,
         order: view.order(record),
-        rows: asRows ? view.rows(record) : [],
+        rows: asRows ? view.rows(record).map(masked) : [],
       },
     };
   };

@@ -35,8 +35,12 @@ export async function integrate(
   const { repo, head: local, all } = transaction;
   const [remote, seen] = [all.get(upstream.tracking), all.get(upstream.seen)];
   if (local === remote && remote === seen) return { toPush: 0, received: 0, held: [], notices: [] };
-  const steps = await stepsToReplay(repo, { local, remote, seen }, options.rewritten);
-  const base = await mergeBase(repo, local, remote);
+  // Side by side, since another machine may push while this one works.
+  const [steps, base, received] = await Promise.all([
+    stepsToReplay(repo, { local, remote, seen }, options.rewritten),
+    mergeBase(repo, local, remote),
+    remote === undefined ? 0 : countOnlyIn(repo, remote, [local]),
+  ]);
   const unseen = readUnseen(repo);
   const book = await rulebookFor(repo, { base, local, remote });
   const replayed = await replay({ repo, book, remote, joining: base === undefined, unseen }, steps);
@@ -44,7 +48,7 @@ export async function integrate(
   const integration = {
     deliverable: tip === remote ? undefined : tip,
     toPush: tip === undefined || tip === remote ? 0 : await countOnlyIn(repo, tip, [remote]),
-    received: remote === undefined || remote === base ? 0 : await countOnlyIn(repo, remote, [local]),
+    received,
     held: [...held.values()].flatMap(({ findings }) => findings),
   };
   if (options.dryRun) return { ...integration, notices };

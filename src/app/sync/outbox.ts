@@ -26,6 +26,7 @@ export const delivererLock = (repo: Repository): string => join(stateFolder(repo
 
 /** The commits that the remote has not got, as far as this machine knows. */
 export async function readOutbox(repo: Repository): Promise<Outbox> {
+  if (![...repo.config.keys()].some((key) => key.startsWith("remote."))) return { tips: [], times: [] };
   const refs = await readRefs(repo);
   const upstream = upstreamOf(repo, refs.branch);
   if (!upstream) return { tips: [], times: [] };

@@ -25,7 +25,8 @@ export async function stepsToReplay(
   choice?: RewrittenChoice,
 ): Promise<Step[]> {
   if (local === undefined || local === remote) return [];
-  const delivered = remote === undefined || remote === seen ? undefined : await mergeBase(repo, local, seen);
+  const hasOnlyGrown = remote === undefined || seen === undefined || (await isAncestor(repo, seen, remote));
+  const delivered = hasOnlyGrown ? undefined : await mergeBase(repo, local, seen);
   if (delivered === undefined || (await isAncestor(repo, delivered, remote))) {
     return ownSteps(repo, local, [remote]);
   }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LedgerError, toLedgerError } from "../../core/errors.ts";
 import { count } from "../../core/render/text.ts";
 import { stateFolder } from "../../io/git/move-branch.ts";
-import { setRef } from "../../io/git/refs.ts";
+import { type Refs, setRef } from "../../io/git/refs.ts";
 import {
   deadlineMs,
   fetchBranches,
@@ -70,8 +70,8 @@ export async function syncLedger(repo: Repository, options: SyncOptions): Promis
   );
 }
 
-async function requireUpstream(repo: Repository): Promise<Upstream> {
-  const upstream = upstreamOf(repo, (await currentBranch(repo)).branch);
+function requireUpstream(repo: Repository, { branch }: Refs): Upstream {
+  const upstream = upstreamOf(repo, branch);
   if (upstream) return upstream;
   throw new LedgerError(
     "config",
@@ -96,7 +96,8 @@ async function syncOnce(repo: Repository, options: SyncOptions): Promise<Outcome
       // The pause grows with the length of a round, so machines that slow each other down spread out.
       const roundMs = Math.max(100, repo.host.now() - started);
       await sleep(
-        repo.host.random() * Math.min(roundMs * Math.min(round, failure.fault === "behind" ? 8 : 2), 30_000),
+        repo.host.random() *
+          Math.min(roundMs * (failure.fault === "behind" ? 4 : Math.min(round, 2)), 30_000),
       );
       continue;
     }
@@ -109,8 +110,8 @@ async function syncOnce(repo: Repository, options: SyncOptions): Promise<Outcome
 }
 
 async function fetch(repo: Repository, { dryRun }: SyncOptions): Promise<RemoteFailure | undefined> {
-  const upstream = await requireUpstream(repo);
   const before = await currentBranch(repo);
+  const upstream = requireUpstream(repo, before);
   const known = before.all.get(upstream.tracking);
   // A clone made with plain git has been told the remote's tip too, and a rewrite must not slip past it.
   if (known && !before.all.has(upstream.seen)) await setRef(repo, upstream.seen, known);
@@ -126,9 +127,12 @@ async function exchange(
   options: SyncOptions,
   outcome: Outcome<SyncReport>,
 ): Promise<RemoteFailure | undefined> {
-  const upstream = await requireUpstream(repo);
-  const { deliverable, toPush, received, held, notices } = await inTransaction(repo, (transaction) =>
-    integrate(transaction, upstream, options),
+  const { upstream, deliverable, toPush, received, held, notices } = await inTransaction(
+    repo,
+    async (transaction) => {
+      const found = requireUpstream(repo, transaction);
+      return { upstream: found, ...(await integrate(transaction, found, options)) };
+    },
   );
   const { data } = outcome;
   data.received += received;
@@ -148,12 +152,12 @@ async function exchange(
 }
 
 async function syncReviewsIfAny(repo: Repository, outcome: Outcome<SyncReport>): Promise<void> {
-  if (reviewBranches(repo, await currentBranch(repo)).length === 0) return;
+  const refs = await currentBranch(repo);
+  if (reviewBranches(repo, refs).length === 0) return;
   const { syncReviews } = await import("../review/sync-reviews.ts");
-  const { head } = await currentBranch(repo);
-  const { data, notices } = await syncReviews(repo, await requireUpstream(repo));
+  const { data, notices } = await syncReviews(repo, requireUpstream(repo, refs));
   outcome.data.reviews = data;
   outcome.notices.push(...notices);
   // Cleaning up can bring facts back from a branch. Should this push fail, the next sync sends them.
-  if ((await currentBranch(repo)).head !== head) await exchange(repo, {}, outcome);
+  if ((await currentBranch(repo)).head !== refs.head) await exchange(repo, {}, outcome);
 }

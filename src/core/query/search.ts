@@ -34,9 +34,8 @@ export interface Match {
 
 export interface Search {
   words: number;
-  /** False when a file's raw text shows that it has fewer words than this. */
-  mayHave(text: string, words: number): boolean;
-  match(record: JsonObject): Match;
+  /** A file whose raw text has fewer words than `atLeast` is not looked into, and has none. */
+  match(file: { record: JsonObject; text: string; isAscii: boolean }, atLeast: number): Match;
 }
 
 /** For each plain spelling, the letters that fold to it. */
@@ -86,19 +85,20 @@ function hitsIn(value: Json | undefined, pattern: RegExp): number {
 
 export function searchFor(query: string): Search {
   const others = spellings();
-  const patterns = [...new Set(fold(query).match(/^[ -~]*$/.test(query) ? /[a-z0-9]+/g : runsPattern()))].map(
-    (word) => patternFor(word, others),
-  );
+  const terms = [...new Set(fold(query).match(/^[ -~]*$/.test(query) ? /[a-z0-9]+/g : runsPattern()))];
+  const patterns = terms.map((word) => patternFor(word, others));
+  // Text with no accent at all can be searched several times quicker.
+  const plain = terms.map((word) => new RegExp(word, "gi"));
   return {
     words: patterns.length,
-    mayHave(text, words) {
-      let spare = patterns.length - words;
-      // An escape could spell any letter.
-      return patterns.every((pattern) => text.search(pattern) >= 0 || spare-- > 0) || text.includes("\\u");
-    },
-    match(record) {
+    match({ record, text, isAscii }, atLeast) {
       const match = { words: 0, score: 0 };
-      for (const pattern of patterns) {
+      // An escape could spell any letter.
+      const isEscaped = text.includes("\\u");
+      const chosen = isAscii && !isEscaped ? plain : patterns;
+      let spare = chosen.length - atLeast;
+      if (!isEscaped && !chosen.every((pattern) => text.search(pattern) >= 0 || spare-- > 0)) return match;
+      for (const pattern of chosen) {
         let score = 0;
         for (const field in record) {
           const hits = hitsIn(record[field], pattern);

@@ -1,5 +1,6 @@
 /** Flattens text, and drops the characters that could steer a terminal or reorder what is shown. */
 export function oneLine(text: string): string {
+  if (/^[!-~]*$/.test(text)) return text;
   return text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim();
 }
 

@@ -8,7 +8,7 @@ import { holdsIndexLock, releaseIndexLock, takeIndexLock } from "./index-lock.ts
 import { readRefs, setRef } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 import { type Change, diffTrees } from "./trees.ts";
-import { type CarryEdits, updateWorkTree } from "./work-tree.ts";
+import { type CarryEdits, findStagedEdits, type HandEdit, updateWorkTree } from "./work-tree.ts";
 
 // The branch, the index and the files cannot change in one step. A journal is written first, and
 // whoever finds one finishes the move. Every function here needs the ledger's write lock.
@@ -33,6 +33,9 @@ export async function moveBranch(repo: Repository, move: Move, carry: CarryEdits
   const changes = await diffTrees(repo, move.from, move.to);
   refuseUnsafePaths(changes);
   await takeIndexLock(repo, stateFolder(repo));
+  // The index is ours now, so git can read it while the ref moves. `finish` reports a failure.
+  const staged = findStagedEdits(repo, changes);
+  staged.catch(() => {});
   try {
     writeAtomically(journalOf(repo), JSON.stringify(move));
     await setRef(repo, `refs/heads/${move.branch}`, move.to, move.from ?? "");
@@ -43,7 +46,7 @@ export async function moveBranch(repo: Repository, move: Move, carry: CarryEdits
       throw error;
     }
   }
-  await finish(repo, changes, carry);
+  await finish(repo, changes, carry, staged);
 }
 
 export async function finishInterruptedMove(repo: Repository, carry: CarryEdits): Promise<void> {
@@ -57,13 +60,24 @@ export async function finishInterruptedMove(repo: Repository, carry: CarryEdits)
   await finish(repo, await diffTrees(repo, move.from, move.to), carry);
 }
 
-async function finish(repo: Repository, changes: Change[], carry: CarryEdits): Promise<void> {
+async function finish(
+  repo: Repository,
+  changes: Change[],
+  carry: CarryEdits,
+  staged?: Promise<HandEdit[]>,
+): Promise<void> {
   const folder = stateFolder(repo);
   try {
     for (const { name } of listFolder(folder)) {
       if (name.startsWith(SCRATCH_PREFIX)) rmSync(join(folder, name), { force: true });
     }
-    await updateWorkTree(repo, changes, join(folder, `${SCRATCH_PREFIX}${repo.host.pid}`), carry);
+    const stagedEdits = await (staged ?? findStagedEdits(repo, changes));
+    await updateWorkTree(
+      repo,
+      changes,
+      { scratch: join(folder, `${SCRATCH_PREFIX}${repo.host.pid}`), stagedEdits },
+      carry,
+    );
   } catch (error) {
     throw new LedgerError(
       "disk",

@@ -75,6 +75,9 @@ export function objectReader(place: GitPlace): ReadObject {
     return started.on("error", fail).on("close", fail);
   };
 
+  // Started now, so that it is ready by the first read.
+  child = start();
+  keepAlive("unref");
   return (name, limit = Infinity) =>
     new Promise((resolve, reject) => {
       child ??= start();

@@ -16,6 +16,7 @@ export interface Repository extends GitPlace {
 /** Opens the repository whose work tree is exactly `root`. One that merely encloses it is never found. */
 export async function openRepository(host: Host, root: string): Promise<Repository | undefined> {
   const place = { host, root, gitDir: join(root, ".git") };
+  const readObject = objectReader(place);
   const [paths, config] = await Promise.all([
     tryGit(place, ["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"]),
     askGit(place, ["config", "--list", "-z"]),
@@ -31,7 +32,7 @@ export async function openRepository(host: Host, root: string): Promise<Reposito
     gitDir,
     commonDir,
     config: parseConfig(config ?? ""),
-    readObject: objectReader(place),
+    readObject,
   };
   if (repo.config.get("extensions.objectformat") === "sha256") {
     throw new LedgerError("config", `${root} is a SHA-256 repository, which sessledger cannot write to.`, {

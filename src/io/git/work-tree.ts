@@ -24,14 +24,11 @@ const FEW_PATHS = 100;
 export async function updateWorkTree(
   repo: Repository,
   changes: Change[],
-  scratch: string,
+  { scratch, stagedEdits }: { scratch: string; stagedEdits: HandEdit[] },
   carry: CarryEdits,
 ): Promise<void> {
   if (changes.length === 0) return;
-  const [stagedEdits, fileEdits] = await Promise.all([
-    findStagedEdits(repo, changes),
-    findFileEdits(repo, changes),
-  ]);
+  const fileEdits = await findFileEdits(repo, changes);
   const staged = await carry(stagedEdits, changes);
   const kept = await carry(fileEdits, changes);
   for (const [path, bytes] of kept) {
@@ -84,7 +81,8 @@ function startFrom(index: string, scratch: string): void {
   }
 }
 
-async function findStagedEdits(repo: Repository, changes: Change[]): Promise<HandEdit[]> {
+export async function findStagedEdits(repo: Repository, changes: Change[]): Promise<HandEdit[]> {
+  if (changes.length === 0) return [];
   const paths = changes.length <= FEW_PATHS ? changes.map(({ path }) => path) : [];
   const listing = await git(repo, ["ls-files", "--stage", "-z", "--", ...paths]);
   const staged = new Map(
