@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { CheckedFile, LedgerFile } from "../core/check/check-file.ts";
 import { type Mended, mend } from "../core/check/mend.ts";
+import { groupBy } from "../core/group.ts";
 import { commitMessage } from "../core/ledger/commit-message.ts";
 import { sessionIn } from "../core/ledger/identify.ts";
 import { utc } from "../core/record/dates.ts";
@@ -76,13 +77,11 @@ export async function fixRecords(
 
 /** The files with findings, each with the other files of its session. */
 function faultyGroups(scope: Scope, checked: CheckedFile[]): string[][] {
-  const groups = new Map<string, CheckedFile[]>();
-  for (const file of checked) {
+  const groups = groupBy(checked, (file) => {
     const bytes = file.id === undefined ? readLedgerPath(scope.root, file.path)?.bytes : undefined;
     const id = file.id ?? (bytes && sessionIn(file.path, bytes));
-    const key = id === undefined || scope.loose ? `/${file.path}` : idKey(id);
-    groups.set(key, [...(groups.get(key) ?? []), file]);
-  }
+    return id === undefined || scope.loose ? `/${file.path}` : idKey(id);
+  });
   return [...groups.values()]
     .filter((files) => files.some(({ path, findings }) => findings.length > 0 && covers(scope, path)))
     .map((files) => files.map(({ path }) => path));

@@ -6,8 +6,9 @@ import { isRepoName } from "../core/ledger/repo-name.ts";
 import { statOf } from "../io/files.ts";
 import { type Host, resolvePath } from "../io/host.ts";
 import type { Flags, Invocation, Result } from "./command.ts";
+import { type Load } from "./definitions/builders.ts";
 import { type Output, renderOutput } from "./output.ts";
-import { buildProgram, type Load } from "./program.ts";
+import { buildProgram } from "./program.ts";
 
 export interface Terminal extends Pick<Invocation, "readStandardInput"> {
   print: (output: Output) => Promise<boolean>;

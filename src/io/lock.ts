@@ -80,6 +80,7 @@ export async function withLock<Result>(
   patienceMs: number,
   work: () => Promise<Result>,
 ): Promise<Result> {
+  mkdirSync(dirname(lock), { recursive: true });
   let waiting = { holder: "", since: host.now() };
   for (let tries = 0; ; tries++) {
     const release = tryLock(host, lock);

@@ -1,6 +1,5 @@
-import { timeOf } from "../core/record/dates.ts";
+import { DAY_MS, timeOf } from "../core/record/dates.ts";
 
-const DAY = 24 * 60 * 60 * 1000;
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const instants = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const ages = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
@@ -13,7 +12,7 @@ export function showTime(text: string): string {
 
 export function showAge(time: number): string {
   const midnight = (when: number): number => new Date(when).setHours(0, 0, 0, 0);
-  return ages.format(Math.round((midnight(time) - midnight(Date.now())) / DAY), "day");
+  return ages.format(Math.round((midnight(time) - midnight(Date.now())) / DAY_MS), "day");
 }
 
 export function showCount(number: number, noun: string): string {

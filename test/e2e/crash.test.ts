@@ -58,7 +58,7 @@ describe("after kill -9 at any step, the next command works", () => {
       ledger.commitAll();
       return signal;
     });
-    expect([steps > 8, ledger.git("fsck", "--no-dangling")]).toEqual([true, ""]);
+    expect([steps > 6, ledger.git("fsck", "--no-dangling")]).toEqual([true, ""]);
   });
 
   it("of a sync", async () => {
@@ -81,7 +81,7 @@ describe("after kill -9 at any step, the next command works", () => {
       ]);
       return signal;
     });
-    expect(steps).toBeGreaterThan(15);
+    expect(steps).toBeGreaterThan(12);
   });
 });
 

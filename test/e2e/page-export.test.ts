@@ -99,7 +99,7 @@ describe("export html", () => {
     expect(await exported()).toMatchObject({
       status: 0,
       data: { sessions: 2 },
-      notices: [expect.stringContaining(pathOf(uuid(3))), expect.stringContaining("the same session")],
+      notices: [expect.stringContaining("the same session"), expect.stringContaining(pathOf(uuid(3)))],
     });
     expect(everything()).toContain("[masked");
     expect(everything().toLowerCase()).not.toContain(madeUpToken().slice(4, 20).toLowerCase());
@@ -109,7 +109,7 @@ describe("export html", () => {
     const { ledger, everything, exported } = twoSessions();
     ledger.edit(pathOf(uuid(2)), { derived_from: uuid(1) });
     await exported();
-    expect((await exported("--session", "00000002", uuid(2))).data.sessions).toBe(1);
+    expect((await exported("--session", "00000002", "--session", uuid(2))).data.sessions).toBe(1);
     expect(everything()).toContain("zebra");
     expect(everything()).not.toContain("aardvark");
     expect(await exported("--session", uuid(9))).toMatchObject({ status: 3 });

@@ -1,9 +1,9 @@
-import { linkSync, mkdirSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { linkSync, renameSync, rmSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { LedgerError, systemCode } from "../../core/errors.ts";
 import type { Change } from "../../core/export/pages.ts";
 import { digest } from "../../core/render/digest.ts";
-import { flush, statOf, unlessMissing, writeAtomically } from "../../io/files.ts";
+import { flush, realPath, statOf, writeAtomically } from "../../io/files.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 import { withLock } from "../../io/lock.ts";
 import { readPage } from "./read-pages.ts";
@@ -24,13 +24,6 @@ export interface PageWriter {
   write(change: Change, irreplaceable?: boolean): boolean;
 }
 
-/** Where a path leads, even if its last parts are yet to be made. */
-function realPath(path: string): string {
-  return (
-    unlessMissing(() => realpathSync(path)) ?? join(realPath(dirname(path)), relative(dirname(path), path))
-  );
-}
-
 /** Exports to one destination take turns. The lock is the machine's, so that no sync tool carries it off. */
 export function inTurn<Result>(
   host: Host,
@@ -40,8 +33,7 @@ export function inTurn<Result>(
 ): Promise<Result> {
   if (dryRun) return work();
   const locks = join(xdgFolder(host, "STATE"), "exports");
-  mkdirSync(locks, { recursive: true });
-  return withLock(host, join(locks, `${digest(realPath(destination))}.lock`), PATIENCE_MS, work);
+  return withLock(host, join(locks, `${digest(realPath(destination, true))}.lock`), PATIENCE_MS, work);
 }
 
 /** Refuses a path that passes through a link, which could lead out of the folder. */

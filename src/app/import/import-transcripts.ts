@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import { messageOf, systemCode } from "../../core/errors.ts";
+import { groupBy } from "../../core/group.ts";
 import { combineFacts } from "../../core/record/facts.ts";
 import { cleanId, idKey, isUuid } from "../../core/record/id.ts";
 import { count } from "../../core/render/text.ts";
@@ -84,13 +85,12 @@ function readFile({ data, notices, handled }: ImportRun, mark: [string, string])
 /** Groups each session's files, and its subagents' at any depth, oldest session first. */
 function bySession(found: Marked[]): Map<string, Marked[]> {
   const parents = new Map(found.map(({ trace }) => [cleanId(trace.id), trace.subagentOf]));
-  const groups = new Map<string, Marked[]>();
-  for (const one of found.toSorted((a, b) => (a.trace.firstTime ?? 0) - (b.trace.firstTime ?? 0))) {
+  const oldestFirst = found.toSorted((a, b) => (a.trace.firstTime ?? 0) - (b.trace.firstTime ?? 0));
+  return groupBy(oldestFirst, (one) => {
     let id = cleanId(one.trace.id);
     for (let depth = 0; depth < 16 && parents.get(id); depth++) id = cleanId(parents.get(id) ?? id);
-    groups.set(id, [...(groups.get(id) ?? []), one]);
-  }
-  return groups;
+    return id;
+  });
 }
 
 async function importSession(

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { LedgerError } from "../../core/errors.ts";
 import { createCommit, type Edits } from "../../io/git/commits.ts";
@@ -21,7 +20,6 @@ export function withWriteLock<Result>(
   place: Pick<Repository, "host" | "gitDir">,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  mkdirSync(stateFolder(place), { recursive: true });
   return withLock(place.host, join(stateFolder(place), "write.lock"), PATIENCE_MS, work);
 }
 

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { LedgerError } from "../../core/errors.ts";
 import { idKey } from "../../core/record/id.ts";
@@ -46,9 +45,9 @@ export interface Restored {
 }
 
 export function restorePanes(host: Host, request: Target & { from?: string }): Promise<Outcome<Restored>> {
-  const folder = xdgFolder(host, "STATE");
-  mkdirSync(folder, { recursive: true });
-  return withLock(host, join(folder, "restore.lock"), 10 * 60_000, () => restore(host, request));
+  return withLock(host, join(xdgFolder(host, "STATE"), "restore.lock"), 10 * 60_000, () =>
+    restore(host, request),
+  );
 }
 
 async function restore(

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LedgerError, toLedgerError } from "../../core/errors.ts";
@@ -42,7 +41,6 @@ export interface SyncReport {
 /** Fetches, replays the unpushed commits on the remote's tip, and pushes without force. Writers never wait for the network. */
 export async function syncLedger(repo: Repository, options: SyncOptions): Promise<Outcome<SyncReport>> {
   const { host } = repo;
-  mkdirSync(stateFolder(repo), { recursive: true });
   return withLock(
     host,
     join(stateFolder(repo), "sync.lock"),

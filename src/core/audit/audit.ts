@@ -2,15 +2,13 @@ import type { CheckedFile } from "../check/check-file.ts";
 import { groupById } from "../check/ledger-rules.ts";
 import { asList, asObject, asText, compareText, type JsonObject } from "../json/value.ts";
 import { withOngoingFromName } from "../ledger/layout.ts";
-import { timeOf, utc } from "../record/dates.ts";
+import { DAY_MS, timeOf, utc } from "../record/dates.ts";
 import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { idKey } from "../record/id.ts";
 import { itemText } from "../record/items.ts";
 import { isClosed } from "../record/status.ts";
 import { lastSeen } from "../record/times.ts";
 import { headline, resumeCommand, statusLabel } from "../render/labels.ts";
-
-const DAY = 24 * 60 * 60 * 1000;
 
 export interface AuditEntry {
   session_id: string;
@@ -87,7 +85,7 @@ function toEntry(
     status: statusLabel(record),
     host: asText(record.host) ?? null,
     last_seen: seen === undefined ? null : utc(seen),
-    overdue: leftOpen && now - (seen ?? 0) > staleDays * DAY,
+    overdue: leftOpen && now - (seen ?? 0) > staleDays * DAY_MS,
     in_review: inReview.has(idKey(id)),
     decisions: waitingDecisions(record).map((item) =>
       [asText(asObject(item).id), itemText(item)].filter(Boolean).join(" "),

@@ -43,7 +43,7 @@ export interface Finding {
   hint: string;
 }
 
-const MAX_PER_RULE = 100;
+export const MAX_PER_RULE = 100;
 
 /** Places each problem. Findings reach logs and comments, so whatever they quote is masked. */
 export function toFindings(file: string, text: string, problems: Problem[]): Finding[] {

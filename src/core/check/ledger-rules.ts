@@ -1,14 +1,10 @@
+import { groupBy } from "../group.ts";
 import { idKey } from "../record/id.ts";
 import { type CheckedFile, claimedId } from "./check-file.ts";
 import { type Finding, toFindings } from "./finding.ts";
 
 export function groupById<File extends { id?: string }>(files: File[]): Map<string, File[]> {
-  const groups = new Map<string, File[]>();
-  for (const file of files) {
-    if (file.id === undefined) continue;
-    if (groups.get(idKey(file.id))?.push(file) === undefined) groups.set(idKey(file.id), [file]);
-  }
-  return groups;
+  return groupBy(files, ({ id }) => id && idKey(id));
 }
 
 /** Adds `duplicate-record` to every file that shares its id. `textOf` serves to place the finding. */

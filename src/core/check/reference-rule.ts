@@ -1,6 +1,7 @@
 import { asList, asObject, forEachString, type JsonObject, mapStrings, type Path } from "../json/value.ts";
 import { isRepoName } from "../ledger/repo-name.ts";
 import type { Problem } from "./finding.ts";
+import { MAX_PER_RULE } from "./finding.ts";
 import {
   type BareReference,
   issueKey,
@@ -47,7 +48,9 @@ export function readReferences(
     if (!MAY_HOLD_REFERENCE.test(text) || !isProse(path)) return;
     const found = scanReferences(text, forgeHost);
     for (const issue of found.issues) if (!issues.has(issueKey(issue))) issues.set(issueKey(issue), issue);
-    for (const bare of found.bare) problems.push(bareProblem(bare, [...path], record));
+    for (const bare of found.bare.slice(0, MAX_PER_RULE - problems.length)) {
+      problems.push(bareProblem(bare, [...path], record));
+    }
   });
   asList(asObject(record.related).issues).forEach((item, index) => {
     if (typeof item === "string" && !/#\d|gh-\d|:\/\//i.test(item)) problems.push(unlinkedProblem(index));

@@ -4,6 +4,7 @@ import { fromPointer, type Json, type JsonObject, sameJson, valueAt } from "../j
 import { normalise } from "../record/normalise.ts";
 import { type Shape, shapeAt } from "../record/shape.ts";
 import type { Problem } from "./finding.ts";
+import { MAX_PER_RULE } from "./finding.ts";
 import validate from "./schema-validator.generated.js";
 
 const EXPECTED: Record<string, string> = {
@@ -20,9 +21,11 @@ const EXPECTED: Record<string, string> = {
 export function schemaProblems(record: JsonObject): Problem[] {
   if (validate(record)) return [];
   const pointers = new Set(
-    (validate.errors ?? []).map(({ keyword, instancePath, params }) =>
-      keyword === "required" ? `${instancePath}/${String(params.missingProperty)}` : instancePath,
-    ),
+    (validate.errors ?? [])
+      .slice(0, 10 * MAX_PER_RULE)
+      .map(({ keyword, instancePath, params }) =>
+        keyword === "required" ? `${instancePath}/${String(params.missingProperty)}` : instancePath,
+      ),
   );
   // Each alternative of a union complains about the parent. Only the deepest place is the fault.
   for (const pointer of pointers) {

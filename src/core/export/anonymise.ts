@@ -1,3 +1,5 @@
+import { UNSPACED } from "../query/words.ts";
+
 const WORD = String.raw`[\p{L}\p{N}]`;
 const USER = String.raw`[\p{L}\p{N}\p{M}_$@-]+(?:\.[\p{L}\p{N}\p{M}_-]+)*`;
 /** Not in the middle of another path, but after an escaped newline or a flag such as -I. */
@@ -13,13 +15,13 @@ const HOMES = [
   String.raw`(?<=/)-(?:home|Users)-${WORD}+`,
 ];
 /** These scripts put no space around a name. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+const IS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
 
 const exactly = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 function namePattern(name: string): string {
   const pattern = exactly(name).replace(/\s+/g, String.raw`[\s._-]+`);
-  return UNSPACED.test(name) ? pattern : String.raw`(?<=^|\P{L}|\\[nrt])${pattern}(?![\p{L}\p{M}])`;
+  return IS_UNSPACED.test(name) ? pattern : String.raw`(?<=^|\P{L}|\\[nrt])${pattern}(?![\p{L}\p{M}])`;
 }
 
 /** Gives a function that turns home folders into `~`, and the names into `[name]`. */

@@ -1,9 +1,9 @@
 import { encode } from "../json/decode.ts";
+import { DAY_MS } from "../record/dates.ts";
 import { entriesIn } from "./entries.ts";
 import { endingOf, spaced } from "./lines.ts";
 import type { VaultSettings } from "./vault-settings.ts";
 
-const DAY_MS = 86_400_000;
 /** Any box but a ticked or a cancelled one, since themes add states such as [/] for "under way". */
 const OPEN_TASK = /^(?:[^\S\r\n]|>)*(?:(?:[-*+]|\d+[.)])[^\S\r\n]*)+\[[^xX\]-]?\](?![(\]])/m;
 

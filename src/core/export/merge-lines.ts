@@ -1,3 +1,4 @@
+import { groupBy } from "../group.ts";
 import { ended, isBlank, linesOf } from "./lines.ts";
 import { printOf } from "./stamp.ts";
 
@@ -26,10 +27,7 @@ interface Addition {
 export function mergeLines({ current, written, fresh, restore, ending }: LineMerge): string {
   const lines = linesOf(ended(current, ending));
   const strike = tally(written);
-  const places = new Map<string, number[]>();
-  fresh.forEach((line, at) => {
-    if (places.get(line.trim())?.push(at) === undefined) places.set(line.trim(), [at]);
-  });
+  const places = groupBy(fresh.keys(), (at) => fresh[at]?.trim());
   const roles = lines.map((line): Role => {
     if (isBlank(line)) return "user";
     const wasWritten = strike(line);

@@ -1,7 +1,6 @@
-import { dayOf, timeOf } from "../record/dates.ts";
+import { DAY_MS, dayOf, timeOf } from "../record/dates.ts";
 
-const DAY = 24 * 60 * 60 * 1000;
-const FIRST_MONDAY = 4 * DAY;
+const FIRST_MONDAY = 4 * DAY_MS;
 
 /** Numbers the periods of one length, and gives the start of each. */
 interface Scale {
@@ -12,8 +11,8 @@ interface Scale {
 
 const inDays = (unit: string, days: number): Scale => ({
   unit,
-  periodOf: (time) => Math.floor((time - FIRST_MONDAY) / (days * DAY)),
-  startOf: (period) => FIRST_MONDAY + period * days * DAY,
+  periodOf: (time) => Math.floor((time - FIRST_MONDAY) / (days * DAY_MS)),
+  startOf: (period) => FIRST_MONDAY + period * days * DAY_MS,
 });
 const inMonths = (unit: string, months: number): Scale => ({
   unit,
@@ -61,7 +60,7 @@ export function timelineOf(sessions: { day: string; status: string }[], maxBars:
     { length: span(scale) },
     (_, at): Bar => ({
       from: dayOf(scale.startOf(offset + at)),
-      to: dayOf(scale.startOf(offset + at + 1) - DAY),
+      to: dayOf(scale.startOf(offset + at + 1) - DAY_MS),
       total: 0,
       byStatus: new Map(),
     }),

@@ -3,7 +3,7 @@ import { issueKey, scanReferences } from "../check/references.ts";
 import { LedgerError } from "../errors.ts";
 import { asList, asObject, asText, forEachString, type Json, type JsonObject } from "../json/value.ts";
 import { parseRemoteUrl } from "../ledger/repo-name.ts";
-import { cleanDay, dayOf } from "../record/dates.ts";
+import { cleanDay, DAY_MS, dayOf } from "../record/dates.ts";
 import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { harnessOfRecord } from "../record/id.ts";
 import { isClosed, isOngoing, isOpen, STATUSES } from "../record/status.ts";
@@ -96,7 +96,7 @@ function fileTest(typed: string): Test {
 
 function dayFrom(flag: string, typed: string, now: number): string {
   const ago = { today: "0", yesterday: "1" }[plain(typed) ?? ""] ?? /^(\d{1,5})d$/.exec(typed)?.[1];
-  const day = typeof ago === "string" ? dayOf(now - Number(ago) * 86_400_000) : cleanDay(typed);
+  const day = typeof ago === "string" ? dayOf(now - Number(ago) * DAY_MS) : cleanDay(typed);
   if (day) return day;
   throw usage(flag, typed, "Write a day such as 2026-01-31, or today, yesterday or 7d.");
 }

@@ -6,6 +6,7 @@ const MONTHS = "january february march april may june july august september octo
 const CLOCK =
   /(?:T|,? +(?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(z|utc|gmt|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?)?$/i;
 const MAX_LENGTH = 64;
+export const DAY_MS = 86_400_000;
 
 /** The day in a spelling that has only one reading. 01/02/2026 has two. */
 export function cleanDay(typed: string): string | undefined {

@@ -11,7 +11,7 @@ export const HARVEST_SHAPES = new Map([
   ["correction", "A correction by the operator"],
 ]);
 
-export const YIELDS = ["high", "medium", "low"];
+const YIELDS = ["high", "medium", "low"];
 
 /** As stated, or else by the number of kinds. After a compaction an agent quotes from memory, which is worth little. */
 export function harvestYield(record: JsonObject): string {

@@ -1,3 +1,4 @@
+import { groupBy } from "../group.ts";
 import { asObject, asText, canonical, isObject, type Json } from "../json/value.ts";
 
 function labelOf(item: Json): string | undefined {
@@ -18,12 +19,7 @@ export function pairItems(items: Json[], list: Json[]): (number | undefined)[] {
   const pairs: (number | undefined)[] = items.map(() => undefined);
   const taken = new Set<number>();
   for (const keyOf of [canonical, idOfItem, labelOf]) {
-    const free = new Map<string | undefined, number[]>();
-    list.forEach((item, index) => {
-      if (taken.has(index)) return;
-      const key = keyOf(item);
-      if (free.get(key)?.push(index) === undefined) free.set(key, [index]);
-    });
+    const free = groupBy(list.keys(), (index) => (taken.has(index) ? undefined : keyOf(list[index] ?? null)));
     items.forEach((item, at) => {
       const key = pairs[at] === undefined ? keyOf(item) : undefined;
       if (key === undefined) return;

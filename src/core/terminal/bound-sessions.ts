@@ -1,3 +1,4 @@
+import { groupBy } from "../group.ts";
 import type { JsonObject } from "../json/value.ts";
 import { dayOf, utc } from "../record/dates.ts";
 import { idKey } from "../record/id.ts";
@@ -39,12 +40,7 @@ function inOnePlace(a: Binding, b: Binding): boolean {
 
 export function boundSessions(bindings: Binding[]): Map<string, BoundSession> {
   const sorted = bindings.toSorted((a, b) => a.time - b.time);
-  const groups = new Map<string, Binding[]>();
-  for (const line of sorted) {
-    if (groups.get(idKey(line.session_id))?.push(line) === undefined) {
-      groups.set(idKey(line.session_id), [line]);
-    }
-  }
+  const groups = groupBy(sorted, (line) => idKey(line.session_id));
   const resumes = sorted.filter((line) => isStart(line, "resume"));
   const clears = sorted.filter((line) => isEnd(line) && line.source === "clear");
   const sessions = new Map<string, BoundSession>();

@@ -71,7 +71,7 @@ async function editTree(repo: Repository, treeish: string | undefined, edits: Tr
   const nested = new Map<string, TreeEdit[]>();
   for (const [[first = "", ...rest], edit] of edits) {
     const name = asTreeName(first);
-    if (rest.length > 0) nested.set(name, [...(nested.get(name) ?? []), [rest, edit]]);
+    if (rest.length > 0) (nested.get(name) ?? nested.set(name, []).get(name))?.push([rest, edit]);
     else if (edit === null) entries.delete(name);
     else entries.set(name, edit instanceof Uint8Array ? await storeFile(repo, edit) : edit);
   }

@@ -1,4 +1,5 @@
 import { LedgerError } from "../../core/errors.ts";
+import { compareText } from "../../core/json/value.ts";
 import { git } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
@@ -120,7 +121,7 @@ export async function diffTrees(
 ): Promise<Change[]> {
   const all: Change[][] = [];
   for await (const changes of changesByFolder(repo, from, to)) all.push(changes);
-  return all.flat();
+  return all.flat().sort((a, b) => compareText(a.path, b.path));
 }
 
 export async function pathsIn(repo: Repository, commit: string): Promise<string[]> {

@@ -1,0 +1,95 @@
+import { Option } from "commander";
+import type { Builders } from "./builders.ts";
+import { seconds, words } from "./values.ts";
+
+export function defineMachine({ program, reader, writer }: Builders): void {
+  reader(
+    "setup",
+    "Install the hooks, the timer and the agent skill. Safe to repeat.",
+    () => import("../commands/setup.ts"),
+    ["", "--yes --exclude '~/clients'", "--undo --yes"],
+  )
+    .option("--dry-run", "show the change and what is broken, and write nothing")
+    .option("-y, --yes", "make the change without asking")
+    .option("--exclude <glob...>", "folders whose sessions are never recorded unasked")
+    .addOption(
+      new Option("--timer <kind>", "by default the one that this machine has").choices([
+        "systemd",
+        "launchd",
+        "cron",
+        "none",
+      ]),
+    )
+    .option("--restore-at-login", "also run restore at login, or with cron at boot")
+    .option("--no-restore-at-login", "no longer do so")
+    .option("--undo", "remove all that setup installed");
+
+  reader(
+    "status",
+    "Show this machine's panes, seats, unwrapped sessions and unpushed commits.",
+    () => import("../commands/status.ts"),
+    ["", "build docs --screen --reply"],
+  )
+    .argument("[name...]", "tmux names to verify")
+    .option("--screen", "show each pane's last 100 lines")
+    .option("--reply", "show each agent's last reply");
+
+  writer(
+    "watch",
+    "Follow running sessions, and record each turn, wait and end.",
+    () => import("../commands/watch.ts"),
+    ["--seat reviewer", "build 3f2a9c1e --seat reviewer --once --timeout 600"],
+  )
+    .argument("[session...]", "ids, prefixes or tmux names; by default all that are open on this machine")
+    .requiredOption(
+      "--seat <name>",
+      "who watches. A seat has one watcher, and remembers where it stopped",
+      words,
+    )
+    .option("--once", "return after the first event")
+    .option("--interval <seconds>", "the pause between looks; 2 by default", (text) =>
+      Math.max(0.02, seconds(text)),
+    )
+    .option("--timeout <seconds>", "exit 4 after this long", seconds);
+
+  reader(
+    "snapshot",
+    "Save every tmux session, window and pane, with its agent's session id.",
+    () => import("../commands/snapshot.ts"),
+    [""],
+  ).option("--dry-run", "count the panes, and write nothing");
+
+  writer(
+    "restore",
+    "Rebuild the saved panes, each with its resume command typed and not entered.",
+    () => import("../commands/restore.ts"),
+    ["--dry-run", ""],
+  ).option("--from <file>", "a snapshot; by default the last of the server that was lost", words);
+
+  writer(
+    "sweep",
+    "Record what the hooks have noted, and sync. The timer runs this.",
+    () => import("../commands/sweep.ts"),
+    ["", "--snapshot"],
+  )
+    .option("--snapshot", "first save the tmux panes")
+    .addOption(new Option("--background").hideHelp());
+
+  reader(
+    "completion",
+    "Print a script that completes commands, flags and session ids.",
+    () => import("../commands/completion.ts"),
+    ["bash >> ~/.bashrc", "zsh >> ~/.zshrc", "fish > ~/.config/fish/completions/sessledger.fish"],
+  )
+    .argument("[shell...]", "bash, zsh or fish")
+    .addOption(new Option("--after").hideHelp());
+
+  // Listed for the help only: main runs a hook without loading this parser.
+  program
+    .command("hook")
+    .description(
+      "What a harness's hooks call. Reads the event from standard input, prints nothing and exits 0.",
+    )
+    .argument("<harness>", "claude or codex")
+    .addHelpText("after", "\nExamples:\n  sessledger hook claude < event.json");
+}
