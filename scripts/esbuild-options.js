@@ -14,6 +14,13 @@ const UNUSED = [
     contents:
       'import { deflateSync } from "node:zlib"; export default { deflate: (bytes) => deflateSync(bytes, { level: 1 }) };',
   },
+  // What isomorphic-git uses for ignore files, merges and packs.
+  {
+    filter: /^(?:ignore|diff3|crc-32)$/,
+    importer: "isomorphic-git",
+    kind: "import-statement",
+    contents: "export default undefined;",
+  },
   // secretlint's parser for .p12 key files.
   { filter: /^\.\/index-.*\.js$/, importer: "secretlint", kind: "dynamic-import", contents: "" },
   // @actions/core's HTTP client, which serves only its OIDC call.
@@ -59,7 +66,7 @@ export const LATE = {
     from: "@secretlint/secretlint-rule-preset-recommend",
     standIn: "export const rules = { [Symbol.iterator]: () => load().rules.values() };",
   },
-  picomatch: { from: "picomatch", standIn: "export default (...args) => load()(...args);" },
+  picomatch: { from: "picomatch/posix.js", standIn: "export default (...args) => load()(...args);" },
 };
 
 export const lateLibraries = {

@@ -34,8 +34,9 @@ async function runCommand(argv: string[]): Promise<void> {
   const host = hostOf(process, __filename, isatty(0) && isatty(1) && isatty(2));
   host.columns = (isatty(1) && process.stdout.columns) || Number(process.env.COLUMNS) || undefined;
   const output = await (await import("./dispatch.ts")).dispatch(host, argv, { readStandardInput, print });
-  process.exitCode = output.status;
   await print(output);
+  // All is written and flushed. Taking the heap apart would only keep the caller waiting.
+  process.stderr.write("", () => process.exit(output.status));
 }
 
 const argv = process.argv.slice(2);
