@@ -48,7 +48,9 @@ for (const path of Object.keys(results[0].metafile.outputs).map((name) => join(R
     minify,
   };
   const { code } = await transform(readFileSync(path, "utf8"), settings);
-  writeFileSync(path, code.replace(/^(?:#!.*\n)?/, '$&"use strict";'));
+  // No export ever changes, and the getters that would follow a change slow every call from another part.
+  const fixedExports = "module.exports={...module.exports,__esModule:true};\n";
+  writeFileSync(path, code.replace(/^(?:#!.*\n)?/, '$&"use strict";') + fixedExports);
 }
 writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 // The SQLite library looks for this beside its own chunk.

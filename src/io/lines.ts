@@ -11,7 +11,11 @@ const spareBuffers: Buffer[] = [];
  * bytes at newlines, because readline also splits at U+2028, which JSON strings may hold.
  * With `from` it gives only whole lines, since another program may be in the middle of the last.
  */
-export function* readLinesFrom(path: string, from?: number): Generator<[line: string | null, end: number]> {
+function* split<Item>(
+  path: string,
+  from: number | undefined,
+  give: (line: string | null, end: number) => Item,
+): Generator<Item> {
   const file = openSync(path, "r");
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let parts: Buffer[] = [];
@@ -30,7 +34,7 @@ export function* readLinesFrom(path: string, from?: number): Generator<[line: st
       const chunk = buffer.subarray(0, read);
       let start = 0;
       for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-        yield [finish(start, end), offset + end + 1];
+        yield give(finish(start, end), offset + end + 1);
         start = end + 1;
       }
       length += read - start;
@@ -38,13 +42,14 @@ export function* readLinesFrom(path: string, from?: number): Generator<[line: st
       if (length > MAX_LINE_BYTES) parts = [];
       else if (length > 0) parts.push(Buffer.from(chunk.subarray(start)));
     }
-    if (length > 0 && from === undefined) yield [finish(0, 0), offset];
+    if (length > 0 && from === undefined) yield give(finish(0, 0), offset);
   } finally {
     spareBuffers.push(buffer);
     closeSync(file);
   }
 }
 
-export function* readLines(path: string): Generator<string | null> {
-  for (const [line] of readLinesFrom(path)) yield line;
-}
+export const readLines = (path: string): Generator<string | null> => split(path, undefined, (line) => line);
+
+export const readLinesFrom = (path: string, from: number): Generator<[line: string | null, end: number]> =>
+  split(path, from, (line, end) => [line, end]);

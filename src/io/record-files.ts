@@ -11,15 +11,18 @@ export interface FoundFile {
 
 /** The files in a ledger's root and under `sessions`, sorted. No link is followed. */
 export function listLedgerFiles(root: string): FoundFile[] {
-  const walk = (folder: string): FoundFile[] =>
-    listFolder(join(root, folder)).flatMap((entry) => {
-      const path = folder + entry.name;
-      if (entry.isDirectory()) {
-        return (folder || path === SESSIONS_FOLDER) && !entry.name.startsWith(".") ? walk(`${path}/`) : [];
+  const files: FoundFile[] = [];
+  const walk = (folder: string): void => {
+    for (const entry of listFolder(join(root, folder))) {
+      const [path, isLink] = [folder + entry.name, entry.isSymbolicLink()];
+      if (isLink || entry.isFile()) files.push({ path, isLink });
+      else if (entry.isDirectory() && (folder || path === SESSIONS_FOLDER) && !entry.name.startsWith(".")) {
+        walk(`${path}/`);
       }
-      return entry.isFile() || entry.isSymbolicLink() ? [{ path, isLink: entry.isSymbolicLink() }] : [];
-    });
-  return walk("").sort((a, b) => (a.path < b.path ? -1 : 1));
+    }
+  };
+  walk("");
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** Nothing, when the file has gone since it was listed. */

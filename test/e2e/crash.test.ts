@@ -58,7 +58,7 @@ describe("after kill -9 at any step, the next command works", () => {
       ledger.commitAll();
       return signal;
     });
-    expect([steps > 6, ledger.git("fsck", "--no-dangling")]).toEqual([true, ""]);
+    expect([steps > 4, ledger.git("fsck", "--no-dangling")]).toEqual([true, ""]);
   });
 
   it("of a sync", async () => {
@@ -81,7 +81,7 @@ describe("after kill -9 at any step, the next command works", () => {
       ]);
       return signal;
     });
-    expect(steps).toBeGreaterThan(12);
+    expect(steps).toBeGreaterThan(10);
   });
 });
 

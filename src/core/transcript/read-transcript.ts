@@ -20,12 +20,11 @@ export function readTranscript(lines: Iterable<string | null>): Transcript {
   for (const text of lines) {
     number++;
     if (text === null) transcript.oversized++;
-    if (!text?.trim()) continue;
-    const line = parseObject(text);
+    const line = text ? parseObject(text) : undefined;
     if (line) {
       reader ??= HARNESSES.find((harness) => harness.recognises(line))?.reader();
       reader?.read(line);
-    } else {
+    } else if (text?.trim()) {
       transcript.damaged.count++;
       transcript.damaged.firstLine ??= number;
     }

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { flush, statOf } from "../files.ts";
 import { askGit, git } from "./command.ts";
+import { readRefFiles } from "./ref-files.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Refs {
@@ -19,20 +20,22 @@ const OPERATIONS = new Map([
   ["REVERT_HEAD", "revert"],
 ]);
 
+const PREFIXES = ["refs/heads", "refs/remotes", "refs/sessledger"];
+
 export async function readRefs(repo: Repository): Promise<Refs> {
-  const listing = await git(repo, [
-    "for-each-ref",
-    "--format=%(HEAD)%(objectname) %(refname)",
-    "refs/heads",
-    "refs/remotes",
-    "refs/sessledger",
-  ]);
-  const lines = listing.split("\n").filter(Boolean);
-  const all = new Map(lines.map((line) => [line.slice(42), line.slice(1, 41)]));
-  const current =
-    lines.find((line) => line.startsWith("*"))?.slice(42) ??
-    (await askGit(repo, ["symbolic-ref", "-q", "HEAD"]));
+  const { all, current } = readRefFiles(repo, PREFIXES) ?? (await askForRefs(repo));
   return { branch: current?.replace("refs/heads/", ""), head: all.get(current ?? ""), all };
+}
+
+async function askForRefs(repo: Repository): Promise<{ all: Map<string, string>; current?: string }> {
+  const listing = await git(repo, ["for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", ...PREFIXES]);
+  const lines = listing.split("\n").filter(Boolean);
+  return {
+    all: new Map(lines.map((line) => [line.slice(42), line.slice(1, 41)])),
+    current:
+      lines.find((line) => line.startsWith("*"))?.slice(42) ??
+      (await askGit(repo, ["symbolic-ref", "-q", "HEAD"])),
+  };
 }
 
 /** The names under a prefix, without it. */

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { machine } from "../support/machine.js";
+import { describeWith } from "../support/needs.js";
+import { PROJECT, start, uuid } from "../support/sandbox.js";
+
+const read = (path) => readFileSync(join(PROJECT, path), "utf8");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(PROJECT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+
+it.each(PAGES)("every link in %s leads to a file and a heading", (page) => {
+  const anchors = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const links = [
+    ...read(page)
+      .replace(/`[^`\n]*`/g, "")
+      .matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g),
+  ];
+  const broken = links.filter(([, file, anchor]) => {
+    const path = file ? join(dirname(page), file) : page;
+    return !existsSync(join(PROJECT, path)) || (anchor && !anchors(path).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+describeWith(["tmux"], "the README", () => {
+  it("takes a new user from the install to a closed record on the remote", async () => {
+    const { box, agent, transcript } = machine();
+    const remote = box.remote();
+    box.write("home/.gitconfig", `[url "${remote.dir}"]\ninsteadOf = git@github.com:acme/ledger.git\n`);
+    // The real schedulers act on the real account.
+    box.script("prefix/bin/systemctl", "exit 0");
+    box.script("prefix/bin/crontab", "exit 1");
+    await agent("build", { id: uuid(1), transcript: transcript(uuid(1)) });
+    const npm = {
+      npm_config_prefix: box.at("prefix"),
+      npm_config_offline: "true",
+      npm_config_audit: "false",
+    };
+    const env = { ...box.env, ...npm, PATH: `${box.at("prefix/bin")}:${box.env.PATH}` };
+    const [, [, block]] = read("README.md").matchAll(/```sh\n([^]*?)```/g);
+    // In a terminal, setup asks. The last line stands for the delivery that tests turn off.
+    const script = `${block.replace("sessledger setup", "$& --yes")}sessledger sync`;
+    expect(await start("sh", ["-ec", script], { cwd: PROJECT, env })).toMatchObject({ status: 0 });
+    expect(remote.stored(uuid(1))).toMatchObject({
+      status: "complete",
+      held_decisions: [{ answer: { text: "After the third try" } }],
+    });
+    expect(box.has("home/ledger-page/index.html")).toBe(true);
+  });
+});
