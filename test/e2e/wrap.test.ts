@@ -243,6 +243,8 @@ describe("wrap", () => {
       expect([status, findings[0].file, untouched()]).toEqual([1, "(standard input)", before]);
     }
     expect((await wrap(["--approve", "all"], { session_id: uuid(2) })).status).toBe(2);
+    await ledger.record(uuid(3), { cwd: "/no/such/folder" });
+    expect([(await wrap([uuid(3), "--approve", "all"])).status, untouched()[0]]).toEqual([2, before[0]]);
     await ledger.must(["record", ID, "--ongoing"]);
     expect([(await wrap(["--approve", "all"])).error.code, untouched()[0]]).toEqual([
       "do-not-close",

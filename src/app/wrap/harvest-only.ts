@@ -3,6 +3,7 @@ import { LedgerError } from "../../core/errors.ts";
 import { entriesOf } from "../../core/json/value.ts";
 import { editRecord } from "../../core/record/edit.ts";
 import { restoreClosing } from "../../core/record/lifecycle.ts";
+import { actsOutside } from "../../core/wrap/actions.ts";
 import { withYield } from "../../core/wrap/wrapped-record.ts";
 import { type Host, xdgFolder } from "../../io/host.ts";
 import { exportMarkdown } from "../export/markdown.ts";
@@ -31,9 +32,7 @@ export async function harvestOnly(
   const ignored = [
     ...Object.keys(patch).filter((field) => !LOG_FIELDS.includes(field) && field !== "session_id"),
     ...(next ? ["next"] : []),
-    ...(actions.some((action) => (action.type === "git" ? action.action !== "leave" : action.path))
-      ? ["the actions"]
-      : []),
+    ...(actions.some(actsOutside) ? ["the actions"] : []),
   ];
   const written = await writeRecord(host, {
     root,

@@ -18,6 +18,8 @@ import { pendingLocalId } from "./saved-plan.ts";
 export interface Inspected extends Identified {
   /** Where relative paths start, and where git is asked. */
   folder: string;
+  /** The session's own folder, when that is not here and `folder` is the caller's. */
+  missingFolder?: string;
   compacted?: boolean;
 }
 
@@ -62,9 +64,7 @@ export async function inspect(host: Host, request: InspectRequest, input: Input)
   const wanted = asText(input.patch.cwd) ?? (isCaller ? undefined : asText(stored.cwd ?? facts.cwd));
   const folder =
     wanted && attempt(() => isFolder(resolvePath(host, wanted))) ? resolvePath(host, wanted) : host.cwd;
-  if (wanted && folder !== resolvePath(host, wanted)) {
-    notices.push(`${wanted} is not on this machine, so ${folder} is used.`);
-  }
+  const missingFolder = wanted && folder !== resolvePath(host, wanted) ? wanted : undefined;
   const here = facts.cwd ? {} : await factsOfTrace(host, { ...emptyTrace("", id), cwd: folder }, {});
   const source = facts.source ?? (isCaller ? host.variables.CLAUDE_CODE_ENTRYPOINT : undefined);
   return {
@@ -73,6 +73,7 @@ export async function inspect(host: Host, request: InspectRequest, input: Input)
     idSource: generated ? "generated" : identified.idSource,
     facts: { ...combineFacts(facts, here), harness: trace?.harness ?? harness, source },
     folder,
+    missingFolder,
     compacted: trace?.compacted,
     notices,
   };

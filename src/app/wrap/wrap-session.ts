@@ -5,7 +5,7 @@ import { LedgerError, toLedgerError } from "../../core/errors.ts";
 import { asList, asObject, type JsonObject } from "../../core/json/value.ts";
 import { type Edited, editRecord, type Writer } from "../../core/record/edit.ts";
 import { HARVEST_SHAPES } from "../../core/record/harvest.ts";
-import { type Handover, readHandover } from "../../core/wrap/actions.ts";
+import { actsOutside, type Handover, readHandover } from "../../core/wrap/actions.ts";
 import type { Effect, Plan } from "../../core/wrap/plan.ts";
 import { renderReceipt } from "../../core/wrap/receipt.ts";
 import { withWrap, withYield } from "../../core/wrap/wrapped-record.ts";
@@ -83,6 +83,15 @@ export async function planWrap(host: Host, prepared: Prepared): Promise<Outcome<
     folder,
     request: { root },
   } = prepared;
+  if (prepared.missingFolder && prepared.actions.some(actsOutside)) {
+    throw new LedgerError(
+      "usage",
+      `The session's folder, ${prepared.missingFolder}, is not on this machine. Nothing was written.`,
+      {
+        hint: 'Put "cwd" in the file, to say where its actions apply.',
+      },
+    );
+  }
   const { data, findings, notices } = await writeRecord(host, {
     root,
     id,

@@ -139,3 +139,7 @@ function itemActions(type: ItemAction["type"], patch: JsonObject): ItemAction[] 
       };
     });
 }
+
+/** Whether an action changes anything but the record. */
+export const actsOutside = (action: Action): boolean =>
+  action.type === "git" ? action.action !== "leave" : action.path !== undefined;
