@@ -1,0 +1,1 @@
+"use strict";module.exports={...module.exports,__esModule:true};

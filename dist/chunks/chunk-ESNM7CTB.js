@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{c as r}from"./chunk-EOF4JOIF.js";import{c as t}from"./chunk-LIFTYOM7.js";import{q as e}from"./chunk-3T6MIW4W.js";import{join as i}from"node:path";function a(o){return i(r(o,"STATE"),"backups",`${t(o.now()).replace(/[:.]/g,"-")}-${o.pid}`)}function g(o,p){for(let{path:c,bytes:m}of p)e(i(o,c),m,{mode:384})}export{a,g as b};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{r as l}from"./chunk-ORILU2C7.js";import{s,t as n}from"./chunk-3T6MIW4W.js";import{b as e,d as o,k as r,s as i,u as p}from"./chunk-ARB2MDFB.js";import{join as m}from"node:path";var f=r({problem:p(e()),pushedAt:i(o())}),y=t=>m(l(t),"delivery.json");function d(t){return s(y(t),f)??{}}function S(t,a){n(y(t),{...d(t),...a})}export{d as a,S as b};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-var r=new TextDecoder("utf-8",{fatal:!0}),c=new TextEncoder;function o([e,t]){return e===255&&t===254||e&&t===0?"utf-16le":e===254&&t===255||e===0&&t?"utf-16be":"utf-8"}function d(e){let t=o(e);try{return{text:(t==="utf-8"?r:new TextDecoder(t,{fatal:!0})).decode(e),encoding:t}}catch{let n=new TextDecoder(t).decode(e);return{text:n,encoding:t,badOffset:Math.max(0,n.indexOf("\uFFFD"))}}}function f(e){return c.encode(e)}export{o as a,d as b,f as c};

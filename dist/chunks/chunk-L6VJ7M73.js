@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{b as n}from"./chunk-NSBK63SK.js";import{e as l}from"./chunk-KMG37HEY.js";import{a as d,b as c,c as f}from"./chunk-ZO2WIMG7.js";import{b as o}from"./chunk-HUDGW4XU.js";function*s(e,r){for(let t of d(e)){let i=r.isRecordPath(t.path)?c(e,t):void 0;i&&(yield i)}}function m(e,r){return Array.from(s(e,r),t=>l(t,r.rules))}function F(e,r){return n(r,t=>o(f(e,t)?.bytes??new Uint8Array).text)}export{s as a,m as b,F as c};

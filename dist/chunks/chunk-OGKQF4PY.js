@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{b as n}from"./chunk-EOF4JOIF.js";import{i as a}from"./chunk-3T6MIW4W.js";import{b as s,e as i}from"./chunk-QEYGMFUY.js";import{statSync as c}from"node:fs";function l(m,e,d){let o=n(m,e),r=t=>new s("usage",`${e} ${t}.`,{hint:"Name a file that you can read."});try{let t=a(()=>c(o));if(!t)throw r("does not exist");if(t.isDirectory())throw r("is a folder");return d(o)}catch(t){throw i(t)==="EACCES"?r("cannot be read: permission denied"):t}}export{l as a};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-function u(r){return r.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu," ").trim()}function o(r,n){if(r.length<=n)return r;let e=r.lastIndexOf(" ",n-1);return`${e>n/2?r.slice(0,e):r.slice(0,n-1).replace(/\d+$|[\uD800-\uDBFF]$/,"")}\u2026`}function s(r,n,e=`${n}s`){return`${r} ${r===1?n:e}`}function c(r,n,e="- "){return n.length<=r?n:[...n.slice(0,r),`${e}and ${n.length-r} more`]}export{u as a,o as b,s as c,c as d};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{a as o,c as t}from"./chunk-QYYYUROY.js";import{d as $}from"./chunk-2X6BO6ZZ.js";function a({file:e,line:n,column:r,severity:i,rule:g,message:s,hint:c}){return[o(`${e}:${n}:${r}: ${i} ${g}: ${s}`),`  ${o(c)}`]}function L(e,n){let r=n.filter($).length,i=[t(e,"record"),t(r,"error"),t(n.length-r,"warning")];return`Check ${r>0?"failed":"passed"}: ${i.join(", ")}.`}export{a,L as b};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-var r=/^(?:[/\\~]|[A-Za-z]:[/\\])/;function o(n,e){if(r.test(e)||!n||!r.test(n))return e;let t=n.includes("/")?"/":"\\",s=n.replace(/[/\\]$/,"").split(t);for(let i of e.split(t==="/"?"/":/[/\\]/))i===".."&&s.length>1?s.pop():["",".",".."].includes(i)||s.push(i);return s.join(t)||t}function p(n){return n.split(/[/\\]/).findLast(Boolean)}export{o as a,p as b};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{a as c,c as m,e as a,g as p,i as s}from"./chunk-ARB2MDFB.js";import{L as o,N as e,P as t,Q as i,S as n}from"./chunk-6M34QVQQ.js";import{c as d}from"./chunk-Y7CRFQTT.js";var f={};d(f,{bigint:()=>Z,boolean:()=>g,date:()=>M,number:()=>l,string:()=>x});function x(r){return o(c,r)}function l(r){return e(m,r)}function g(r){return t(a,r)}function Z(r){return i(p,r)}function M(r){return n(s,r)}export{f as a};

@@ -1,2 +1,0 @@
-import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
-import{a as p}from"./chunk-5LZUBIT3.js";import{r as m}from"./chunk-ORILU2C7.js";import{s as n,t as a}from"./chunk-3T6MIW4W.js";import{b as t,j as i,o as s}from"./chunk-ARB2MDFB.js";import{join as g}from"node:path";async function H(f,d,c){let o=async()=>{let r=await p(f,d);return r&&g(m(r),`${c}.json`)},e=new Map(n(await o()??"",i(s([t(),t()]))));return{marks:e,async save(){let r=await o();r&&a(r,[...e])}}}export{H as a};
