@@ -71,9 +71,9 @@ describe("the reference scanner", () => {
       .array(fc.constantFrom("a", "-", "_", "C", "gh-1", "7", "www", "."), { minLength: 1, maxLength: 5 })
       .map((parts) => parts.join(""));
     fc.assert(
-      fc.property(name, name, (owner, repo) =>
-        expect(scanReferences(`${owner}/${repo}#5`)).toEqual(scanReferences(`${owner}/${repo}#5 `)),
-      ),
+      fc.property(name, name, (owner, repo) => {
+        expect(scanReferences(`${owner}/${repo}#5`)).toEqual(scanReferences(`${owner}/${repo}#5 `));
+      }),
     );
   });
 });
