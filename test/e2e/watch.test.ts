@@ -211,6 +211,20 @@ describeWith(["tmux"], "watch on running agents", () => {
     ]);
   });
 
+  it("does not take a half-written registry file for a death", async () => {
+    const { box, ledger, agent, transcript } = machine();
+    const path = transcript(A);
+    const { pid } = await agent("build", { id: A });
+    expect((await ledger.run(["watch", A, "--seat", "one", "--timeout", "0"])).status).toBe(4);
+    box.write(`home/.claude/sessions/${pid}.json`, '{"pid":');
+    turn(path, A, "Alive");
+    const { stdout } = await ledger.cli(["watch", A, "--seat", "one", "--timeout", "0"]);
+    expect([stdout.slice(25), ledger.stored(A).status]).toEqual([
+      `${A} idle: Went idle. Alive\n`,
+      "in_progress",
+    ]);
+  });
+
   it("sees Codex ask for approval on its screen", async () => {
     const { box, ledger, agent } = machine();
     const path = box.write(`home/.codex/sessions/rollout-2026-03-02T09-00-00-${A}.jsonl`, "");

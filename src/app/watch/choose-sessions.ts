@@ -11,6 +11,8 @@ import { findOccupant } from "../capture/find-occupant.ts";
 import { HERMES_IDLE_MS } from "../capture/hermes-sessions.ts";
 import { gatherFacts } from "../capture/session-facts.ts";
 import type { Survey } from "../capture/survey.ts";
+import { scanRecords } from "../ledger/all-records.ts";
+import { rulebookOnDisk } from "../ledger/rulebook.ts";
 import { resolveSession } from "../resolve-session.ts";
 import { exclusionTest } from "../user-config.ts";
 import { lifeOf } from "./lookout.ts";
@@ -25,6 +27,26 @@ export interface Found {
 
 /** The ledger's records, by the key of their id. */
 export type Records = Map<string, JsonObject>;
+
+/** Only what names and places each session, since a watcher keeps it for days. */
+export async function whereabouts(root: string): Promise<Records> {
+  const records: Records = new Map();
+  for (const { id, record } of scanRecords(root, await rulebookOnDisk(root), [])) {
+    const { status, host, harness, cwd, transcript, tmux_session_name, claude_session_name, names } = record;
+    records.set(idKey(id), {
+      session_id: id,
+      status,
+      host,
+      harness,
+      cwd,
+      transcript,
+      tmux_session_name,
+      claude_session_name,
+      names,
+    });
+  }
+  return records;
+}
 
 async function sessionsHere(survey: Survey, records: Records): Promise<Map<string, Found>> {
   const recorded = [...records.values()]

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { idKey } from "../../core/record/id.ts";
 import { isEnd, processOf } from "../../core/terminal/bound-sessions.ts";
 import type { LiveSession } from "../../core/terminal/occupant.ts";
+import { harnessOf, stillRunning } from "../../core/terminal/processes.ts";
 import type { Wake } from "../../core/watch/turns.ts";
 import { existingBindingsFile, ownBindingsFile } from "../../io/binding-files.ts";
 import { fingerprint, listFolder, statOf } from "../../io/files.ts";
@@ -56,9 +57,15 @@ export async function lifeOf(
   if (hasMovedOn) return { end: { event: "ended", key } };
   if (running) return { pid: running, live };
   if (pid === undefined) return {};
-  // Codex is found by its open transcript, which it may close for a while.
-  if (!bound && harness !== "claude" && survey.processes.has(pid)) return { pid };
-  // Without hooks: Claude Code takes its registry file away when it exits, and cannot when it is killed.
-  const exited = !bound && harness === "claude" && !statOf(join(registryFolder(survey.host), `${pid}.json`));
-  return { end: { event: exited ? "ended" : "died", key } };
+  if (bound) return { end: { event: "died", key } };
+  // Without hooks. Codex is found by its open transcript, which it may close for a while.
+  if (harness !== "claude") {
+    return harnessOf(survey.processes.get(pid)?.argv ?? []) === harness
+      ? { pid }
+      : { end: { event: "died", key } };
+  }
+  // Claude Code takes its registry file away when it exits, and cannot when it is killed. The file may be half written.
+  const entry = statOf(join(registryFolder(survey.host), `${pid}.json`));
+  if (entry && stillRunning(survey.processes, { pid }, entry.mtimeMs)) return { pid };
+  return { end: { event: entry ? "died" : "ended", key } };
 }

@@ -3,14 +3,12 @@ import { LedgerError } from "../../core/errors.ts";
 import { idKey } from "../../core/record/id.ts";
 import { count } from "../../core/render/text.ts";
 import { requireSeatName } from "../../core/watch/judge.ts";
-import { isFolder } from "../../io/files.ts";
 import type { Host } from "../../io/host.ts";
 import { type Survey, surveyWithPanes } from "../capture/survey.ts";
 import type { Target } from "../capture/write-facts.ts";
-import { allRecords } from "../ledger/all-records.ts";
 import { existingLedger } from "../ledger/open-for-writing.ts";
 import type { Outcome } from "../outcome.ts";
-import { type Found, namedSession, openSessions, type Records } from "./choose-sessions.ts";
+import { type Found, namedSession, openSessions, type Records, whereabouts } from "./choose-sessions.ts";
 import type { Step } from "./follow.ts";
 import { newState, newTurns, refresh, startWatching, type Watched } from "./look-at.ts";
 import { machineMark } from "./lookout.ts";
@@ -48,8 +46,7 @@ export async function watchSessions(host: Host, request: WatchRequest): Promise<
   await existingLedger(host, root);
   const seat = takeSeat(host, requireSeatName(request.seat), { remember: !request.dryRun });
   try {
-    const stored = isFolder(root) ? (await allRecords(root)).data : [];
-    const records: Records = new Map(stored.map(({ id, record }) => [idKey(id), record]));
+    const records = await whereabouts(root);
     const survey = await surveyWithPanes(host);
     const watch: Watch = { request, seat, records, survey, watched: new Map(), recorded: new Set() };
     for (const name of sessions) await adopt(watch, await namedSession(survey, records, root, name));
