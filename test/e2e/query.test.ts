@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import stringWidth from "string-width";
 import { beforeAll, describe, expect, it } from "vitest";
-import { DIST, madeUpToken, pathOf, sandbox, start, uuid } from "../support/sandbox.js";
+import { clones, DIST, madeUpToken, pathOf, sandbox, start, uuid } from "../support/sandbox.js";
 
 const [A, B, C, D] = [1, 2, 3, 4].map(uuid);
 const HERMES = "20260305_090000_a1b2c3";
@@ -242,6 +242,15 @@ describe("decide", () => {
       waiting: [],
     });
     expect([ledger.subjects()[0], (await ledger.must(["list", "--held"])).data]).toEqual([`decide ${A}`, []]);
+  });
+
+  it("ends the hold when two machines each answer one of its questions", async () => {
+    const { remote, ledgers } = await clones(2);
+    await ledgers[0].record(A, { held_decisions: ["One?", "Two?"] });
+    for (const ledger of ledgers) await ledger.sync();
+    for (const [n, ledger] of ledgers.entries()) await ledger.must(["decide", A, `H${n + 1}`, "Yes"]);
+    for (const ledger of ledgers) await ledger.sync();
+    expect([remote.stored(A).status, remote.stored(A).conflicts]).toEqual(["in_progress", undefined]);
   });
 
   it("takes the page's command for an unnumbered decision of a closed record, and leaves it closed", async () => {

@@ -19,12 +19,13 @@ export function* workFiles(root: string, book: Rulebook): Generator<LedgerFile> 
   }
 }
 
-/** Reads its record again when that is asked for. */
+/** Reads its record again when that is first asked for. */
 class OnDisk implements CheckedFile {
   declare path: string;
   declare issues: string[];
   declare findings: Finding[];
   readonly #root: string | undefined;
+  #record: JsonObject | undefined;
 
   constructor(root: string, judged: Judged) {
     Object.assign(this, judged);
@@ -32,8 +33,8 @@ class OnDisk implements CheckedFile {
   }
 
   get record(): JsonObject | undefined {
-    const file = this.#root === undefined ? undefined : readLedgerPath(this.#root, this.path);
-    return file && asObject(parseStrict(file.bytes).value);
+    const file = this.#record || this.#root === undefined ? undefined : readLedgerPath(this.#root, this.path);
+    return (this.#record ??= file && asObject(parseStrict(file.bytes).value));
   }
 }
 

@@ -6,7 +6,7 @@ import { DAY_MS, timeOf, utc } from "../record/dates.ts";
 import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { idKey } from "../record/id.ts";
 import { itemText } from "../record/items.ts";
-import { isClosed } from "../record/status.ts";
+import { isClosed, isOngoing } from "../record/status.ts";
 import { lastSeen } from "../record/times.ts";
 import { headline, resumeCommand, statusLabel } from "../render/labels.ts";
 
@@ -75,7 +75,7 @@ function toEntry(
 ): AuditEntry {
   const seen = lastSeen(record);
   const closed = isClosed(record.status);
-  const ongoing = record.do_not_close === true && !closed;
+  const ongoing = isOngoing(record);
   const leftOpen = ongoing || record.status === "held" || record.status === "in_progress";
   const proposal = waitingProposal(record);
   return {
