@@ -88,3 +88,6 @@ export function fieldLines(value: Json | undefined): string[] {
     wordsOf(inner).trim() ? `- ${inline(labelled(key, wordsOf(inner)))}` : [],
   );
 }
+
+export const joined = (separator: string, ...values: (Json | undefined)[]): string =>
+  values.map(wordsOf).filter(Boolean).join(separator);

@@ -5,7 +5,7 @@ import { idOf } from "../record/id.ts";
 import { resumeCommand, statusLabel } from "../render/labels.ts";
 import { atMost } from "../render/text.ts";
 import { inline, literal, verbatim } from "./escape.ts";
-import { fieldLines, itemLines, itemName, itemsOf, quoteLines, wordsOf } from "./items.ts";
+import { fieldLines, itemLines, itemName, itemsOf, joined, quoteLines, wordsOf } from "./items.ts";
 
 const MAX_FACTS = 30;
 
@@ -26,9 +26,6 @@ export function heldDecisions(record: JsonObject): { waiting: Json[]; answered: 
 export function fact(label: string, text: string, escape = inline): string[] {
   return text.trim() ? [`- ${label}: ${escape(text)}`] : [];
 }
-
-const joined = (separator: string, ...values: (Json | undefined)[]): string =>
-  values.map(wordsOf).filter(Boolean).join(separator);
 
 export function resumeFact(record: JsonObject): string[] {
   const [id, host] = [idOf(record), asText(record.host)];

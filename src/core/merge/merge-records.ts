@@ -8,7 +8,7 @@ import {
   toPointer,
 } from "../json/value.ts";
 import { earlier, later, timeOf } from "../record/dates.ts";
-import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
+import { waitsForAnswer } from "../record/decisions.ts";
 import { FACT_FIELDS, hasWrittenTitle, keepFormerNames } from "../record/facts.ts";
 import { applyPatch } from "../record/patch.ts";
 import { isClosed } from "../record/status.ts";
@@ -58,9 +58,12 @@ export function mergeRecords(sides: Sides<JsonObject>, at: string): JsonObject {
     merged = { ...merged, title_source: undefined, title_digest: undefined };
   }
   // Each side has answered what the other still waited for.
-  const waits = (record: JsonObject): boolean =>
-    waitingDecisions(record).length > 0 || waitingProposal(record) !== undefined;
-  if (merged.status === "held" && waits(pushed) && waits(local) && !waits(merged)) {
+  if (
+    merged.status === "held" &&
+    waitsForAnswer(pushed) &&
+    waitsForAnswer(local) &&
+    !waitsForAnswer(merged)
+  ) {
     merged.status = "in_progress";
   }
   merged = withClosing(merged, [pushed, local]);

@@ -1,7 +1,7 @@
 import { stringify } from "../json/numbers.ts";
 import { asList, asObject, asText, entriesOf, isObject, type Json, type JsonObject } from "../json/value.ts";
 import { conflictsOf } from "../merge/settle.ts";
-import { numberDecisions, waitingDecisions, waitingProposal } from "../record/decisions.ts";
+import { numberedWaiting, waitingProposal } from "../record/decisions.ts";
 import { itemText } from "../record/items.ts";
 import { isOngoing } from "../record/status.ts";
 import { waitingSince } from "../record/times.ts";
@@ -38,8 +38,7 @@ export function needsOf(id: string, record: JsonObject, limit = Infinity): Need[
 }
 
 function questions(record: JsonObject): Matter[] {
-  const held_decisions = numberDecisions(asList(record.held_decisions));
-  const decisions = waitingDecisions({ held_decisions })
+  const decisions = numberedWaiting(record)
     .filter(isObject)
     .map((decision): Matter => {
       const [text, ...details] = texts(itemText(decision), decision.description, ...otherFields(decision));

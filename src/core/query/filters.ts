@@ -4,7 +4,7 @@ import { LedgerError } from "../errors.ts";
 import { asList, asObject, asText, forEachString, type Json, type JsonObject } from "../json/value.ts";
 import { parseRemoteUrl } from "../ledger/repo-name.ts";
 import { cleanDay, DAY_MS, dayOf } from "../record/dates.ts";
-import { waitingDecisions, waitingProposal } from "../record/decisions.ts";
+import { waitsForAnswer } from "../record/decisions.ts";
 import { harnessOfRecord } from "../record/id.ts";
 import { isClosed, isOngoing, isOpen, STATUSES } from "../record/status.ts";
 import { closedAt, lastSeen, startOf } from "../record/times.ts";
@@ -154,8 +154,7 @@ export function filterFor(filters: Filters, { now, forgeHost }: { now: number; f
       labelTest(({ metadata }) => [asObject(metadata).closed_by]),
     ),
     (filters.closed || filters.closedBy) && statusTest("closed"),
-    filters.held &&
-      ((record: JsonObject) => waitingDecisions(record).length > 0 || waitingProposal(record) !== undefined),
+    filters.held && waitsForAnswer,
     published && ((record: JsonObject) => packagesOf(record, published).length > 0),
     (date ?? since ?? until) !== undefined && daysTest(filters, now),
     anyOf(filters.ref, (typed) => refTest(typed, forgeHost)),

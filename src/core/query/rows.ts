@@ -1,6 +1,6 @@
 import { asList, asObject, asText, type Json, type JsonObject } from "../json/value.ts";
 import { dayOf, utc } from "../record/dates.ts";
-import { numberDecisions, waitingDecisions, waitingProposal } from "../record/decisions.ts";
+import { numberedWaiting, waitingProposal } from "../record/decisions.ts";
 import { itemText } from "../record/items.ts";
 import { closedAt, startOf, waitingSince } from "../record/times.ts";
 import { headline, statusLabel } from "../render/labels.ts";
@@ -51,9 +51,7 @@ const WAITING: View = {
   ],
   rows(record) {
     const since = day(waitingSince(record));
-    const decisions = waitingDecisions({
-      held_decisions: numberDecisions(asList(record.held_decisions)),
-    }).map((decision) => {
+    const decisions = numberedWaiting(record).map((decision) => {
       const { id, decision_needed_from, options } = asObject(decision);
       return [
         since,

@@ -1,7 +1,7 @@
 import { LedgerError } from "../errors.ts";
 import { asList, asObject, asText, type Json, type JsonObject } from "../json/value.ts";
 import { maskText } from "../secrets/mask.ts";
-import { numberDecisions, waitingDecisions, waitingProposal } from "./decisions.ts";
+import { numberDecisions, numberedWaiting, waitingProposal } from "./decisions.ts";
 import { itemText } from "./items.ts";
 
 export interface Answer {
@@ -12,7 +12,7 @@ export interface Answer {
 
 /** The names that `decide` takes for what still waits. */
 export function waitingNames(record: JsonObject): string[] {
-  const decisions = waitingDecisions({ held_decisions: numberDecisions(asList(record.held_decisions)) });
+  const decisions = numberedWaiting(record);
   return [
     ...decisions.map((one) => asText(asObject(one).id) ?? ""),
     ...(waitingProposal(record) ? ["proposal"] : []),

@@ -29,3 +29,12 @@ export function numberDecisions(decisions: Json[]): Json[] {
     return isObject(decision) && !decision.id ? { ...decision, id: `H${++last}` } : decision;
   });
 }
+
+/** The decisions that wait, each under the name that `decide` takes. */
+export function numberedWaiting(record: JsonObject): Json[] {
+  return numberDecisions(asList(record.held_decisions)).filter((decision) => !isAnswered(decision));
+}
+
+export function waitsForAnswer(record: JsonObject): boolean {
+  return waitingDecisions(record).length > 0 || waitingProposal(record) !== undefined;
+}

@@ -1,5 +1,5 @@
 import { readReferences } from "../check/reference-rule.ts";
-import { itemSummary, itemsOf, wordsOf } from "../export/items.ts";
+import { itemSummary, itemsOf, joined, wordsOf } from "../export/items.ts";
 import { asList, asObject, asText, entriesOf, isObject, type Json, type JsonObject } from "../json/value.ts";
 import { numberDecisions, waitingDecisions, waitingProposal } from "../record/decisions.ts";
 import { harvestYield } from "../record/harvest.ts";
@@ -49,8 +49,6 @@ const FREE_FIELDS = [
 const LINKS = ["question", "trace", "evidence", "criteria", "judgment"];
 const MAX_ITEMS = 30;
 
-const joined = (separator: string, ...parts: (Json | undefined)[]): string =>
-  parts.map(wordsOf).filter(Boolean).join(separator);
 const bullet = (text: string): string => `  - ${oneLine(text)}`;
 const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? ["", heading, ...lines] : [];
