@@ -18,7 +18,7 @@ const PROGRAMS = {
   commands: "src/cli/dispatch.ts",
   hook: "src/cli/hook.ts",
   // A hook loads this one only when it may have something to say.
-  telling: "src/app/brief/tell-agent.ts",
+  telling: "src/app/questions/brief/tell-agent.ts",
 };
 
 const programsApart = {

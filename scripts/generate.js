@@ -8,7 +8,6 @@ import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 import { parse } from "yaml";
 import { ESBUILD_OPTIONS, ROOT } from "./esbuild-options.js";
-import { forValidation } from "./for-validation.js";
 import { harnessTable } from "./harness-table.js";
 
 const target = resolve(process.argv[2] ?? ROOT);
@@ -30,9 +29,39 @@ async function evaluate(contents) {
   }
 }
 
+/**
+ * The same schema in a form that ajv turns into far less code. A choice among different types becomes one node
+ * with all their keywords, since each keyword applies to its own type only, and no branch has to fail first.
+ */
+function forValidation(node, definitions = node.$defs) {
+  if (node.$ref) return forValidation(definitions[node.$ref.split("/").at(-1)], definitions);
+  const { $defs: _, description: __, additionalProperties, anyOf, items, properties, ...own } = node;
+  const inner = (one) => forValidation(one, definitions);
+  if (anyOf) {
+    const choices = anyOf.map(inner);
+    if (choices.some((choice) => Object.keys(choice).length === 0)) return own;
+    const type = choices.flatMap((choice) => choice.type);
+    if (type.includes(undefined) || new Set(type).size < type.length) return { ...own, anyOf: choices };
+    const merged = Object.assign({}, own, ...choices, { type });
+    if (!merged.enum) return merged;
+    // `enum` applies to every type.
+    return type.join() === "string,null"
+      ? { ...merged, enum: [...merged.enum, null] }
+      : { ...own, anyOf: choices };
+  }
+  if (items) own.items = inner(items);
+  if (properties) {
+    own.properties = Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, inner(one)]));
+  }
+  if (additionalProperties !== undefined && JSON.stringify(additionalProperties) !== "{}") {
+    own.additionalProperties = additionalProperties;
+  }
+  return own;
+}
+
 const { $schema, ...shape } = await evaluate(`
   import { toJSONSchema } from "zod/mini";
-  import { recordModel } from "./src/core/record/model.ts";
+  import { recordModel } from "./src/core/record/format/model.ts";
   export default toJSONSchema(recordModel);
 `);
 const schema = { $schema, title: "sessledger record", ...shape };
@@ -46,15 +75,16 @@ const ajv = new Ajv2020({
 });
 const validator = standaloneCode(ajv, ajv.compile(forValidation(schema)));
 write(
-  "src/core/check/schema-validator.generated.js",
+  "src/core/ledger/check/schema-validator.generated.js",
   `// Generated from schema/ by \`npm run generate\`.\n${validator}\n`,
 );
 
-const { renderSchemaPage, program, HARNESSES } = await evaluate(`
+const { renderSchemaPage, listedCommands, program, HARNESSES } = await evaluate(`
+  import { listedCommands } from "./src/cli/command.ts";
   import { buildProgram } from "./src/cli/program.ts";
   import { HARNESSES } from "./src/core/harness/all.ts";
-  import { renderSchemaPage } from "./src/core/schema/schema-page.ts";
-  export default { renderSchemaPage, HARNESSES, program: buildProgram(() => {}) };
+  import { renderSchemaPage } from "./src/core/record/format/schema-page.ts";
+  export default { renderSchemaPage, listedCommands, HARNESSES, program: buildProgram(() => {}) };
 `);
 write("schema/SCHEMA.md", renderSchemaPage());
 
@@ -72,7 +102,7 @@ const helpOf = (command) => {
   command.configureHelp({ helpWidth: 110, showGlobalOptions: false }).outputHelp();
   return `\`\`\`text\n${text.trim()}\n\`\`\``;
 };
-const commands = program.commands.map((command) => `## ${command.name()}\n\n${helpOf(command)}`);
+const commands = listedCommands(program).map((command) => `## ${command.name()}\n\n${helpOf(command)}`);
 write("docs/commands.md", `${GENERATED}\n# Commands\n\n${[helpOf(program), ...commands].join("\n\n")}\n`);
 
 const { inputs, outputs } = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));

@@ -13,7 +13,7 @@ function storeOf({ home, store }) {
 }
 
 function paneOf({ program, setup, screen }) {
-  const tellsItself = program.sightings ?? program.showsTitle;
+  const tellsItself = program.runningSessions ?? program.showsTitle;
   return [tellsItself && "registry", setup && "binding", screen && "screen"].filter(Boolean).join(", ");
 }
 
@@ -23,9 +23,13 @@ function callerOf({ callers }) {
   return first.byProcess ? `${code(first.variable)}, or its process` : code(first.variable);
 }
 
-function briefOf({ setup }) {
-  if (!setup?.reply) return NO;
-  return setup.wake ? "yes, and an answer wakes it" : "yes";
+function wakeOf({ setup }) {
+  const { by, command, own, onlyUnder } = setup?.wake ?? {};
+  if (by === "command") return `by ${code(command("", "").slice(0, 2).join(" "))}`;
+  if (by === "plugin") {
+    return `by ${code(own?.file ?? setup.hooksFile)}${onlyUnder ? `, under ${code(onlyUnder)}` : ""}`;
+  }
+  return by ? "by a hook" : NO;
 }
 
 function serverOf({ home, setup }) {
@@ -40,9 +44,11 @@ const ROWS = [
   ["Hooks, in the home", ({ setup }) => (setup ? code(setup.hooksFile) : NO)],
   ["Pane to id", paneOf],
   ["`.`", callerOf],
-  ["Brief", briefOf],
+  ["Brief", ({ setup }) => yesIf(setup?.reply)],
+  ["An answer wakes it", wakeOf],
   ["Skill", ({ setup }) => yesIf(setup?.skillsFolder)],
   ["MCP server", serverOf],
+  ["The `ask` tool waits up to", ({ setup }) => (setup?.mcp ? `${setup.mcp.longestWaitSeconds} s` : NO)],
   ["`close --exit` types", ({ program }) => (program.exitCommand ? code(program.exitCommand) : NO)],
   ["`restore` types", (harness) => code(harness.resume("ID", []).join(" "))],
   ["Profiles", ({ home }) => yesIf(home.profiles)],

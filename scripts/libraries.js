@@ -43,7 +43,7 @@ export const librariesApart = {
       return library && { path, namespace: "library", pluginData: library };
     });
     build.onLoad({ filter: /./, namespace: "library" }, ({ path, pluginData: { folder, exports } }) => {
-      const loaded = `require("./src/io/system/library.ts").loadLibrary("${folder}")["${path}"]`;
+      const loaded = `require("./src/io/base/library.ts").loadLibrary("${folder}")["${path}"]`;
       return { contents: `module.exports = ${exports(loaded)};`, resolveDir: ROOT };
     });
   },

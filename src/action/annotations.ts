@@ -2,8 +2,8 @@ import { error, info, warning } from "@actions/core";
 import type { ActionReport } from "../app/forge/run.ts";
 import { type Finding, isError } from "../core/base/finding.ts";
 import { oneLine } from "../core/base/text.ts";
-import { findingLines, verdict } from "../core/findings/finding-text.ts";
-import { maskText } from "../core/secrets/mask.ts";
+import { findingLines, verdict } from "../core/text/findings/finding-text.ts";
+import { maskText } from "../core/text/secrets/mask.ts";
 
 /** The runner shows ten of each kind a step. The last place is kept for the verdict. */
 const MAX_ANNOTATIONS = 9;

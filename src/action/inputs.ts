@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { getInput, setSecret } from "@actions/core";
 import * as z from "zod/mini";
 import type { ActionRequest } from "../app/forge/run.ts";
-import { parseLinkTokens } from "../core/backlinks/outcome.ts";
 import { LedgerError } from "../core/base/errors.ts";
-import { readState } from "../io/files/state-files.ts";
-import type { Host } from "../io/system/host.ts";
+import { parseLinkTokens } from "../core/forge/backlinks/outcome.ts";
+import type { Host } from "../io/base/host.ts";
+import { readState } from "../io/base/state/state-files.ts";
 
 const commit = z.object({ sha: z.string() });
 const eventModel = z.object({

@@ -1,9 +1,9 @@
 import type { ActionReport } from "../app/forge/run.ts";
-import type { Result } from "../core/backlinks/outcome.ts";
-import { FAULTS } from "../core/backlinks/owed.ts";
 import { isError } from "../core/base/finding.ts";
 import { escapeControls } from "../core/base/text.ts";
-import { maskText } from "../core/secrets/mask.ts";
+import type { LinkResult } from "../core/forge/backlinks/outcome.ts";
+import { FAULTS } from "../core/forge/backlinks/owed.ts";
+import { maskText } from "../core/text/secrets/mask.ts";
 
 const MAX_FINDINGS = 100;
 
@@ -22,7 +22,7 @@ export function outputsOf({
   // A push fails only for what it changed, and its outputs still speak of the whole ledger.
   const findings = review === undefined ? [...judged, ...inherited] : judged;
   const errors = findings.filter(isError);
-  const linked = (...results: Result[]): number =>
+  const linked = (...results: LinkResult[]): number =>
     links.filter(({ result }) => results.includes(result)).length;
   return {
     valid: errors.length === 0,

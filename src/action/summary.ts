@@ -1,8 +1,8 @@
 import type { ActionReport } from "../app/forge/run.ts";
-import { issueStyle, renderAudit } from "../core/audit/report.ts";
-import { isError } from "../core/base/finding.ts";
-import { findingItem, verdict } from "../core/findings/finding-text.ts";
-import { blocksThatFit, prose, quietIssueLink, section } from "../core/forge/markdown.ts";
+import { type Finding, isError } from "../core/base/finding.ts";
+import { issueStyle, renderAudit } from "../core/reading/audit/report.ts";
+import { findingItem, verdict } from "../core/text/findings/finding-text.ts";
+import { blocksThatFit, prose, quietIssueLink, section } from "../core/text/forge-markdown.ts";
 
 // A summary over 1 MiB is dropped whole. A character can take three bytes.
 const ROOM = 60_000;
@@ -22,22 +22,18 @@ export function renderSummary(report: ActionReport, dryRun: boolean): string {
   const { site, records, findings, inherited, review, links = [], audit, warnings, failure } = report;
   const list = <Item>(items: Item[], render: (item: Item) => string): string[] =>
     blocksThatFit(items.map(render), ROOM);
+  const findingSection = (heading: string, found: Finding[]): string[] =>
+    section(
+      heading,
+      list(found, (finding) => findingItem(site, finding)),
+    );
   const checked = [
     `**${verdict(records, findings)}**`,
-    ...section(
-      "Errors",
-      list(findings.filter(isError), (finding) => findingItem(site, finding)),
-    ),
-    ...section(
-      "Older errors, which fail the daily run",
-      list(inherited, (finding) => findingItem(site, finding)),
-    ),
-    ...section(
+    ...findingSection("Errors", findings.filter(isError)),
+    ...findingSection("Older errors, which fail the daily run", inherited),
+    ...findingSection(
       "Warnings",
-      list(
-        findings.filter((finding) => !isError(finding)),
-        (finding) => findingItem(site, finding),
-      ),
+      findings.filter((finding) => !isError(finding)),
     ),
   ];
   const adviceFirst = links.toSorted((a, b) => Number(!a.advice) - Number(!b.advice));

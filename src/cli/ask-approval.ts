@@ -4,15 +4,15 @@ import { join } from "node:path";
 import * as prompts from "@clack/prompts";
 import { LedgerError } from "../core/base/errors.ts";
 import { oneLine } from "../core/base/text.ts";
-import { type Input, readInput } from "../core/check/check-input.ts";
-import { maskText } from "../core/secrets/mask.ts";
-import type { Plan } from "../core/wrap/plan.ts";
+import { type Input, readInput } from "../core/ledger/check/check-input.ts";
+import { maskText } from "../core/text/secrets/mask.ts";
+import type { WrapPlan } from "../core/wrap/plan.ts";
 import { describeAction } from "../core/wrap/plan-text.ts";
-import type { Host } from "../io/system/host.ts";
-import { runAtTerminal } from "../io/system/run.ts";
+import type { Host } from "../io/base/host.ts";
+import { runAtTerminal } from "../io/base/run.ts";
 
 /** The answer as --approve would take it, or "edit". */
-export async function askApproval({ steps }: Plan): Promise<string> {
+export async function askApproval({ steps }: WrapPlan): Promise<string> {
   const choice = await prompts.select({
     message: "Carry out this plan?",
     options: [

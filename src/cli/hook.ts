@@ -1,19 +1,24 @@
 import manifest from "../../package.json" with { type: "json" };
-import { speak } from "../app/brief/speak.ts";
-import { noteEvent } from "../app/capture/note-event.ts";
+import { noteEvent } from "../app/live/note-event.ts";
+import { speak } from "../app/questions/brief/speak.ts";
 import { type JsonObject, parseObject } from "../core/base/json/value.ts";
-import { readHookCall } from "../core/capture/hook-call.ts";
 import { DEFAULT_HARNESS } from "../core/harness/all.ts";
-import { type Host, resolvePath } from "../io/system/host.ts";
-import { firstWordAt } from "./words.ts";
+import { readHookCall } from "../core/machine/hook-call.ts";
+import { type Host, resolvePath } from "../io/base/host.ts";
+import { firstWordAt } from "./first-word.ts";
 
-const INPUT_DEADLINE_MS = 1000;
-const MAX_INPUT = 64 * 1024 * 1024;
+/** For the whole event, however it trickles in. */
+const INPUT_DEADLINE_MS = 1500;
+const MAX_INPUT_BYTES = 16 * 1024 * 1024;
+/** A read of this size has more behind it. */
+const FULL_READ_BYTES = 64 * 1024;
 
 export interface HookOutput {
   stdout?: string;
   /** With this the hook exits 2, which only a wake event takes for anything but an order to block the agent. */
   wakeWith?: string;
+  /** To be called once the output has been written. */
+  heard?: () => void;
 }
 
 /** Never fails. Without --brief it prints nothing, since output enters the conversation. */
@@ -36,30 +41,31 @@ export async function runHook(host: Host, args: string[], input: NodeJS.ReadStre
   // A subagent would take news that is meant for its session.
   if (!args.includes("--brief") || payload.agent_id) return {};
   const root = ledger ?? (await import("../app/ledger/location.ts")).locateLedger(host, undefined);
-  const { reply, wakeWith } = await speak(host, root, call, startedAt);
-  return { stdout: reply && `${JSON.stringify(reply)}\n`, wakeWith };
+  const { reply, ...speech } = await speak(host, root, call, startedAt);
+  return { stdout: reply && `${JSON.stringify(reply)}\n`, ...speech };
 }
 
 /** Goes on as soon as the JSON is whole, because a harness may leave standard input open. */
 function readPayload(input: NodeJS.ReadStream): Promise<JsonObject | undefined> {
   return new Promise((resolve) => {
-    let text = "";
-    const finish = (payload?: JsonObject): void => {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    const parsed = () =>
+      length > MAX_INPUT_BYTES ? undefined : parseObject(Buffer.concat(chunks).toString());
+    const finish = (payload = parsed()): void => {
       clearTimeout(timer);
       input.destroy();
       resolve(payload);
     };
     // On a busy machine the timer can be due before input that has long been waiting is read.
     const timer = setTimeout(() => setImmediate(finish), INPUT_DEADLINE_MS);
-    input
-      .setEncoding("utf8")
-      .on("end", finish)
-      .on("error", () => finish());
-    input.on("data", (chunk: string) => {
-      text += chunk;
-      timer.refresh();
-      const payload = chunk.trimEnd().endsWith("}") ? parseObject(text) : undefined;
-      if (payload || text.length > MAX_INPUT) finish(payload);
+    input.on("end", finish).on("error", () => finish());
+    input.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      length += chunk.length;
+      const mayBeWhole = chunk.length < FULL_READ_BYTES && chunks[0]?.includes("{") && chunk.includes("}");
+      const payload = mayBeWhole ? parsed() : undefined;
+      if (payload || length > MAX_INPUT_BYTES) finish(payload);
     });
   });
 }

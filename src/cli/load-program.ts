@@ -4,10 +4,11 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { readSealedCache, writeSealedCache } from "../io/files/sealed-cache.ts";
-import { xdgFolder } from "../io/system/host.ts";
-import { loadEveryLibrary } from "../io/system/library.ts";
-import { firstWordAt } from "./words.ts";
+import { digest } from "../core/base/digest.ts";
+import { loadEveryLibrary } from "../io/base/library.ts";
+import { readChecked, writeChecked } from "../io/base/state/cache.ts";
+import { machinePath } from "../io/base/state/stores.ts";
+import { firstWordAt } from "./first-word.ts";
 
 type Wrapped = (module: { exports: unknown }, require: unknown, file: string, folder: string) => void;
 
@@ -18,34 +19,40 @@ type Wrapped = (module: { exports: unknown }, require: unknown, file: string, fo
  */
 export function loadProgram(running: NodeJS.Process, file: string): unknown {
   const [bytes, args] = [readFileSync(file), running.argv.slice(2)];
-  const command = args[firstWordAt(args)] ?? "";
+  const [word = "", job] = args.slice(firstWordAt(args));
+  // The background jobs run different code, so each has a cache of its own.
+  const command = word === "background" ? `${word}-${job}` : word;
   // A watcher runs for days, so it loads at once all that an upgrade could take away. An MCP server does not: there
   // is one for each agent, and a library that is gone fails one call with a clear message.
   if (command === "watch") loadEveryLibrary();
   const program = basename(file, ".js");
+  // V8 compares only the source's length, and would run damaged code.
+  const key = `${running.version} ${createHash("sha1").update(bytes).digest("hex")}`;
   const cache = cacheFileFor(
     running,
     program === "commands" || program === command ? command : command + program,
+    key,
   );
-  // V8 compares only the source's length, and would run damaged code.
-  const key = `${running.version} ${createHash("sha1").update(bytes).digest("hex")}`;
-  const cachedData = cache ? readSealedCache(cache, key) : undefined;
+  const cachedData = cache ? readChecked(cache, key) : undefined;
   const source = `(function (module, require, __filename, __dirname) {${bytes.toString()}\n})`;
   const script = new Script(source, { filename: file, cachedData });
 
-  const isTrial = args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
-  if (cache && !isTrial && (!cachedData || script.cachedDataRejected)) {
-    // Only at the end does it hold every function that the command calls.
-    running.once("exit", (status) => status === 0 && writeSealedCache(cache, key, script.createCachedData()));
+  const isDryRunOrHelp = args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
+  if (cache && !isDryRunOrHelp && (!cachedData || script.cachedDataRejected)) {
+    // V8 compiles lazily, so only at exit does the script hold every function that the command called.
+    running.once("exit", (status) => status === 0 && writeChecked(cache, key, script.createCachedData()));
   }
   const module = { exports: {} };
   (script.runInThisContext() as Wrapped)(module, createRequire(file), file, dirname(file));
   return module.exports;
 }
 
-/** One for each command. They are with the state, since sandboxes often let a program write to the user's caches. */
-function cacheFileFor({ env }: NodeJS.Process, command: string): string | undefined {
+/** One for each command, release and Node, so that two which run side by side do not replace each other's. */
+function cacheFileFor({ env }: NodeJS.Process, command: string, key: string): string | undefined {
   const chosen = env.SESSLEDGER_CODE_CACHE;
-  if (chosen === "off" || !/^[a-z]+$/.test(command)) return undefined;
-  return join(chosen || join(xdgFolder({ variables: env, home: homedir() }, "STATE"), "code-cache"), command);
+  if (chosen === "off" || !/^[a-z]+(?:-[a-z]+)?$/.test(command)) return undefined;
+  return join(
+    chosen || machinePath({ variables: env, home: homedir() }, "compiledCode"),
+    `${command}-${digest(key)}`,
+  );
 }

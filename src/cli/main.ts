@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { hostOf } from "../io/system/host.ts";
+import { hostOf } from "../io/base/host.ts";
+import { firstWordAt } from "./first-word.ts";
 import type { HookOutput } from "./hook.ts";
 import type { Output } from "./output.ts";
-import { firstWordAt } from "./words.ts";
 
 async function readStandardInput(limit: number): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
@@ -36,20 +36,31 @@ async function runCommand(argv: string[]): Promise<void> {
   host.columns = (isatty(1) && process.stdout.columns) || Number(process.env.COLUMNS) || undefined;
   const output = await (await import("./dispatch.ts")).dispatch(host, argv, { readStandardInput, print });
   await print(output);
-  // All is written and flushed. Taking the heap apart would only keep the caller waiting.
+  // All is written and flushed, so exit at once: a natural exit first frees the heap, which takes time.
   process.stderr.write("", () => process.exit(output.status));
 }
 
 async function runHook(args: string[]): Promise<void> {
   const host = hostOf(process, __filename, false);
   // A hook exits 0 whatever goes wrong, even when an upgrade has taken its code away.
-  const { stdout = "", wakeWith } = await import("./hook.ts")
+  const {
+    stdout = "",
+    wakeWith,
+    heard,
+  } = await import("./hook.ts")
     .then((hook) => hook.runHook(host, args, process.stdin))
     .catch((): HookOutput => ({}));
   // It does not wait for work that it has given up on.
-  if (!stdout && !wakeWith) process.exit(0);
+  const finish = (error?: Error | null): void => {
+    try {
+      if (!error) heard?.();
+    } finally {
+      process.exit(wakeWith ? 2 : 0);
+    }
+  };
+  if (!stdout && !wakeWith) return finish();
   const stream = wakeWith ? process.stderr : process.stdout;
-  stream.on("error", () => {}).write(wakeWith ?? stdout, () => process.exit(wakeWith ? 2 : 0));
+  stream.on("error", () => {}).write(wakeWith ?? stdout, finish);
 }
 
 const argv = process.argv.slice(2);

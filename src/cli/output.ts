@@ -1,15 +1,22 @@
+import type { Outcome } from "../app/ledger/outcome.ts";
+import type { Written } from "../app/ledger/write/write-record.ts";
+import { writtenLines } from "../app/ledger/write/written-lines.ts";
 import { EXIT_STATUS, type LedgerError } from "../core/base/errors.ts";
 import { isError } from "../core/base/finding.ts";
 import { stringify } from "../core/base/json/numbers.ts";
 import { count, escapeControls, withoutControls } from "../core/base/text.ts";
-import { findingLines } from "../core/findings/finding-text.ts";
-import { maskerFor } from "../core/secrets/safe-output.ts";
+import { findingLines } from "../core/text/findings/finding-text.ts";
+import { maskerFor } from "../core/text/secrets/safe-output.ts";
 import type { Result } from "./command.ts";
 
 export interface Output {
   stdout: string | Iterable<string>;
   stderr: string;
   status: number;
+}
+
+export function describeWrite(outcome: Outcome<Written>, verbs: [string, string]): Result {
+  return { ...outcome, lines: writtenLines(outcome.data, verbs) };
 }
 
 /** Text from records and file names must not steer the terminal. */

@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
-import { giveBrief } from "../app/brief/give-brief.ts";
 import { words } from "../app/ledger/request-fields.ts";
-import { describeSession } from "../app/query/describe-session.ts";
-import { listSessions } from "../app/query/list-sessions.ts";
-import { listedLines } from "../app/query/listed-lines.ts";
-import { showConversation } from "../app/query/show-conversation.ts";
+import { giveBrief } from "../app/questions/brief/give-brief.ts";
+import { describeSession } from "../app/reading/describe-session.ts";
+import { listedLines, listSessions } from "../app/reading/list-sessions.ts";
+import { showConversation } from "../app/reading/show-conversation.ts";
 import { shorten } from "../core/base/text.ts";
-import { renderSession } from "../core/show/session-text.ts";
+import { renderSession } from "../core/reading/session-text.ts";
 import { option, SESSION, tool } from "./tool.ts";
 
 const MAX_ROW = 300;

@@ -4,29 +4,48 @@ import * as z from "zod/mini";
 import manifest from "../../package.json" with { type: "json" };
 import type { Ledger } from "../app/ledger/ledger.ts";
 import { asObject, type JsonObject } from "../core/base/json/value.ts";
+import { harnessNamed } from "../core/harness/all.ts";
+import { placeholderOf } from "../core/harness/hooks.ts";
 import { SERVER_NAME, type ToolName } from "../core/setup/mcp-tools.ts";
 import { answerCall } from "./answer-call.ts";
+import { answer, explain, withdraw } from "./question-tools.ts";
 import { brief, search, show } from "./reading-tools.ts";
 import type { Tool } from "./tool.ts";
 import { approveWrap, wrap } from "./wrap-tools.ts";
 import { ask, checkpoint, done } from "./writing-tools.ts";
 
-const TOOLS: Record<ToolName, Tool> = {
-  brief,
-  search,
-  show,
-  checkpoint,
-  ask,
-  done,
-  wrap,
-  approve_wrap: approveWrap,
-};
+/** Clients commonly give a call up after a minute. */
+const UNKNOWN_HARNESS = { longestWaitSeconds: 50, neverAsks: false };
+
+function toolsFor(harness: string | undefined): [string, Tool][] {
+  const { longestWaitSeconds, neverAsks } = harnessNamed(harness)?.setup?.mcp ?? UNKNOWN_HARNESS;
+  const tools: Record<ToolName, Tool> = {
+    brief,
+    search,
+    show,
+    checkpoint,
+    ask: ask(longestWaitSeconds),
+    answer,
+    explain,
+    withdraw,
+    done,
+    wrap: wrap(!neverAsks),
+    approve_wrap: approveWrap,
+  };
+  // With no prompt before such a tool, the model would approve its own plan.
+  return Object.entries(tools).filter(([, { writes }]) => !(neverAsks && writes === "files"));
+}
 
 const INSTRUCTIONS =
   "The session ledger keeps what each coding session did, left and needs decided, after the session is gone. Call checkpoint after each piece of work, ask when the owner must decide and may be away, done for a step that you finish, and wrap before the session ends. search and show tell what earlier sessions did.";
 
 /** Serves until the harness closes standard input, and then lets the calls that are under way finish. */
 export async function serve(ledger: Ledger, harness: string | undefined): Promise<void> {
+  const { variables } = ledger.host;
+  // A harness that is asked to pass on a variable that it lacks may pass the placeholder, which is no token.
+  for (const name of Object.keys(variables)) {
+    if (variables[name] === placeholderOf(name)) delete variables[name];
+  }
   const shownHandovers = new Map<string, JsonObject>();
   const underWay = new Set<Promise<unknown>>();
   const newServer = (): McpServer => {
@@ -34,17 +53,17 @@ export async function serve(ledger: Ledger, harness: string | undefined): Promis
       { name: SERVER_NAME, version: manifest.version },
       { instructions: INSTRUCTIONS },
     );
-    for (const [name, tool] of Object.entries(TOOLS)) {
+    for (const [name, tool] of toolsFor(harness)) {
       server.registerTool(name, listing(tool), (args: unknown, { mcpReq: { _meta, signal } }) => {
-        const answer = answerCall(ledger, tool, {
+        const result = answerCall(ledger, tool, {
           harness,
           args,
           meta: asObject(_meta),
           signal,
           shownHandovers,
         });
-        underWay.add(answer);
-        return answer.finally(() => underWay.delete(answer));
+        underWay.add(result);
+        return result.finally(() => underWay.delete(result));
       });
     }
     return server;
@@ -72,11 +91,11 @@ function listing({ description, model, writes }: Tool) {
       jsonSchema: { input: schema, output: schema },
     },
   };
-  const isFar = writes === "files";
+  const changesFiles = writes === "files";
   // A harness goes by these when it chooses whether to ask its person first.
   return {
     description,
     inputSchema,
-    annotations: { readOnlyHint: !writes, destructiveHint: isFar, openWorldHint: isFar },
+    annotations: { readOnlyHint: !writes, destructiveHint: changesFiles, openWorldHint: changesFiles },
   };
 }

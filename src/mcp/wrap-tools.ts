@@ -4,44 +4,52 @@ import { runWrap } from "../app/wrap/run-wrap.ts";
 import { wrapText } from "../app/wrap/wrap-text.ts";
 import { LedgerError } from "../core/base/errors.ts";
 import { asObject } from "../core/base/json/value.ts";
-import { tool } from "./tool.ts";
+import { type Tool, tool } from "./tool.ts";
 
-// The gate is the step between two tools. Only the first is allowed to run without the harness asking its person.
+// Planning and approving are two tools, so that the harness can run `wrap` freely and ask its user before `approve_wrap`.
 
 const SHOW_THE_PLAN =
   "Nothing is written yet. Show the user this plan as it stands, wait, and give their answer to approve_wrap.";
 
-export const wrap = tool(
-  {
-    description:
-      "Plan the end of this session, before /clear or /exit: its closing record, and what becomes of its files. It gives a plan for the user to approve. The sessledger skill says what a handover holds.",
-    writes: "ledger",
-    model: z.strictObject({
-      handover: z
-        .record(z.string(), z.unknown())
-        .check(
-          z.describe("outcome, work_completed, failures, decisions, next_steps, next, harvest, actions"),
-        ),
-    }),
-    example: {
-      handover: {
-        outcome: "Uploads retry with backoff",
-        work_completed: [{ title: "Added backoff", evidence: ["upload.js"] }],
-        next: "Add jitter",
-        actions: [{ type: "git", action: "commit", message: "Retry uploads", paths: ["upload.js"] }],
+const leaveToUser = (id: string): string =>
+  `Nothing is written yet, and no tool here may carry this plan out. Save the handover as a JSON file, and give the user this to run in a terminal: sessledger wrap ${id} --from FILE`;
+
+export const wrap = (offersApproval: boolean): Tool =>
+  tool(
+    {
+      description:
+        "Plan the end of this session, before /clear or /exit: its closing record, and what becomes of its files. It gives a plan for the user to approve. The sessledger skill says what a handover holds.",
+      writes: "ledger",
+      model: z.strictObject({
+        handover: z
+          .record(z.string(), z.unknown())
+          .check(
+            z.describe("outcome, work_completed, failures, decisions, next_steps, next, harvest, actions"),
+          ),
+      }),
+      example: {
+        handover: {
+          outcome: "Uploads retry with backoff",
+          work_completed: [{ title: "Added backoff", evidence: ["upload.js"] }],
+          next: "Add jitter",
+          actions: [{ type: "git", action: "commit", message: "Retry uploads", paths: ["upload.js"] }],
+        },
       },
     },
-  },
-  async (ledger, { handover }, { caller, shownHandovers }) => {
-    const id = caller?.id ?? "";
-    // Should this plan fail, an approval must not go to the one before it.
-    shownHandovers.delete(id);
-    const outcome = await runWrap(ledger, { session: ".", from: handover });
-    if (outcome.applied) return { ...outcome, said: [wrapText(outcome)] };
-    shownHandovers.set(id, asObject(handover));
-    return { ...outcome, error: undefined, said: [wrapText(outcome), SHOW_THE_PLAN] };
-  },
-);
+    async (ledger, { handover }, { caller, shownHandovers }) => {
+      const id = caller?.id ?? "";
+      // Should this plan fail, an approval must not go to the one before it.
+      shownHandovers.delete(id);
+      const outcome = await runWrap(ledger, { session: ".", from: handover });
+      if (outcome.applied) return { ...outcome, said: [wrapText(outcome)] };
+      shownHandovers.set(id, asObject(handover));
+      return {
+        ...outcome,
+        error: undefined,
+        said: [wrapText(outcome), offersApproval ? SHOW_THE_PLAN : leaveToUser(id)],
+      };
+    },
+  );
 
 export const approveWrap = tool(
   {
@@ -64,7 +72,7 @@ export const approveWrap = tool(
       );
     }
     const outcome = await runWrap(ledger, { session: ".", from, approve: answer });
-    // One that failed part of the way is repeated.
+    // A plan that failed part of the way is kept, so that it can be approved again.
     if (!outcome.error) shownHandovers.delete(id);
     return { ...outcome, said: [wrapText(outcome)] };
   },

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { words } from "../app/ledger/request-fields.ts";
-import { writtenLines } from "../app/ledger/written-lines.ts";
-import { ask as askPerson } from "../app/record/ask.ts";
+import { writtenLines } from "../app/ledger/write/written-lines.ts";
+import { ask as askPerson } from "../app/questions/ask.ts";
 import { finishedLines, finishSteps } from "../app/record/finish-steps.ts";
 import { recordSession } from "../app/record/record-session.ts";
-import { answerNews, newsLine } from "../core/brief/news.ts";
-import { option, SESSION, tool } from "./tool.ts";
+import { renderResult } from "../core/questions/brief/news.ts";
+import { option, SESSION, type Tool, tool } from "./tool.ts";
 
 const MAX_WAIT_SECONDS = 3600;
 const list = z.array(words);
@@ -38,33 +38,35 @@ export const checkpoint = tool(
   },
 );
 
-export const ask = tool(
-  {
-    description:
-      "Ask the owner for a decision. It reaches their phone, so say all that they need to decide. Without wait_seconds go on with other work: the answer comes to you once. Asking the same again asks nothing new, and goes on waiting.",
-    writes: "ledger",
-    model: z.strictObject({
-      question: words,
-      options: option(list, "Possible answers"),
-      recommend: option(words, "What you would choose"),
-      wait_seconds: option(
-        z.number().check(z.gte(0), z.lte(MAX_WAIT_SECONDS)),
-        "Wait this long for the answer",
-      ),
-    }),
-    example: { question: "How many retries?", options: ["3", "5"], recommend: "5", wait_seconds: 600 },
-  },
-  async (ledger, { recommend: recommendation, wait_seconds: waitSeconds, ...asking }, { signal }) => {
-    const request = { session: ".", ...asking, recommendation, waitSeconds };
-    // No answer yet is no fault of the call's.
-    const { asked, error: timedOut, ...outcome } = await askPerson(ledger, request, { signal });
-    if (asked.answer) return { ...outcome, quoted: [newsLine(answerNews(asked), Infinity)] };
-    const said = timedOut
-      ? [`${timedOut.message} ${timedOut.hint}`]
-      : writtenLines(outcome.data, [`Asked ${asked.name} of`, ""]);
-    return { ...outcome, said };
-  },
-);
+/** `longestWait` is what the harness allows. A model that asks for more still has its question asked. */
+export const ask = (longestWait: number): Tool =>
+  tool(
+    {
+      description:
+        "Ask the owner for a decision. It reaches their phone, so say all that they need to decide. Without wait_seconds go on with other work: the answer comes to you. Until it has, asking the same again only goes on waiting. After that it is a new question.",
+      writes: "ledger",
+      model: z.strictObject({
+        question: words,
+        options: option(list, "Possible answers"),
+        recommend: option(words, "What you would choose"),
+        wait_seconds: z
+          .optional(z.number().check(z.gte(0), z.lte(MAX_WAIT_SECONDS)))
+          .check(z.meta({ description: "Wait this long for the answer", maximum: longestWait })),
+      }),
+      example: { question: "How many retries?", options: ["3", "5"], recommend: "5", wait_seconds: 30 },
+    },
+    async (ledger, { recommend: recommendation, wait_seconds: wanted, ...asking }, { signal }) => {
+      const waitSeconds = wanted && Math.min(wanted, longestWait);
+      const request = { session: ".", ...asking, recommendation, waitSeconds };
+      // No answer yet is no fault of the call's.
+      const { asked, news, error: unanswered, ...outcome } = await askPerson(ledger, request, { signal });
+      if (news) return { ...outcome, said: [renderResult(news)] };
+      const said = unanswered
+        ? [`${unanswered.message} ${unanswered.hint}`]
+        : writtenLines(outcome.data, [`Asked ${asked.name} of`, ""]);
+      return { ...outcome, said };
+    },
+  );
 
 export const done = tool(
   {

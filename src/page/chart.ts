@@ -1,8 +1,8 @@
-import { fieldLabel } from "../core/page/headings.ts";
-import { type Bar, timelineOf } from "../core/page/timeline.ts";
-import { activeDays, type Period } from "../core/query/conditions.ts";
-import type { Entry } from "../core/query/entry.ts";
-import type { Query } from "../core/query/find.ts";
+import type { CatalogueEntry } from "../core/ledger/catalogue/entry.ts";
+import { fieldLabel } from "../core/reading/page/headings.ts";
+import { type Bar, timelineOf } from "../core/reading/page/timeline.ts";
+import { activeDays, type Period } from "../core/reading/query/conditions.ts";
+import type { Query } from "../core/reading/query/find.ts";
 import { STATUSES } from "../core/record/status.ts";
 import { button, el } from "./dom.ts";
 import { showCount, showTime } from "./format.ts";
@@ -20,7 +20,7 @@ function describe({ from, to, total, byStatus }: Bar): string {
 
 /** Sessions over time, stacked by status. Pressing a bar picks its days. */
 export function chart(
-  sessions: Entry[],
+  sessions: CatalogueEntry[],
   query: Query,
   period: Period,
   pick: (since: string, until: string) => void,

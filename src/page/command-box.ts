@@ -1,7 +1,7 @@
 import { withoutControls } from "../core/base/text.ts";
 import { button, el } from "./dom.ts";
 
-export interface CommandBox {
+interface CommandBox {
   element: HTMLElement;
   show(command: string): void;
 }

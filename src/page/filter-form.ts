@@ -1,8 +1,8 @@
 import { compareText } from "../core/base/json/value.ts";
-import { filtersIn, SWITCHES } from "../core/page/address.ts";
-import type { Listed } from "../core/page/data.ts";
-import { fieldLabel } from "../core/page/headings.ts";
-import { plainLabel } from "../core/query/entry.ts";
+import { plainLabel } from "../core/ledger/catalogue/entry.ts";
+import { filtersIn, SWITCHES } from "../core/reading/page/address.ts";
+import type { PageEntry } from "../core/reading/page/data.ts";
+import { fieldLabel } from "../core/reading/page/headings.ts";
 import { STATUS_NAMES } from "../core/record/status.ts";
 import { button, el } from "./dom.ts";
 
@@ -17,14 +17,14 @@ const SWITCH_LABELS: Record<(typeof SWITCHES)[number], string> = {
 /** A filter that is `undefined` is dropped. */
 type Changes = Record<string, string | undefined>;
 
-export interface FilterForm {
+interface FilterForm {
   element: HTMLElement;
   set(changes: Changes): void;
 }
 
 /** The fields offer the common filters. Every filter of the address also has a chip, which drops it. */
 export function filterForm(
-  sessions: Listed[],
+  sessions: PageEntry[],
   initial: URLSearchParams,
   onChange: (filters: URLSearchParams, isTyping: boolean) => void,
 ): FilterForm {
@@ -35,26 +35,16 @@ export function filterForm(
     "aria-label": "Search",
     "aria-keyshortcuts": "/",
   });
-  const choices = (valueOf: (session: Listed) => string | undefined): string[] =>
-    [...new Set(sessions.flatMap((session) => valueOf(session) ?? []))].sort(compareText);
+  const choices = (field: "repo" | "host" | "harness" | "team", fallback?: "project"): string[] =>
+    [...new Set(sessions.flatMap((one) => one[field] ?? (fallback && one[fallback]) ?? []))].sort(
+      compareText,
+    );
   const fields = Object.entries({
     status: select("Status", STATUS_NAMES, fieldLabel),
-    repo: select(
-      "Repo",
-      choices(({ repo, project }) => repo ?? project),
-    ),
-    host: select(
-      "Host",
-      choices(({ host }) => host),
-    ),
-    harness: select(
-      "Harness",
-      choices(({ harness }) => harness),
-    ),
-    team: select(
-      "Team",
-      choices(({ team }) => team),
-    ),
+    repo: select("Repo", choices("repo", "project")),
+    host: select("Host", choices("host")),
+    harness: select("Harness", choices("harness")),
+    team: select("Team", choices("team")),
     since: el("input", { type: "date" }),
     until: el("input", { type: "date" }),
   });

@@ -1,12 +1,12 @@
-import { type CardGroup, isNeed } from "../core/page/data.ts";
-import { CARD_HEADINGS } from "../core/page/headings.ts";
-import { cardPassage } from "../core/page/spoken.ts";
+import { type CardGroup, isNeed } from "../core/reading/page/data.ts";
+import { CARD_HEADINGS } from "../core/reading/page/headings.ts";
+import { cardPassage } from "../core/reading/page/spoken.ts";
 import { cardView } from "./card-view.ts";
+import { commandBox } from "./command-box.ts";
 import { button, type Child, el, section, viewHead } from "./dom.ts";
 import { showCount, showInstant } from "./format.ts";
 import { listenButton } from "./listen.ts";
 import { front, loadRest } from "./load.ts";
-import { clearingUp, gettingStarted } from "./next-commands.ts";
 import { splitList } from "./paged-list.ts";
 import { sessionsLink } from "./route.ts";
 import { sessionRows } from "./session-rows.ts";
@@ -17,8 +17,8 @@ const needs = groups.filter(isNeed);
 const worthALook = groups.filter((group) => !isNeed(group));
 export const needCount = needs.reduce((sum, { total }) => sum + total, 0);
 
-/** A section, and what its shortcut says. */
-interface Stop {
+/** A section of the overview, with the label of the button that jumps to it. */
+interface HomeSection {
   label: Child[];
   kind: string;
   element: HTMLElement;
@@ -28,15 +28,15 @@ interface Stop {
 export function homeView(): HTMLElement {
   const { week, sessions, rules } = front;
   if (sessions === 0) return el("div", {}, viewHead("No sessions yet", undefined), gettingStarted());
-  const first = needs.map(groupStop);
-  const middle: Stop[] = week
+  const first = needs.map(cardSection);
+  const middle: HomeSection[] = week
     ? [{ label: [weekHeading(week)], kind: "week", element: weekSection(week) }]
     : [];
-  const last = worthALook.map(groupStop);
+  const last = worthALook.map(cardSection);
   // The report of the present week tells the recent sessions already.
-  (week?.isPast === false ? last : middle).push(recentStop());
-  const stops = [...first, ...middle, ...last];
-  const column = (place: string, own: Stop[], ...more: Child[]): Child => {
+  (week?.isPast === false ? last : middle).push(recentSection());
+  const sections = [...first, ...middle, ...last];
+  const column = (place: string, own: HomeSection[], ...more: Child[]): Child => {
     const children = [...own.map(({ element }) => element), ...more].filter(Boolean);
     return children.length > 0 && el("div", { class: `stack ${place}` }, children);
   };
@@ -48,13 +48,13 @@ export function homeView(): HTMLElement {
       ? viewHead("Needs you", `${showCount(needCount, "item")}, ${asOf}`, listenButton(passages))
       : viewHead(calmHeading(), `${showCount(sessions, "session")}, ${asOf}`, listenButton(passages)),
     // The first section starts right below.
-    stops.length > 2 && el("div", { class: "jumps" }, stops.slice(1).map(jump)),
+    sections.length > 2 && el("div", { class: "jumps" }, sections.slice(1).map(jump)),
     el(
       "div",
       { class: "home" },
       column("first", first, gettingStarted()),
       column("middle", middle),
-      column("last", last, clearingUp()),
+      column("last", last, dismissHint()),
     ),
   );
 }
@@ -63,7 +63,7 @@ export function homeView(): HTMLElement {
 const calmHeading = (): string =>
   front.unreviewed > 0 ? "Nothing on record needs you" : "Nothing needs you";
 
-function groupStop(group: CardGroup): Stop {
+function cardSection(group: CardGroup): HomeSection {
   const { kind, total } = group;
   const label = (): Child[] => [
     CARD_HEADINGS[kind],
@@ -74,7 +74,7 @@ function groupStop(group: CardGroup): Stop {
   return { label: label(), kind, element: section(label(), cards) };
 }
 
-function jump({ label, kind, element }: Stop): HTMLElement {
+function jump({ label, kind, element }: HomeSection): HTMLElement {
   element.tabIndex = -1;
   const shortcut = button("", label, () => {
     element.focus({ preventScroll: true });
@@ -84,7 +84,7 @@ function jump({ label, kind, element }: Stop): HTMLElement {
   return shortcut;
 }
 
-function recentStop(): Stop {
+function recentSection(): HomeSection {
   const heading = "Recent sessions";
   const browse = el(
     "a",
@@ -107,4 +107,34 @@ async function* groupPassages(some: CardGroup[]): AsyncGenerator<string> {
     yield* group.first.map((card) => cardPassage(card, true));
     yield* (await loadRest(group)).map((card) => cardPassage(card, true));
   }
+}
+
+function step(why: string, command: string): HTMLElement[] {
+  return [el("p", { class: "detail" }, why), commandBox(command).element];
+}
+
+/** What the page is for and the next command, until the ledger has a session that was not imported. */
+function gettingStarted(): HTMLElement | undefined {
+  const { sessions, imported } = front;
+  if (imported < sessions) return undefined;
+  return el(
+    "div",
+    { class: "card intro" },
+    el("p", {}, "This page shows what your coding agents ask you, and what they did each week."),
+    sessions === 0
+      ? [
+          ...step("Bring in this machine's past sessions:", "sessledger import transcripts"),
+          ...step("Record new ones as they run:", "sessledger setup"),
+        ]
+      : step(
+          "All sessions so far were imported. To record new ones, with their questions:",
+          "sessledger setup",
+        ),
+  );
+}
+
+function dismissHint(): HTMLElement | undefined {
+  if (front.unreviewed === 0) return undefined;
+  const why = `${showCount(front.unreviewed, "session")} ended unreviewed, and may have left work open. This lists what it would close unread, and asks first:`;
+  return el("div", { class: "card intro" }, step(why, "sessledger dismiss"));
 }

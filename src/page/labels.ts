@@ -1,6 +1,6 @@
 import { messageOf } from "../core/base/errors.ts";
-import type { SessionLink } from "../core/page/data.ts";
-import { fieldLabel } from "../core/page/headings.ts";
+import type { SessionLink } from "../core/reading/page/data.ts";
+import { fieldLabel } from "../core/reading/page/headings.ts";
 import { type Child, el } from "./dom.ts";
 import { recordLink } from "./route.ts";
 

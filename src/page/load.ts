@@ -1,23 +1,23 @@
 import {
   DATA_FILE_NAME,
-  DATA_FOLDER,
+  dataPath,
   FRONT_ELEMENT,
-  type Front,
-  type Listed,
+  type IndexData,
+  type PageEntry,
   SCRIPT_POLICY,
   type SplitList,
-} from "../core/page/data.ts";
+} from "../core/reading/page/data.ts";
 
 interface ScriptPolicy {
   createScriptURL(name: string): string;
 }
 
-export const front = JSON.parse(document.getElementById(FRONT_ELEMENT)?.textContent ?? "") as Front;
+export const front = JSON.parse(document.getElementById(FRONT_ELEMENT)?.textContent ?? "") as IndexData;
 
 const onlyDataFiles: ScriptPolicy = {
   createScriptURL(name) {
     if (!DATA_FILE_NAME.test(name)) throw new Error(`${name} is not a data file of this page.`);
-    return `${DATA_FOLDER}/${name}`;
+    return dataPath(name);
   },
 };
 const { trustedTypes } = window as {
@@ -34,9 +34,7 @@ function request(name: string): Promise<string> {
       if (script.json !== undefined) return resolve(script.json);
       requested.delete(name);
       reject(
-        new Error(
-          `${DATA_FOLDER}/${name} did not load. Reload the page, and keep that folder beside index.html.`,
-        ),
+        new Error(`${dataPath(name)} did not load. Reload the page, and keep that folder beside index.html.`),
       );
     };
     script.addEventListener("load", settle);
@@ -56,8 +54,8 @@ export async function loadRest<Item>({ rest }: SplitList<Item>): Promise<Item[]>
   return rest === undefined ? [] : loadList(rest);
 }
 
-let catalogue: Listed[] | undefined;
+let catalogue: PageEntry[] | undefined;
 
-export async function loadCatalogue(): Promise<Listed[]> {
-  return (catalogue ??= await loadList<Listed>(front.catalogue));
+export async function loadCatalogue(): Promise<PageEntry[]> {
+  return (catalogue ??= await loadList<PageEntry>(front.catalogue));
 }

@@ -9,14 +9,14 @@ import { parseRoute, type Route, sessionsLink } from "./route.ts";
 import { sessionsView } from "./sessions-view.ts";
 
 /** A list as the reader left it, so that Back from a record loses neither their place nor a typed answer. */
-interface Left {
+interface SavedView {
   address: string;
   view: HTMLElement;
   scroll: number;
   focus: Element | null;
 }
 
-const left = new Map<Route["view"], Left>();
+const left = new Map<Route["view"], SavedView>();
 let shown: HTMLElement | undefined;
 let visits = 0;
 let wantsSearch = false;
@@ -50,7 +50,7 @@ async function open(): Promise<void> {
   }
 }
 
-function present(view: HTMLElement, kept: Left | undefined): void {
+function present(view: HTMLElement, kept: SavedView | undefined): void {
   shown = view;
   main.replaceChildren(view);
   const heading = view.querySelector("h1");

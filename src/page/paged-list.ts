@@ -1,4 +1,4 @@
-import type { SplitList } from "../core/page/data.ts";
+import type { SplitList } from "../core/reading/page/data.ts";
 import { button, el } from "./dom.ts";
 import { failure } from "./labels.ts";
 import { loadRest } from "./load.ts";

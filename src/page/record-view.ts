@@ -1,13 +1,11 @@
 import { stringify } from "../core/base/json/numbers.ts";
-import { type Card, isNeed, type PageRecord } from "../core/page/data.ts";
-import { linkText } from "../core/page/links.ts";
-import { recordFileOf } from "../core/page/source.ts";
-import { sessionPassages } from "../core/page/spoken.ts";
-import { DETAIL_FIELDS, storyOf } from "../core/page/story.ts";
+import { type Card, isNeed, linkText, type PageRecord } from "../core/reading/page/data.ts";
+import { recordFileOf } from "../core/reading/page/source.ts";
+import { sessionPassages } from "../core/reading/page/spoken.ts";
+import { DETAIL_FIELDS, storyOf } from "../core/reading/page/story.ts";
 import { idKey } from "../core/record/id.ts";
-import { sessionFromMasked } from "../core/session/from-masked.ts";
-import { matchSessions } from "../core/session/match.ts";
-import type { Session } from "../core/session/session.ts";
+import { matchSessions } from "../core/record/session/match.ts";
+import { type Session, sessionFromMasked } from "../core/record/session/session.ts";
 import { cardView } from "./card-view.ts";
 import { commandBox } from "./command-box.ts";
 import { type Child, el, section, viewHead } from "./dom.ts";
@@ -76,7 +74,7 @@ function viewOf(record: PageRecord): HTMLElement {
   const details = fieldsView(
     DETAIL_FIELDS.map((field) => [field === "cwd" ? "folder" : field, stored[field] ?? null]),
   );
-  const ways = waysOnward(session, record).filter(Boolean);
+  const ways = linkSections(session, record).filter(Boolean);
   return el(
     "div",
     { class: "record" },
@@ -113,7 +111,7 @@ function cardSection(heading: string, cards: Card[]): Child {
 }
 
 /** The resume command, the issues and the lineage. They come before the story, which can be many screens long. */
-function waysOnward({ host }: Session, { resume, issues, parent, children }: PageRecord): Child[] {
+function linkSections({ host }: Session, { resume, issues, parent, children }: PageRecord): Child[] {
   const links = <Item>(heading: string, items: Item[], link: (item: Item) => Child): Child =>
     items.length > 0 &&
     section(heading, pagedList(items, { className: "links", render: (item) => el("span", {}, link(item)) }));

@@ -1,4 +1,4 @@
-import { filtersIn } from "../core/page/address.ts";
+import { filtersIn } from "../core/reading/page/address.ts";
 
 // Routes are in the fragment, so that a link works from disk and tells a host nothing.
 export type Route =

@@ -1,6 +1,6 @@
 import { oneLine, shorten } from "../core/base/text.ts";
-import { linkText } from "../core/page/links.ts";
-import type { SessionSummary } from "../core/session/summary.ts";
+import { linkText } from "../core/reading/page/data.ts";
+import type { SessionSummary } from "../core/record/session/summary.ts";
 import { el } from "./dom.ts";
 import { showTime } from "./format.ts";
 import { byline, statusBadges } from "./labels.ts";

@@ -1,9 +1,8 @@
 import { LedgerError } from "../core/base/errors.ts";
-import { queryOf } from "../core/page/address.ts";
-import { sourceOf } from "../core/page/source.ts";
-import { periodOf } from "../core/query/conditions.ts";
-import { findSessions, type Query } from "../core/query/find.ts";
-import { whyNone } from "../core/query/why-none.ts";
+import { queryOf } from "../core/reading/page/address.ts";
+import { sourceOf } from "../core/reading/page/source.ts";
+import { periodOf } from "../core/reading/query/conditions.ts";
+import { findSessions, type Query, whyNone } from "../core/reading/query/find.ts";
 import { chart } from "./chart.ts";
 import { type Child, el, viewHead } from "./dom.ts";
 import { filterForm } from "./filter-form.ts";

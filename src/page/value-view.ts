@@ -1,12 +1,11 @@
 import { stringify } from "../core/base/json/numbers.ts";
 import { asText, entriesOf, isObject, type Json, type JsonObject } from "../core/base/json/value.ts";
-import { fieldLabel } from "../core/page/headings.ts";
-import { isBlank } from "../core/page/story.ts";
+import { fieldLabel } from "../core/reading/page/headings.ts";
+import { isBlank } from "../core/reading/page/story.ts";
 import { el } from "./dom.ts";
 import { showTime } from "./format.ts";
 import { pagedList } from "./paged-list.ts";
-import { paragraph } from "./prose.ts";
-import { quoteView } from "./quote.ts";
+import { paragraph, quoteView } from "./prose.ts";
 
 const LEADS = ["title", "what", "text", "recommendation", "name", "path", "ref", "note"];
 const VERBATIM = ["quote", "last_input"];

@@ -1,5 +1,5 @@
-import type { Week } from "../core/page/data.ts";
-import { repositoryPassages } from "../core/page/spoken.ts";
+import type { Week } from "../core/reading/page/data.ts";
+import { repositoryPassages } from "../core/reading/page/spoken.ts";
 import {
   type Line,
   nameOfRepository,
@@ -7,14 +7,14 @@ import {
   partsOf,
   type RepositoryReport,
   tallyInWords,
-} from "../core/report/model.ts";
-import { FROM_CONVERSATION } from "../core/session/retelling.ts";
+} from "../core/reading/report/model.ts";
+import { FROM_CONVERSATION } from "../core/record/session/retelling.ts";
 import { el } from "./dom.ts";
 import { showDays } from "./format.ts";
 import { byline } from "./labels.ts";
 import { loadRest } from "./load.ts";
 import { splitList } from "./paged-list.ts";
-import { unlinkedProse } from "./quote.ts";
+import { unlinkedProse } from "./prose.ts";
 import { recordLink, sessionsLink } from "./route.ts";
 
 export const weekHeading = ({ isPast }: Week): string => (isPast ? "The last active week" : "The week");

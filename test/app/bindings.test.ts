@@ -8,19 +8,17 @@ import {
   writeFileSync,
 } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { readBindings } from "../../src/app/bindings/read-bindings.ts";
-import { summariesSince } from "../../src/app/bindings/summaries.ts";
+import { readBindings } from "../../src/app/machine/bindings/read-bindings.ts";
 import { groupBy } from "../../src/core/base/group.ts";
-import { parseBinding } from "../../src/core/capture/binding.ts";
-import { boundSession, processOf, takenAt } from "../../src/core/capture/bound-sessions.ts";
-import { isAbout } from "../../src/core/capture/machine.ts";
+import { parseBinding } from "../../src/core/machine/binding.ts";
+import { boundSession, processOf, takingLine } from "../../src/core/machine/bound-sessions.ts";
+import { isAbout } from "../../src/core/machine/machine.ts";
+import { MACHINE_CACHES, STATE } from "../support/caches.js";
 import { hostFor } from "../support/in-process.js";
 import { sandbox, seeded, start, uuid } from "../support/sandbox.js";
 import { claudeLines, jsonl } from "../support/transcripts.js";
 
-const STATE = "home/.local/state/sessledger";
 const FILES = ["data/data/terminal_bindings.jsonl", `${STATE}/terminal_bindings.jsonl`];
-const INDEX = `${STATE}/binding-index`;
 const START = Date.parse("2026-03-02T09:00:00Z");
 const NAMES = ["api", "web", "docs", "café"];
 const SESSIONS = 90;
@@ -68,41 +66,57 @@ function randomLine(random) {
   });
 }
 
-/** Every line of both files, with no index, and every line a neighbour of every other. */
+/** Every line of both files, with no cache, and every line a neighbour of every other. */
 function fullRead(box) {
-  const [lines, unreadable] = [[], []];
+  const [files, unreadable] = [[[], []], []];
   for (const [own, file] of FILES.entries()) {
     let after = 0;
     for (const [at, text] of (box.has(file) ? box.read(file).split("\n") : []).entries()) {
       const line = parseBinding(text, own === 1);
       after = line?.time ?? after;
-      if (line && !line.host) lines.push(line);
+      if (line && !line.host) files[own].push(line);
       if (!line && text.trim()) unreadable.push({ file: box.at(file), line: at + 1, after, text });
     }
   }
-  lines.sort((a, b) => a.time - b.time);
+  const lines = files.flat();
   const all = [...groupBy(lines, (line) => line.session_id).values()].map((own) =>
-    boundSession(own, () => lines),
+    boundSession(inOrder(own), () => lines.toSorted((a, b) => a.time - b.time)),
   );
-  return { all, bound: all.filter((one) => !one.headless && !one.besideResume), unreadable };
+  return { lines, all, bound: all.filter((one) => !one.headless && !one.besideResume), unreadable };
 }
 
-function latest(sessions, matches) {
-  const last = Math.max(...sessions.map((one) => takenAt(one, matches) ?? -Infinity));
-  return sessions.filter((one) => takenAt(one, matches) === last);
+/** Each file keeps its order. Of the two files' last lines, the one with the later time is the newer. */
+function inOrder(lines) {
+  const [theirs, ours] = [false, true].map((own) => lines.findLast((line) => line.own === own));
+  if (!theirs || !ours) return lines;
+  const last = theirs.time > ours.time ? theirs : ours;
+  return [...inOrder(lines.filter((line) => line !== last)), last];
 }
 
-const idsOf = (sessions) => sessions.map(({ id }) => id);
+/** Of the sessions that took a place, the last one in each file. The answer must be one of those. */
+function lastInEachFile({ lines, bound }, matches) {
+  const takings = new Set(bound.map((one) => takingLine(one, matches)));
+  return [false, true].flatMap(
+    (own) => lines.findLast((line) => line.own === own && takings.has(line)) ?? [],
+  );
+}
+
+function expectLatest(found, full, matches) {
+  const ids = lastInEachFile(full, matches).map((line) => line.session_id);
+  expect(ids.length > 0 ? ids : [undefined]).toContain(found?.id);
+}
+
+const idsOf = (sessions) => sessions.map(({ id }) => id).sort();
 
 it.each([SEED, SEED + 1])(
-  "the index answers as a full read does, whatever becomes of the files and of itself (seed %i)",
+  "the sessions are those of a full read, whatever becomes of the files and their cache (seed %i)",
   (seed) => {
     const [random, box] = [seeded(seed), sandbox()];
     const lines = (count) => Array.from({ length: count }, () => `${randomLine(random)}\n`).join("");
     for (const file of FILES) box.write(file, lines(220));
-    const changeIndex = (change) => {
-      const names = box.has(INDEX) ? readdirSync(box.at(INDEX)) : [];
-      if (names.length > 0) change(box.at(`${INDEX}/${names[random(names.length)]}`));
+    const changeCache = (change) => {
+      const names = box.has(MACHINE_CACHES) ? readdirSync(box.at(MACHINE_CACHES)) : [];
+      if (names.length > 0) change(box.at(`${MACHINE_CACHES}/${names[random(names.length)]}`));
     };
     const anotherId = (path) =>
       readFileSync(path, "utf8").replace(uuid(random(SESSIONS)), uuid(random(SESSIONS)));
@@ -114,11 +128,10 @@ it.each([SEED, SEED + 1])(
       (path) => writeFileSync(path, anotherId(path) + lines(2)),
       (path) => writeFileSync(path, readFileSync(path).subarray(0, -1 - random(900))),
       (path) => [writeFileSync(`${path}.new`, lines(190 + random(60))), renameSync(`${path}.new`, path)],
-      () => changeIndex(rmSync),
-      () => changeIndex((path) => writeFileSync(path, readFileSync(path).subarray(0, random(3000)))),
-      () => changeIndex((path) => writeFileSync(path, readFileSync(path).fill(1, 900, 1200))),
+      () => changeCache(rmSync),
+      () => changeCache((path) => writeFileSync(path, readFileSync(path).subarray(0, random(3000)))),
+      () => changeCache((path) => writeFileSync(path, readFileSync(path).fill(1, 900, 1200))),
     ];
-    let before;
     for (let step = 0; step < 40; step++) {
       changes[random(changes.length)](box.at(FILES[random(2)]));
       const host = hostFor({ cwd: box.root, env: box.env });
@@ -126,16 +139,10 @@ it.each([SEED, SEED + 1])(
       const full = fullRead(box);
       const since = START + random(900) * 1000;
 
-      expect(unreadable.map((one) => ({ ...one, text: one.text() }))).toEqual(full.unreadable);
-      for (const pane of PANES) {
-        expect(idsOf(bound.latestInPane(pane))).toEqual(
-          idsOf(latest(full.bound, (line) => isAbout(line, pane))),
-        );
-      }
+      expect(unreadable).toEqual(full.unreadable);
+      for (const pane of PANES) expectLatest(bound.latestInPane(pane), full, (line) => isAbout(line, pane));
       for (const name of NAMES) {
-        expect(idsOf(bound.latestUnderName(name))).toEqual(
-          idsOf(latest(full.bound, (line) => line.tmux?.session === name)),
-        );
+        expectLatest(bound.latestUnderName(name), full, (line) => line.tmux?.session === name);
       }
       expect(idsOf(bound.running(PROCESSES))).toEqual(
         idsOf(full.bound.filter((one) => processOf(one, PROCESSES))),
@@ -146,15 +153,7 @@ it.each([SEED, SEED + 1])(
         idsOf(full.bound.filter((one) => one.id === id)),
       );
       expect(JSON.stringify(full.all.map((one) => sessions.get(one.id)))).toBe(JSON.stringify(full.all));
-
-      const brief = ({ id: key, used, besideResume }, time) => [key, { time, used, besideResume }];
-      expect(new Map(summariesSince(host, sessions, START).map((one) => brief(one, one.time)))).toEqual(
-        new Map(full.all.filter((one) => !one.headless).map((one) => brief(one, one.last.time))),
-      );
-      const changed = before && sessions.changedSince(before.cursor);
-      const differ = full.all.filter((one) => before?.texts.has(JSON.stringify(one)) === false);
-      expect(changed ? idsOf(differ).filter((one) => !idsOf(changed).includes(one)) : []).toEqual([]);
-      before = { cursor: sessions.cursor(), texts: new Set(full.all.map((one) => JSON.stringify(one))) };
+      expect(idsOf(bound.all())).toEqual(idsOf(full.bound));
     }
   },
 );
@@ -171,40 +170,48 @@ function longFile() {
   });
   const session = (n, more) => [line(n, "session.start", more), line(n, "session.end", more)];
   const path = box.write(FILES[0], jsonl(Array.from({ length: 150 }, (_, n) => session(n))));
-  const read = (now = Date.now()) =>
-    readBindings({ ...hostFor({ cwd: box.root, env: box.env }), now: () => now });
+  const read = () => readBindings(hostFor({ cwd: box.root, env: box.env }));
   return { box, path, line, session, read };
 }
 
-describe("the index", () => {
+it("takes the later time for the newer line only between the two files", () => {
+  const { box, line, read } = longFile();
+  const named = (n) => line(n, "session.start", { tmux: { session: "build" } });
+  const latest = (theirs, ours) => {
+    for (const [at, numbers] of [theirs, ours].entries()) box.write(FILES[at], jsonl(numbers.map(named)));
+    return read().bound.latestUnderName("build").id;
+  };
+  expect(latest([9, 1], [])).toBe(uuid(1));
+  expect(latest([], [9, 1])).toBe(uuid(1));
+  expect(latest([9, 1], [5])).toBe(uuid(5));
+  expect(latest([5], [9, 1])).toBe(uuid(5));
+  expect(latest([1, 5], [5000, 7])).toBe(uuid(7));
+});
+
+describe("the cache", () => {
   it("is private, is not written again for an unchanged file, and leaves the user's file alone", async () => {
     const { box, path, read } = longFile();
     const stampOf = (file) => (({ ino, mtimeMs, ctimeMs }) => ({ ino, mtimeMs, ctimeMs }))(statSync(file));
     const users = stampOf(path);
-    read(Date.now() + 60_000);
-    const index = box.at(`${INDEX}/${readdirSync(box.at(INDEX))[0]}`);
+    read();
+    const index = box.at(`${MACHINE_CACHES}/${readdirSync(box.at(MACHINE_CACHES))[0]}`);
     const first = stampOf(index);
     expect((await box.ledger().must(["status"])).data.unwrapped).toHaveLength(150);
     expect({ users: stampOf(path), index: stampOf(index) }).toEqual({ users, index: first });
-    const modes = readdirSync(box.at(INDEX)).map((name) => statSync(box.at(`${INDEX}/${name}`)).mode & 0o777);
-    expect(modes).toEqual([0o600, 0o600]);
+    const modes = readdirSync(box.at(MACHINE_CACHES)).map(
+      (name) => statSync(box.at(`${MACHINE_CACHES}/${name}`)).mode & 0o777,
+    );
+    expect(modes).toEqual([0o600]);
   });
 
   it("is not needed where it cannot be written", () => {
     const { box, read } = longFile();
-    box.write(INDEX, "a file in the folder's place");
-    expect(idsOf(read().bound.latestUnderName("name-7"))).toEqual([uuid(7)]);
-  });
-
-  it("gives the new answer when the file is edited under a survey", () => {
-    const { box, path, read } = longFile();
-    const { bound } = read();
-    writeFileSync(path, box.read(FILES[0]).replaceAll(uuid(7), uuid(777)));
-    expect(idsOf(bound.latestUnderName("name-7"))).toEqual([uuid(777)]);
+    box.write(MACHINE_CACHES, "a file in the folder's place");
+    expect(read().bound.latestUnderName("name-7").id).toBe(uuid(7));
   });
 });
 
-it("a sweep that goes on from its cursor finds an old session's new line, its death, and an edited line", async () => {
+it("a later sweep finds an old session's new line, its death, and an edited line", async () => {
   const { box, path, line, session } = longFile();
   const ledger = box.ledger();
   await ledger.must(["init"]);

@@ -9,16 +9,17 @@ import {
   truncateSync,
 } from "node:fs";
 import { afterEach, describe, expect, it } from "vitest";
-import { withCatalogue } from "../../src/app/catalogue/catalogue.ts";
+import { openCatalogue } from "../../src/app/ledger/catalogue/catalogue.ts";
 import { openLedger } from "../../src/app/ledger/ledger.ts";
-import { withWriteLock } from "../../src/app/ledger/transaction.ts";
-import { listSessions } from "../../src/app/query/list-sessions.ts";
-import { setPrivateWords } from "../../src/core/secrets/private-words.ts";
+import { withWriteLock } from "../../src/app/ledger/write/transaction.ts";
+import { listSessions } from "../../src/app/reading/list-sessions.ts";
+import { setPrivateWords } from "../../src/core/text/secrets/private-words.ts";
+import { writeChecked } from "../../src/io/base/state/cache.ts";
+import { CLONE_CACHES as FOLDER } from "../support/caches.js";
 import { hostFor } from "../support/in-process.js";
 import { clones, pathOf, sandbox, seeded, until, uuid } from "../support/sandbox.js";
 
 const [A, B, C] = [1, 2, 3].map(uuid);
-const FOLDER = ".git/sessledger/catalogue";
 const CONFIG = "home/.config/sessledger/config.json";
 const NOW = Date.parse("2026-03-10T00:00:00Z");
 
@@ -57,9 +58,10 @@ describe("the catalogue and a full read", () => {
   async function answers(ledger, queries) {
     const lists = [];
     for (const query of [{ shortIds: true }, ...queries]) lists.push(await listSessions(ledger, query));
-    const files = await withCatalogue(ledger, (catalogue) =>
-      [...new Set(catalogue.ids())].sort().map((id) => [id, catalogue.pathsOf(id), catalogue.get(id)?.path]),
-    );
+    const catalogue = await openCatalogue(ledger);
+    const files = [...new Set(catalogue.ids())]
+      .sort()
+      .map((id) => [id, catalogue.pathsOf(id), catalogue.get(id)?.path]);
     return { lists, files };
   }
 
@@ -168,10 +170,13 @@ describe("the catalogue", () => {
     const many = Array.from({ length: 1100 }, (_, n) => record(uuid(n + 1), `Plain ${n}`));
     const { box, ledger } = await committed(...many);
     expect(await titles(box, ledger.dir, { words: ["1099"] })).toEqual(["Plain 1099"]);
-    const stored = storedAt(ledger);
     // Only the stored table says "Cache", so an answer that says so came from there.
-    const table = readFileSync(ledger.at(`${FOLDER}/sessions`), "latin1");
-    ledger.write(`${FOLDER}/sessions`, Buffer.from(table.replace("Plain 1099", "Cache 1099"), "latin1"));
+    const table = readFileSync(ledger.at(`${FOLDER}/sessions`), "latin1")
+      .slice(40)
+      .replace("Plain 1099", "Cache 1099");
+    const settings = JSON.stringify([[[], null, "", null]]);
+    writeChecked(ledger.at(`${FOLDER}/sessions`), settings, Buffer.from(table, "latin1"));
+    const stored = storedAt(ledger);
     await ledger.record(A, { title: "Changed 1099" });
     expect((await titles(box, ledger.dir, { words: ["1099"] })).sort()).toEqual([
       "Cache 1099",
@@ -191,10 +196,10 @@ describe("the catalogue", () => {
     ["without its start", (ledger, path) => ledger.write(path, readFileSync(ledger.at(path)).subarray(9))],
     ["some other file", (ledger, path) => ledger.write(path, "x".repeat(9000))],
     [
-      "from another release",
+      "changed in place",
       (ledger, path) => {
-        const text = readFileSync(ledger.at(path), "latin1").replace("First", "Wrong");
-        ledger.write(path, Buffer.from(text.replace(/"label":"./, '"label":"!'), "latin1"));
+        const text = readFileSync(ledger.at(path), "latin1").replace(/first/i, "Wrong");
+        ledger.write(path, Buffer.from(text, "latin1"));
       },
     ],
   ])("is rebuilt without a word when it is %s", async (_, spoil) => {

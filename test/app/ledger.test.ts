@@ -1,14 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { importSessions } from "../../src/app/import/import-sessions.ts";
-import { runSetup } from "../../src/app/install/run-setup.ts";
 import { openLedger } from "../../src/app/ledger/ledger.ts";
+import { syncNow } from "../../src/app/ledger/sync/sync-now.ts";
 import { closeSession } from "../../src/app/record/close-session.ts";
+import { importSessions } from "../../src/app/record/import/import-sessions.ts";
 import { recordSession } from "../../src/app/record/record-session.ts";
-import { syncNow } from "../../src/app/sync/sync-now.ts";
+import { runSetup } from "../../src/app/setup/run-setup.ts";
 import { runWrap } from "../../src/app/wrap/run-wrap.ts";
-import { setPrivateWords } from "../../src/core/secrets/private-words.ts";
+import { setPrivateWords } from "../../src/core/text/secrets/private-words.ts";
 import { hostFor } from "../support/in-process.js";
 import { pathOf, sandbox, uuid } from "../support/sandbox.js";
 
@@ -40,7 +40,7 @@ describe("a ledger that stays open", () => {
 
     const remote = addRemote();
     await record(B, { title: "Second" });
-    expect(started).toEqual([["sync", "--background", "--ledger", folder.dir]]);
+    expect(started).toEqual([["background", "deliver", "--ledger", folder.dir]]);
     await syncNow(ledger, {});
     expect(remote.stored(B).title).toBe("Second");
   });

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
-import { forgeOf, upstreamOf } from "../../src/app/remote/upstream.ts";
+import { forgeOf, upstreamOf } from "../../src/app/ledger/remote/upstream.ts";
+import { apiUrlOf } from "../../src/io/forge/pulls.ts";
 import { tokenFor } from "../../src/io/git/tokens.ts";
-import { apiUrlOf } from "../../src/io/github/pulls.ts";
 import { clones, pathOf, sandbox, uuid } from "../support/sandbox.js";
 
 describe("the forge behind a remote", () => {

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { renderHandoff } from "../../src/core/export/handoff.ts";
 import { renderNote } from "../../src/core/export/note.ts";
-import { withoutQuotes } from "../../src/core/record/recap.ts";
-import { passageLine } from "../../src/core/session/retelling.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
+import { passageLine } from "../../src/core/record/session/retelling.ts";
+import { withoutQuotes } from "../../src/core/record/without-words.ts";
 import { uuid } from "../support/sandbox.js";
 import { viewsOf } from "../support/views.js";
 

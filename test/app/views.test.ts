@@ -1,10 +1,10 @@
 import { hostname } from "node:os";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isNeed } from "../../src/core/page/data.ts";
-import { needsOf } from "../../src/core/session/needs.ts";
-import { maskParsed, toSession } from "../../src/core/session/session.ts";
-import { summariseMasked } from "../../src/core/session/summary.ts";
+import { isNeed } from "../../src/core/reading/page/data.ts";
+import { maskParsed, toSession } from "../../src/core/record/session/from-parsed.ts";
+import { needsOf } from "../../src/core/record/session/needs.ts";
+import { summariseMasked } from "../../src/core/record/session/summary.ts";
 import { madeUpToken, pathOf, uuid } from "../support/sandbox.js";
 import { viewsOf } from "../support/views.js";
 

@@ -4,9 +4,9 @@ import { renderHandoff } from "../../src/core/export/handoff.ts";
 import { renderLog } from "../../src/core/export/log.ts";
 import { renderNote } from "../../src/core/export/note.ts";
 import { taskLine, tasksOf } from "../../src/core/export/tasks.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { renderReceipt } from "../../src/core/wrap/receipt.ts";
-import { writeAtomically } from "../../src/io/files/files.ts";
+import { writeAtomically } from "../../src/io/base/files.ts";
 import { uuid } from "../support/sandbox.js";
 import { COMMIT, takeSteps, workRepository } from "../support/work-repository.js";
 

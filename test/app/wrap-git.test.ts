@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { isSecretByName, secretsInFile } from "../../src/core/wrap/secret-files.ts";
+import { isSecretByName } from "../../src/core/text/secrets/file-names.ts";
+import { secretsInFile } from "../../src/core/wrap/secret-files.ts";
 import { madeUpToken, refLocks, until } from "../support/sandbox.js";
 import { COMMIT, PUSH, takeSteps, workRepository } from "../support/work-repository.js";
 
@@ -278,6 +279,55 @@ describe("a secret", () => {
     expectRefusal(await act([COMMIT]), /key \(private-key in line 1\)/);
   });
 
+  const MB = 1024 * 1024;
+  const filler = (bytes) => `${"a quiet line".padEnd(63)}\n`.repeat(bytes / 64);
+
+  it("is found anywhere in a large file, also where two pieces of it meet", async () => {
+    const { work, origin, act } = workRepository();
+    work.write("end.log", `${filler(3 * MB)}${TOKEN}`);
+    work.write("key.log", `${filler(MB - 64)}${privateKey()}${filler(MB)}`);
+    work.write("one-line.log", `${" ".repeat(2 * MB - 10)}${TOKEN} ${" ".repeat(MB)}`);
+    work.write("store.db", `${"\0".repeat(2 * MB)}${TOKEN}\0`);
+    writeFileSync(`${work.dir}/wide.log`, `\uFEFF${filler(MB)}${TOKEN}\n`, "utf16le");
+    expectRefusal(
+      await act([PUSH]),
+      "end.log (github-token in line 49153), key.log (private-key in line 16384), one-line.log (github-token in line 1), store.db (github-token in line 1), wide.log (github-token in line 16385).",
+    );
+    expect(origin.subjects()).toEqual(["Start"]);
+  });
+
+  it("is found whole and in its line, wherever the text is cut", () => {
+    const [before, line] = [filler(128 * 1024), 'password = "k3Jx9vQ2mZ" # née\n'];
+    const text = before + line + before;
+    for (const back of [0, 32 * 1024, 64 * 1024]) {
+      for (let into = 0; into <= line.length; into += 3) {
+        const cut = before.length + into + back;
+        const [first] = secretsInFile("config.py", [text.slice(0, cut), text.slice(cut)]);
+        expect(first).toMatchObject({ line: 2049, text: 'k3Jx9vQ2mZ" # née' });
+      }
+    }
+  });
+
+  it("that the head has far into a large file stops nothing, even after a rename", async () => {
+    const large = `${filler(MB - 64)}${" ".repeat(62 - TOKEN.length)}${TOKEN} é\n${filler(MB)}`;
+    const { work, act } = workRepository({ "a.log": large });
+    work.write("a.log", `${large}More\n`);
+    expect((await act([COMMIT])).effect.result).toBe("done");
+    work.git("mv", "a.log", "b.log");
+    expect((await act([COMMIT])).effect.result).toBe("done");
+    work.write("b.log", `${large}${madeUpToken("p2Wd")}\n`);
+    expectRefusal(await act([COMMIT]), "b.log (github-token in line 32769)");
+  });
+
+  it("may be in a file too large to search, which stops the step until paths names it", async () => {
+    const { work, origin, act, lastCommit } = workRepository();
+    work.write("dump.sql", filler(16 * MB + 64));
+    expectRefusal(await act([PUSH]), "over 16 MB, unsearched for secrets: dump.sql.");
+    expect(origin.subjects()).toEqual(["Start"]);
+    await act([{ ...PUSH, paths: ["dump.sql"] }]);
+    expect(lastCommit()).toEqual(["A dump.sql"]);
+  });
+
   it.each([
     ["config.py", 'PASSWORD = "k3Jx9vQ2mZ"', true],
     ["settings.yml", "db:\n  password: k3Jx9vQ2mZ\n", true],
@@ -290,9 +340,11 @@ describe("a secret", () => {
     ["package-lock.json", '"registry-auth-token": "^5.0.2-beta.1"', false],
     ["index.html", '<div data-id="Xk3Jx9vQ2mZpL7wRt5Yb8Nc4Vd6Fg1HsA0eU">', false],
     ["README.md", "[![cov](https://example.test/b.svg?token=yZL6LtXkOA)](https://example.test)", false],
-    ["image.png", `\0${TOKEN}`, false],
+    ["cache.sqlite", `\0${TOKEN}`, true],
+    ["image.png", "\0password=r7Kq2Vx9Lm4Z", false],
+    ["windows.ini", Buffer.from("\uFEFF[db]\r\npassword=r7Kq2Vx9Lm4Z\r\n", "utf16le").toString(), true],
   ])("in %s, as %j: %s", (path, text, stops) => {
-    expect(secretsInFile(path, text).length > 0).toBe(stops);
+    expect([...secretsInFile(path, [text])].length > 0).toBe(stops);
   });
 
   it("is told by a file's name", () => {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { sandbox, seeded } from "../support/sandbox.js";
 import { cli, compare, race, time } from "./measure.js";
 
@@ -73,8 +72,6 @@ export async function bindings() {
     const [few, many] = [await machineWith(SIZES[0], sinceSetup), await machineWith(SIZES[1], sinceSetup)];
     const first = { few: few.run("status").ms, many: many.run("status").ms };
     assert.deepEqual(JSON.parse(many.run("sweep").stdout).data.recorded, []);
-    // A file that has only just changed is hashed in any case.
-    await sleep(2000);
     const side = async (work, job, target = { atMost: 1.5 }) => {
       const times = await race(11, { few: () => job(few), many: () => job(many) });
       compare(

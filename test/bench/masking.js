@@ -5,12 +5,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { PROJECT, seeded } from "../support/sandbox.js";
-import { fill, HARMLESS_FORMS, leaks, SECRET_FORMS } from "./secret-forms.js";
+import { fill, HARMLESS_FORMS, leaks, QUOTED_SECRET_FORMS, SECRET_FORMS } from "./secret-forms.js";
 
 const FILLS = 1000;
 const { outputFiles } = await build({
   stdin: {
-    contents: 'export * from "./mask.ts"; export * from "./find.ts";',
+    contents: 'export * from "./mask.ts"; export * from "./find.ts"; export * from "./quoted.ts";',
     resolveDir: join(PROJECT, "src/core/secrets"),
   },
   bundle: true,
@@ -18,7 +18,7 @@ const { outputFiles } = await build({
   format: "esm",
   write: false,
 });
-const { maskRecord, maskText, findSecrets } = await import(
+const { maskRecord, maskQuote, findSecrets, quotedSecrets } = await import(
   `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`
 );
 
@@ -40,6 +40,7 @@ function table(groups, heading, isWrong) {
 }
 
 table(SECRET_FORMS, "Fills missed", ({ value, parts }) => leaks(masked(value), parts));
+table(QUOTED_SECRET_FORMS, "Fills missed", ({ value, parts }) => leaks(maskQuote(value), parts));
 table(HARMLESS_FORMS, "Fills changed", ({ value }) => masked(value) !== JSON.stringify(value));
 
 /** The text of a user's or an assistant's message, in Claude Code's and Codex's shapes. Tool calls are left out. */
@@ -66,18 +67,18 @@ if (folder) {
   row("---", "---", "---", "---", "---");
   for (const [label, role] of Object.entries({ Prompts: "user", Replies: "assistant" })) {
     const texts = [...roles.keys()].filter((text) => roles.get(text) === role);
-    const changed = texts.filter((text) => maskText(text) !== text);
+    const changed = texts.filter((text) => maskQuote(text) !== text);
     // Each form is put into real text, on a line of its own after the first.
     const forms = Object.values(SECRET_FORMS)
       .flat()
       .filter((form) => typeof form === "string");
     const missed = forms.filter((form, at) => {
       const { value, parts } = fill(form, next);
-      return leaks(maskText((texts[at % texts.length] ?? "").replace(/\n|$/, () => `\n${value}\n`)), parts);
+      return leaks(maskQuote((texts[at % texts.length] ?? "").replace(/\n|$/, () => `\n${value}\n`)), parts);
     });
     row(label, texts.length, texts.join("").length, changed.length, `${missed.length} of ${forms.length}`);
     for (const text of process.argv.includes("--show") ? changed : []) {
-      for (const { kind, start, end } of findSecrets(text)) {
+      for (const { kind, start, end } of [...findSecrets(text), ...quotedSecrets(text)]) {
         console.error(`${kind}: ${JSON.stringify(text.slice(Math.max(0, start - 40), end))}`);
       }
     }

@@ -124,6 +124,7 @@ export const SECRET_FORMS = {
     token=<b40>
   `),
   "addresses and commands": lines(`
+    smtp://me@example.test:<a16>@mail.example.test:587
     redis://:<a16>@cache.test:6379
     amqp://app:<a8>@<a8>@queue.test/v
     mongodb+srv://app:x/<a14>@db.test/a?w=1
@@ -162,6 +163,25 @@ export const SECRET_FORMS = {
     { argv: ["run", "--client-secret", "<a16>"] },
     { "ghp_<a36>": "a token as a key" },
   ],
+};
+
+/** Only the bolder rules for a conversation's words catch these. */
+export const QUOTED_SECRET_FORMS = {
+  "in quotes only": lines(`
+    use <x32> for the weather service
+    here it is:⏎<x64>
+    the signing value <x48>, thanks
+    my key for the tracker: it reads <x40>
+    the deploy token we got was <x8>-<x4>-4<x3>-8<x3>-<x12>
+    try <u24> instead
+    paste <a24> there
+    The password is blue <l8> kettle
+    the wifi passphrase for the lab is tall <l8> garden
+    I changed the admin password to green <l8> door
+    log in with password <l6>7<d3>
+    the creds are admin / <l6>7<d3>
+    Das Passwort ist roter <l8> Apfel
+  `),
 };
 
 export const HARMLESS_FORMS = {
@@ -222,6 +242,10 @@ export const HARMLESS_FORMS = {
     npm_config_prefix and SESSLEDGER_LINK_TOKEN
     docker run -u 1000:1000 -p 8080:80 app
     mysql -u root -p main
+    --- PASS: TestParseV2Header/empty_input (0.00s)
+    PASS: test_upload2.sh
+    imagePullSecret: "regcred" and existingSecret: "db-auth"
+    docker://node:20@sha256:<x64>
     --- PASS: TestLogin2 (0.01s)
   `),
   placeholders: lines(`
@@ -245,5 +269,7 @@ export const HARMLESS_FORMS = {
     Key takeaway: v2.3.1 is out
     the author: jane2 wrote the keyboard handler
     uses a 256-bit key and a token bucket
+    access_token: OAuth2 flow added
+    password: Argon2id hashing, secret: AES256-GCM
   `),
 };

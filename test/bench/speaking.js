@@ -19,7 +19,7 @@ export async function brief(box, ledgerOf) {
   const cwd = checkoutIn(box).dir;
   for (const size of [10_000, 100_000]) {
     const ledger = await ledgerOf(size);
-    time(box, { commands: [cli("brief", "--background", "--ledger", ledger.dir), ["sync"]] });
+    time(box, { commands: [cli("background", "shortlists", "--ledger", ledger.dir), ["sync"]] });
     const fire = (event) =>
       time(box, {
         commands: [cli("hook", "claude", "--brief", "--ledger", ledger.dir)],

@@ -10,10 +10,12 @@ export default defineConfig({
   test: {
     ...usual.test,
     include: [
-      "test/app/{catalogue,ledger,wrap-git,wrap-plain-git}.test.ts",
-      "test/e2e/{crash,init,review,sync}.test.ts",
+      "test/app/{catalogue,ledger,wrap-git}.test.ts",
+      "test/e2e/init.test.ts",
+      "test/system/{crash,review,sync,wrap-plain-git}.test.ts",
       "test/configs/newest-git.check.ts",
     ],
+    exclude: [],
     env: { PATH: `${bin}${delimiter}${process.env.PATH}`, GIT_DEFAULT_REF_FORMAT: "reftable" },
   },
 });

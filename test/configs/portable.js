@@ -6,10 +6,10 @@ export default defineConfig({
   test: {
     ...usual.test,
     exclude: [
-      ...usual.test.exclude,
+      "test/live/**",
       // These expect Linux's schedulers, and on macOS could reach the account's real launchd.
-      "test/e2e/{broken-loop,cron,doctor,setup,setup-*}.test.ts",
-      "test/repo/manual.test.ts",
+      "test/system/{broken-loop,cron,doctor,setup,setup-*}.test.ts",
+      "test/system/manual.test.ts",
       // These judge the project's files, which are the same on every system.
       "test/repo/{cycles,dist,drift,layers,workflows}.test.ts",
     ],

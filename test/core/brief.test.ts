@@ -1,10 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MAX_BRIEF, renderBrief } from "../../src/core/brief/brief.ts";
-import { isEchoOf, messageToType } from "../../src/core/brief/message.ts";
-import { newsOf, newsThatFits, renderNews } from "../../src/core/brief/news.ts";
-import { pauseAfter } from "../../src/core/brief/pace.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { MAX_BRIEF, renderBrief } from "../../src/core/questions/brief/brief.ts";
+import { isEchoOf, messageToType } from "../../src/core/questions/brief/message.ts";
+import {
+  guidanceFor,
+  newsOf,
+  newsThatFits,
+  renderNews,
+  renderReminder,
+  renderResult,
+} from "../../src/core/questions/brief/news.ts";
+import { pauseFor } from "../../src/core/questions/brief/pace.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { uuid } from "../support/sandbox.js";
 
 const NOW = Date.parse("2026-03-10T12:00:00Z");
@@ -106,8 +113,14 @@ describe("the brief", () => {
           next_steps: [step],
           work_completed: [step],
           held_decisions: [
-            { id, title: question },
-            { id, title: `${question}?`, answer: { text, by, at: "2026-03-09T12:00:00Z" } },
+            { id, title: question, options: [step], asked_back: [{ text: quote, by }] },
+            {
+              id,
+              title: `${question}?`,
+              options: [step, title],
+              earlier_answers: [{ text: outcome }],
+              answer: { text, by, at: "2026-03-09T12:00:00Z" },
+            },
           ],
           observations: [{ text, by, at: "2026-03-09T12:00:00Z" }],
           recap: { reply: { quote } },
@@ -116,13 +129,27 @@ describe("the brief", () => {
   const OWN_LINE =
     /^(?:- |Session |This session,|Other sessions in |There is more|New in the record|`sessledger show)/;
 
+  const everyKind = session(1, {
+    held_decisions: [
+      { ...answered("Which?", "That"), earlier_answers: ["This"] },
+      { title: "Why?", asked_back: [{ text: "Why what?" }] },
+    ],
+  });
+  /** Only these fixed lines may stand above a frame. */
+  const belowGuidance = (said) =>
+    guidanceFor(newsOf(everyKind)).reduce((rest, line) => rest.replace(`${line}\n`, ""), said);
+
   it("keeps any record text inside its frame, on lines of the tool's own, within the limit", () => {
     fc.assert(
       fc.property(anySession(1), anySession(2), anySession(3), hostile, (own, a, b, place) => {
         const news = newsOf(own);
         const { text } = brief([a, b], { place, id: own.id, own: [own], hasForgotten: true, news });
         expect(text.length).toBeLessThanOrEqual(MAX_BRIEF);
-        for (const said of [text, renderNews(own.id, newsThatFits(news))].filter(Boolean)) {
+        const reminder = renderReminder(own.waiting).split("\n");
+        expect(reminder[0]).toBe(renderReminder([]).split("\n")[0]);
+        const results = news.map((one) => renderResult(one).replace(/\n\(sessledger-receipt-\w+\)$/, ""));
+        const all = [text, renderNews(own.id, newsThatFits(news)), reminder.slice(1).join("\n"), ...results];
+        for (const said of all.filter(Boolean).map(belowGuidance)) {
           expect(said).toMatch(/^<sessledger-notes>\n[^<＜]*\n<\/sessledger-notes>$/);
           expect(said).not.toMatch(/[^\P{Cc}\n]|[\u2028\u2029\u{E0000}-\u{E007F}]/u);
           for (const line of said.split("\n").slice(2, -1)) expect(line).toMatch(OWN_LINE);
@@ -133,9 +160,36 @@ describe("the brief", () => {
   });
 });
 
-it("looks at the remote well within 90 seconds for hours, and ever less often after that", () => {
-  const pauses = [0, 0.1, 3.9, 4, 24, 1000].map((hours) => pauseAfter(hours * 3_600_000) / 1000);
-  expect(pauses).toEqual([10, 45, 45, 300, 900, 900]);
+describe("the pause between looks at the remote", () => {
+  const HOUR = 3_600_000;
+  const ago = (hours) => new Date(NOW - hours * HOUR).toISOString();
+  const secondsFor = (decision, hours) => {
+    const pause = pauseFor(session(1, { held_decisions: [decision] }), NOW - hours * HOUR, NOW);
+    return pause && pause / 1000;
+  };
+
+  it("is under a minute at any time of a question's first day", () => {
+    fc.assert(
+      fc.property(fc.double({ min: 0, max: 23.99, noNaN: true }), (hours) => {
+        expect(secondsFor("Which?", hours)).toBeLessThan(60);
+      }),
+    );
+    expect(secondsFor("Which?", 24)).toBe(900);
+  });
+
+  it("is short again once an old question is asked about", () => {
+    expect(secondsFor({ title: "Which?", asked_back: [{ text: "Of what?", at: ago(0.01) }] }, 72)).toBe(10);
+  });
+
+  it.each([
+    { hours: 0, seconds: 10 },
+    { hours: 0.5, seconds: 45 },
+    { hours: 23, seconds: 300 },
+    { hours: 24, seconds: undefined },
+    { hours: -9000, seconds: undefined },
+  ])("is $seconds s when the answer is $hours hours old", ({ hours, seconds }) => {
+    expect(secondsFor(answered("Which?", "That", ago(hours)), 100)).toBe(seconds);
+  });
 });
 
 describe("a message for send", () => {

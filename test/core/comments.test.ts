@@ -1,66 +1,21 @@
 import { describe, expect, it } from "vitest";
-import { readComment } from "../../src/core/comments/commands.ts";
-import { toOrder } from "../../src/core/comments/orders.ts";
-import { typedText } from "../../src/core/comments/typed-text.ts";
-import { MAX_BODY } from "../../src/core/forge/markdown.ts";
-import { chosenAnswer } from "../../src/core/questions/chosen-answer.ts";
+import { readComment } from "../../src/core/questions/comments/commands.ts";
+import { toOrder } from "../../src/core/questions/comments/orders.ts";
 import {
   asEnded,
   parseQuestionMarker,
   renderQuestionIssue,
 } from "../../src/core/questions/question-issue.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
+import { MAX_BODY } from "../../src/core/text/forge-markdown.ts";
 import { madeUpToken, seeded, uuid } from "../support/sandbox.js";
 
-describe("what was typed", () => {
-  it.each([
-    "2",
-    "\uFEFF 2\u00A0\r\n",
-    "2\n\nOn Mon, Jan 5, 2026 at 10:00 AM bot ***@***.***> wrote:\n\n> 1. A\n> 2. B",
-    "2\nOn Mon, Jan 5, 2026 at 10:00 AM bot <\n***@***.***>\nwrote:\n> 1. A",
-    "2\n\nAm 05.01.2026 um 10:00 schrieb bot:\n\n> 1. A",
-    "2\n\n2026年1月5日(月) 10:00 bot ***@***.***>:\n\n> 1. A",
-    "2\n\nSent from my iPhone\n\n> On Jan 5, 2026, at 10:00, bot wrote:\n> 1. A",
-    "2\n\nOn Jan 5, 2026, at 10:00, bot ***@***.***> wrote:\n\nWhich?\n1. A",
-    "2\r\n________________________________\r\nFrom: bot ***@***.***>\r\nSubject: Which?\r\n\r\n1. A",
-    "2\n\n-----Original Message-----\n1. A",
-    "2\n-- \nA signature",
-    "2\n\n—\nReply to this email directly, or unsubscribe https://example.test/token",
-    "> 1. A\n> 2. B\n\n2",
-    "On 5 Jan 2026, bot wrote:\n> 1. A\n\n2",
-  ])("is 2 in %j", (body) => {
-    expect(typedText(body)).toBe("2");
-  });
+const IN_THE_APP = { posts: [], ownLogin: "bot", byMail: false, senderNames: [], delayMs: 0 };
 
-  it.each([
-    "Ship in 2027, with these:\n- tests\n- docs",
-    "From: the cache, not the database",
-    "Use x > 3",
-    "Sent from the queue, never inline",
-  ])("is all of %j", (body) => {
-    expect(typedText(body)).toBe(body);
-  });
-
-  it("keeps an answer with a year that stands right above the quoted mail", () => {
-    expect(typedText("Wait until 2027\nOn 5 Jan 2026, bot wrote:\n> Which?")).toBe("Wait until 2027");
-  });
-});
-
-describe("a reply", () => {
-  const options = [{ text: "4" }, { text: "8" }];
-  it.each(["2", "2.", "#2", "(2)", "Option 2", "２", "2️⃣", "8"])("%j is the second option", (reply) => {
-    expect(chosenAnswer({ options }, reply)).toBe("8");
-  });
-
-  it("keeps a remark, takes a number as words where there are no options, and refuses one that is none", () => {
-    expect(chosenAnswer({ options }, "1\nfor now")).toBe("4\nfor now");
-    expect(chosenAnswer({ options }, "2 or 3 will do")).toBe("2 or 3 will do");
-    expect(chosenAnswer({ options: [] }, "3")).toBe("3");
-    for (const reply of ["0", "3"]) expect(() => chosenAnswer({ options }, reply)).toThrow("no option");
-  });
-
-  it("that starts with a path is no command", () => {
-    expect(readComment("/tmp/cache is fine")).toEqual({ kind: "words", text: "/tmp/cache is fine" });
+it("a reply that starts with a path is no command", () => {
+  expect(readComment("/tmp/cache is fine", IN_THE_APP)).toEqual({
+    kind: "words",
+    text: "/tmp/cache is fine",
   });
 });
 
@@ -71,7 +26,7 @@ describe("the session of a command", () => {
     { id: uuid(3), names: ["later"], startedAt: 2000 },
   ];
   const order = (body, sessionId) =>
-    toOrder(readComment(body).commands[0], { at: 1000, sessions, sessionId });
+    toOrder(readComment(body, IN_THE_APP).commands[0], { at: 1000, sessions, sessionId });
 
   it("is the page's own unless an id says otherwise", () => {
     expect(order("/close all done", uuid(1))).toMatchObject({ id: uuid(1), notes: "all done" });
@@ -93,7 +48,7 @@ describe("the session of a command", () => {
       question,
       sessions: [{ ...sessions[0], waiting: [{ name: "D2" }] }],
     };
-    const decided = (text) => toOrder(readComment(`/decide ${text}`).commands[0], place);
+    const decided = (text) => toOrder(readComment(`/decide ${text}`, IN_THE_APP).commands[0], place);
     expect(decided("use files")).toMatchObject({ fingerprint: "own", reply: "use files" });
     expect(decided("h1 2")).toMatchObject({ fingerprint: "own", reply: "2" });
     for (const text of ["d2 yes", "H3 yes", `${uuid(1)} 3 yes`]) {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { takeClosedEntries, withEntries } from "../../src/core/export/archive.ts";
+import { takeClosedEntries, withEntries } from "../../src/core/export/dated-entries.ts";
 import { draftNote } from "../../src/core/export/note.ts";
 import { updatePage } from "../../src/core/export/update-page.ts";
 import { DEFAULT_SETTINGS } from "../../src/core/export/vault-settings.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { uuid } from "../support/sandbox.js";
 
 const id = uuid(1);

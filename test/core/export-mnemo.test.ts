@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { renderLog } from "../../src/core/export/log.ts";
 import { renderNote } from "../../src/core/export/note.ts";
 import { DEFAULT_SETTINGS } from "../../src/core/export/vault-settings.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { uuid } from "../support/sandbox.js";
 import { planOf } from "../support/vault-plans.js";
 

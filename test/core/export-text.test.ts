@@ -3,10 +3,10 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { oneLine } from "../../src/core/base/text.ts";
-import { inline, literal, verbatim } from "../../src/core/export/escape.ts";
 import { renderLog } from "../../src/core/export/log.ts";
 import { logTopic, nameGiver, noteTopic } from "../../src/core/export/names.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
+import { inline, literal, verbatim } from "../../src/core/text/note-markdown.ts";
 
 const PIECES = [
   ..."` `` ``` $( ) $ $= = == \" ' \\ # #tag [ ] [[ ]] ![ ]( <b> < > <% %> %% % <!-- --> * _ ~ | : :: ^sl-a-b".split(

@@ -8,7 +8,7 @@ import { renderLog } from "../../src/core/export/log.ts";
 import { renderNote } from "../../src/core/export/note.ts";
 import { planLogs } from "../../src/core/export/plan-logs.ts";
 import { DEFAULT_SETTINGS } from "../../src/core/export/vault-settings.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { uuid } from "../support/sandbox.js";
 import { planOf, selectionOf } from "../support/vault-plans.js";
 

@@ -3,17 +3,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { idOnScreen } from "../../src/core/capture/id-on-screen.ts";
-import { mineHarvest } from "../../src/core/conversation/harvest.ts";
-import { readTurns } from "../../src/core/conversation/turns.ts";
-import { toFacts } from "../../src/core/facts/to-facts.ts";
+import { mineHarvest } from "../../src/core/harness/conversation/harvest.ts";
+import { readTurns } from "../../src/core/harness/conversation/turns.ts";
 import { entriesIn, readTranscript } from "../../src/core/harness/read-transcript.ts";
-import { quoteBareReferences, scanReferences } from "../../src/core/references/references.ts";
-import { findSecrets } from "../../src/core/secrets/find.ts";
-import { maskRecord } from "../../src/core/secrets/mask.ts";
-import { isSuspect, mayHoldSecret } from "../../src/core/secrets/suspect.ts";
-import { choicesOn, promptText, showsDraft } from "../../src/core/terminal/screen.ts";
-import { readLines, readLinesFrom } from "../../src/io/transcripts/lines.ts";
+import { choicesOn, promptText, showsDraft } from "../../src/core/harness/terminal/screen.ts";
+import { idOnScreen } from "../../src/core/machine/id-on-screen.ts";
+import { toFacts } from "../../src/core/record/facts/to-facts.ts";
+import { quoteBareReferences, scanReferences } from "../../src/core/text/references/references.ts";
+import { findSecrets } from "../../src/core/text/secrets/find.ts";
+import { maskRecord } from "../../src/core/text/secrets/mask.ts";
+import { isSuspect, mayHoldSecret } from "../../src/core/text/secrets/suspect.ts";
+import { readLines, readLinesFrom } from "../../src/io/harness/lines.ts";
 import { uuid } from "../support/sandbox.js";
 
 const soup = (...pieces) =>

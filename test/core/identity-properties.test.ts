@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { mergeRecords } from "../../src/core/merge/merge-records.ts";
-import { settleConflicts } from "../../src/core/merge/settle.ts";
-import { withAnswer } from "../../src/core/record/answer.ts";
-import { editRecord } from "../../src/core/record/edit.ts";
-import { fitsModel } from "../../src/core/record/model.ts";
+import { editRecord } from "../../src/core/record/edit/edit.ts";
+import { recordModel } from "../../src/core/record/format/model.ts";
+import { mergeRecords } from "../../src/core/record/merge/merge-records.ts";
+import { settleConflicts } from "../../src/core/record/merge/settle.ts";
+import { withAnswer } from "../../src/core/record/questions/answer.ts";
 import { uuid } from "../support/sandbox.js";
 import { answersIn, questionsOf, repeatedNumbers, waitingIn, wordsOf } from "./words-oracle.js";
 
@@ -148,7 +148,7 @@ it("three clones that replay their commits keep each answer by its wording, and 
 
       expect([...acknowledged].filter((text) => !JSON.stringify(remote).includes(text))).toEqual([]);
       expect(repeatedNumbers(remote)).toEqual([]);
-      expect(fitsModel(remote)).toBe(true);
+      expect(recordModel.safeParse(remote).success).toBe(true);
       // An answer that lost a merge comes back when its conflict is taken.
       const lostAnswer = () =>
         remote.conflicts?.findIndex(({ pointer }) => pointer.endsWith("/answer")) ?? -1;

@@ -1,13 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { joinReceipt } from "../../src/core/import/imported-record.ts";
-import { readReceipt } from "../../src/core/import/receipt.ts";
-import { mergeRecords } from "../../src/core/merge/merge-records.ts";
-import { conflictsOf, settleConflicts } from "../../src/core/merge/settle.ts";
-import { waitingNames, withAnswer } from "../../src/core/record/answer.ts";
-import { editRecord } from "../../src/core/record/edit.ts";
-import { questionFingerprint } from "../../src/core/record/wording.ts";
-import { toSession } from "../../src/core/session/session.ts";
-import { renderSession } from "../../src/core/show/session-text.ts";
+import { answerQuestion } from "../../src/core/questions/answer-question.ts";
+import { renderSession } from "../../src/core/reading/session-text.ts";
+import { editRecord } from "../../src/core/record/edit/edit.ts";
+import { joinReceipt } from "../../src/core/record/import/imported-record.ts";
+import { readReceipt } from "../../src/core/record/import/receipt.ts";
+import { mergeRecords } from "../../src/core/record/merge/merge-records.ts";
+import { conflictsOf, settleConflicts } from "../../src/core/record/merge/settle.ts";
+import { waitingNames } from "../../src/core/record/questions/answer.ts";
+import { questionFingerprint } from "../../src/core/record/questions/wording.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { readHandover } from "../../src/core/wrap/actions.ts";
 import { renderReceipt } from "../../src/core/wrap/receipt.ts";
 import { withWrap } from "../../src/core/wrap/wrapped-record.ts";
@@ -21,7 +22,10 @@ const edit = (stored, change) =>
 const patched = (stored, ...patches) =>
   patches.reduce((record, patch) => edit(record, { patch }).record, stored);
 const recorded = (...patches) => patched(undefined, ...patches);
-const answer = (record, name, text, by = "owner") => plain(withAnswer(record, name, { text, by, at }));
+const answer = (record, name, text, by = "owner") =>
+  plain(answerQuestion(record, { name }, { text, by, at }).record);
+/** A question as it is stored with its answer. */
+const tied = (question) => ({ ...question, answered_wording: questionFingerprint(question) });
 const merge = (base, pushed, local) => plain(mergeRecords({ base, pushed, local }, at));
 const inBothOrders = (base, a, b) => [merge(base, a, b), merge(base, b, a)];
 const take = (record, which) => plain(settleConflicts(record, "take", which).record);
@@ -57,7 +61,7 @@ describe("a proposal", () => {
   it("waits when it follows one that was answered, which keeps its answer", () => {
     const record = patched(answered, propose("Drop the table"));
     expect(record.agent_proposal).toEqual({ recommendation: "Drop the table" });
-    expect(record.earlier_proposals).toEqual([{ recommendation: "Use a queue", answer: YES }]);
+    expect(record.earlier_proposals).toEqual([tied({ recommendation: "Use a queue", answer: YES })]);
     expect(show(record)).toContain("earlier proposal: Use a queue → Yes");
   });
 
@@ -97,7 +101,7 @@ describe("a proposal", () => {
 
   it("keeps the answer that one host gave while another proposed something else", () => {
     for (const merged of inBothOrders(waiting, answered, patched(waiting, propose("Drop the table")))) {
-      expect(merged.held_decisions).toEqual([{ id: "H1", title: "Use a queue", answer: YES }]);
+      expect(merged.held_decisions).toEqual([tied({ id: "H1", title: "Use a queue", answer: YES })]);
       expect(merged.agent_proposal).toEqual({ recommendation: "Drop the table" });
     }
   });
@@ -179,7 +183,7 @@ describe("a held decision", () => {
 
   it("takes a patch's answer whole, and keeps the earlier one", () => {
     expect(patched(answered, ask({ id: "H1", answer: { text: "No" } })).held_decisions).toEqual([
-      { ...question, id: "H1", answer: { text: "No" }, earlier_answers: [YES] },
+      tied({ ...question, id: "H1", answer: { text: "No" }, earlier_answers: [YES] }),
     ]);
   });
 
@@ -428,7 +432,7 @@ describe("a conflict", () => {
     const reworded = (title) => patched(asked, ask({ id: "H1", title }));
     const merged = merge(asked, reworded("Deploy to staging?"), reworded("Deploy to production?"));
     expect(take(answer(merged, "H1", "Yes")).held_decisions).toEqual([
-      { id: "H1", title: "Deploy to staging?", answer: YES },
+      tied({ id: "H1", title: "Deploy to staging?", answer: YES }),
       { id: "H2", title: "Deploy to production?" },
     ]);
   });

@@ -1,9 +1,9 @@
 import { parse } from "@decimalturn/toml-patch";
 import { describe, expect, it } from "vitest";
-import { keptFlags } from "../../src/core/capture/launch.ts";
 import { harnessNamed } from "../../src/core/harness/all.ts";
-import { resumeCommand } from "../../src/core/session/resume-command.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { keptFlags } from "../../src/core/machine/launch.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
+import { resumeCommand } from "../../src/core/record/session/resume-command.ts";
 import { withListItem } from "../../src/core/setup/list-setting.ts";
 import { madeUpToken, uuid } from "../support/sandbox.js";
 

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { finishTurn, readTurns } from "../../src/core/conversation/turns.ts";
-import { commitsOf } from "../../src/core/facts/commits.ts";
-import { toFacts } from "../../src/core/facts/to-facts.ts";
 import * as claude from "../../src/core/harness/claude/transcript.ts";
 import * as codex from "../../src/core/harness/codex/transcript.ts";
+import { finishTurn, readTurns } from "../../src/core/harness/conversation/turns.ts";
 import { entriesIn, readTranscript } from "../../src/core/harness/read-transcript.ts";
+import { commitsOf } from "../../src/core/record/facts/commits.ts";
+import { toFacts } from "../../src/core/record/facts/to-facts.ts";
 
 const linesOf = (name) =>
   readFileSync(new URL(`fixtures/${name}.jsonl`, import.meta.url), "utf8")

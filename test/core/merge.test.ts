@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { mergeRecords } from "../../src/core/merge/merge-records.ts";
-import { applyPatch } from "../../src/core/record/patch.ts";
+import { applyPatch } from "../../src/core/record/edit/patch.ts";
+import { mergeRecords } from "../../src/core/record/merge/merge-records.ts";
 
 const at = "2026-03-01T12:00:00Z";
 const plain = (value) => JSON.parse(JSON.stringify(value));

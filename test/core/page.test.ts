@@ -1,14 +1,13 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { cardsOf } from "../../src/core/page/cards.ts";
-import { decideCommand } from "../../src/core/page/decide-command.ts";
-import { indexWords, searchIndex } from "../../src/core/page/search-index.ts";
-import { sessionPassages, utterancesOf } from "../../src/core/page/spoken.ts";
-import { timelineOf } from "../../src/core/page/timeline.ts";
-import { chooseVoice } from "../../src/core/page/voice.ts";
-import { searchPatterns } from "../../src/core/query/search.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { searchPatterns } from "../../src/core/ledger/catalogue/search.ts";
+import { cardsOf } from "../../src/core/reading/page/cards.ts";
+import { decideCommand } from "../../src/core/reading/page/decide-command.ts";
+import { indexWords, searchIndex } from "../../src/core/reading/page/search-index.ts";
+import { chooseVoice, sessionPassages, utterancesOf } from "../../src/core/reading/page/spoken.ts";
+import { timelineOf } from "../../src/core/reading/page/timeline.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { uuid } from "../support/sandbox.js";
 
 describe("search", () => {
@@ -55,12 +54,21 @@ describe("the decide command", () => {
 
   it("reaches the program word for word through a shell", () => {
     const answer = `It's "$(echo no)" \`echo no\`; $HOME \\ *`;
-    expect(argumentsOf(decideCommand(uuid(1), "H 1", answer))).toEqual(["decide", uuid(1), "H 1", answer]);
+    expect(argumentsOf(decideCommand(uuid(1), { name: "H 1", fingerprint: "1x2y" }, answer))).toEqual([
+      "decide",
+      "--wording",
+      "1x2y",
+      uuid(1),
+      "H 1",
+      answer,
+    ]);
   });
 
   it("never lets an option pass for a flag", () => {
-    expect(argumentsOf(decideCommand(uuid(1), "H1", "--force"))).toEqual([
+    expect(argumentsOf(decideCommand(uuid(1), { name: "H1", fingerprint: "1x2y" }, "--force"))).toEqual([
       "decide",
+      "--wording",
+      "1x2y",
       "--",
       uuid(1),
       "H1",

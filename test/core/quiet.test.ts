@@ -1,14 +1,14 @@
 import { describe, expect, it } from "vitest";
 import {
-  asLoud,
   asQuiet,
   isQuietMessage,
   isToolMessage,
   makerOf,
+  withoutQuietTrailer,
 } from "../../src/core/ledger/commit-message.ts";
 import { parsePolicy } from "../../src/core/ledger/policy.ts";
 import { renderWorkflow } from "../../src/core/ledger/workflow.ts";
-import { isQuietChange } from "../../src/core/write/quiet.ts";
+import { isQuietChange } from "../../src/core/ledger/write/quiet.ts";
 import { json, pathOf, uuid } from "../support/sandbox.js";
 import { jobsStarted } from "../support/workflow-jobs.js";
 
@@ -72,7 +72,7 @@ describe("a change to a record", () => {
 describe("the trailer", () => {
   it("leaves a message the tool's own", () => {
     const message = asQuiet("import a\n");
-    expect([isToolMessage(message), makerOf(message), asLoud(message)]).toEqual([
+    expect([isToolMessage(message), makerOf(message), withoutQuietTrailer(message)]).toEqual([
       true,
       "import",
       "import a\n",
@@ -97,7 +97,7 @@ describe("the workflow's conditions", () => {
 
   it.each(["Set quiet: TRUE in the config\n", "Squash\n\n    record a\n\n    Quiet: true\n"])(
     "skip %j, but not once it is made loud",
-    (message) => expect([pushOf(message), pushOf(asLoud(message))]).toEqual([[], ["ledger"]]),
+    (message) => expect([pushOf(message), pushOf(withoutQuietTrailer(message))]).toEqual([[], ["ledger"]]),
   );
 
   it("start a job for a person's comment and none for a bot's", () => {

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { abridge } from "../../src/core/conversation/abridge.ts";
-import { ownWords } from "../../src/core/conversation/own-words.ts";
-import { commitsOf } from "../../src/core/facts/commits.ts";
-import { toFacts } from "../../src/core/facts/to-facts.ts";
+import { abridge } from "../../src/core/harness/conversation/abridge.ts";
+import { ownWords } from "../../src/core/harness/conversation/own-words.ts";
 import { entriesIn, readTranscript } from "../../src/core/harness/read-transcript.ts";
-import { mergeRecords } from "../../src/core/merge/merge-records.ts";
-import { applyFacts } from "../../src/core/record/facts.ts";
+import { applyFacts } from "../../src/core/record/facts/apply-facts.ts";
+import { commitsOf } from "../../src/core/record/facts/commits.ts";
+import { toFacts } from "../../src/core/record/facts/to-facts.ts";
+import { mergeRecords } from "../../src/core/record/merge/merge-records.ts";
 import { madeUpToken } from "../support/sandbox.js";
 import { claudeLines, codexLines, jsonl, second } from "../support/transcripts.js";
 
@@ -44,16 +44,16 @@ describe("a recap", () => {
         reply(LONG, { timestamp: second(5) }),
         prompt("In between"),
         prompt("Push it", { timestamp: second(6) }),
-        reply("Done. Shall I open a pull request?", { timestamp: second(7) }),
+        reply("Done. Should a 429 be retried?", { timestamp: second(7) }),
       ]),
     ).toEqual({
       prompts: [
         { at: second(0), quote: "Retry failed uploads" },
         { at: second(6), quote: "Push it" },
       ],
-      reply: { at: second(7), quote: "Done. Shall I open a pull request?" },
+      reply: { at: second(7), quote: "Done. Should a 429 be retried?" },
       summary: { at: second(5), quote: LONG },
-      stopped_on: { at: second(7), kind: "question", quote: "Done. Shall I open a pull request?" },
+      stopped_on: { at: second(7), kind: "question", quote: "Done. Should a 429 be retried?" },
       tasks: [
         { quote: "Retry", done: true },
         { quote: "Add jitter", done: false },
@@ -81,6 +81,8 @@ describe("a recap", () => {
       {},
       ["question", "Which next?\n1. Docs\n2. Tests"],
     ],
+    ["a closing offer", [reply("Done. Want me to push it?")], {}, undefined],
+    ["a plan", [call("ExitPlanMode", { plan: "Retry twice" })[0]], {}, ["question", "Retry twice"]],
     ["a question earlier in a reply", [reply("Why did it fail? A typo.\n\nIt is mended.")], {}, undefined],
     ["a question that a prompt followed", [reply("Go on?"), prompt("Yes"), reply("Done.")], {}, undefined],
     ["an error", [reply("API Error: 529", { isApiErrorMessage: true })], {}, ["error", "API Error: 529"]],
@@ -88,10 +90,10 @@ describe("a recap", () => {
     [
       "a call that waits",
       [running],
-      { presence: { waitsForPerson: true } },
+      { presence: { registry: { status: "waiting" } } },
       ["permission", "Bash npm publish"],
     ],
-    ["a call that runs", [running], { presence: { waitsForPerson: false } }, undefined],
+    ["a call that runs", [running], { presence: {} }, undefined],
     ["a call that was cut off", [running], {}, ["interruption", "Bash npm publish"]],
   ])("stops on %s", (_, lines, more, expected) => {
     const stop = recapOf([prompt("Go"), lines], more).stopped_on;

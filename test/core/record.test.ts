@@ -3,12 +3,12 @@ import { describe, expect, it } from "vitest";
 import { cleanDay, cleanInstant } from "../../src/core/base/dates.ts";
 import { parseStrict } from "../../src/core/base/json/parse.ts";
 import { canonical } from "../../src/core/base/json/value.ts";
-import { pathFor } from "../../src/core/ledger/layout.ts";
-import { editRecord } from "../../src/core/record/edit.ts";
-import { applyPatch } from "../../src/core/record/patch.ts";
-import { readRecord } from "../../src/core/record/read.ts";
-import { serialise } from "../../src/core/record/serialise.ts";
-import { parseRemoteUrl } from "../../src/core/references/repo-name.ts";
+import { editRecord } from "../../src/core/record/edit/edit.ts";
+import { applyPatch } from "../../src/core/record/edit/patch.ts";
+import { pathFor } from "../../src/core/record/format/layout.ts";
+import { readRecord } from "../../src/core/record/format/read.ts";
+import { serialise } from "../../src/core/record/format/serialise.ts";
+import { parseRemoteUrl } from "../../src/core/text/references/repo-name.ts";
 import { uuid } from "../support/sandbox.js";
 
 const id = uuid(1);

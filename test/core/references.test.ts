@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { assumeRepo, readReferences } from "../../src/core/check/reference-rule.ts";
-import { quoteBareReferences, scanReferences } from "../../src/core/references/references.ts";
+import { assumeRepo, readReferences } from "../../src/core/ledger/check/reference-rule.ts";
+import { quoteBareReferences, scanReferences } from "../../src/core/text/references/references.ts";
 import { describeWithReference } from "../support/needs.js";
 
 const verdict = (text, host?) => {

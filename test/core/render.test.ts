@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, it } from "vitest";
-import { auditedFrom, auditSessions } from "../../src/core/audit/audit.ts";
-import { issueStyle, renderAudit } from "../../src/core/audit/report.ts";
-import { renderBacklink } from "../../src/core/backlinks/comment.ts";
-import { compactState, stillOwed } from "../../src/core/backlinks/owed.ts";
-import { renderReview } from "../../src/core/review/review.ts";
-import { toSession } from "../../src/core/session/session.ts";
-import { renderSession } from "../../src/core/show/session-text.ts";
+import { renderBacklink } from "../../src/core/forge/backlinks/comment.ts";
+import { compactState, stillOwed } from "../../src/core/forge/backlinks/owed.ts";
+import { renderReview } from "../../src/core/forge/review/review.ts";
+import { auditedFrom, auditSessions } from "../../src/core/reading/audit/audit.ts";
+import { issueStyle, renderAudit } from "../../src/core/reading/audit/report.ts";
+import { renderSession } from "../../src/core/reading/session-text.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { pathOf, uuid } from "../support/sandbox.js";
 
 const site = { server: "https://github.com", repo: "acme/ledger", ref: "main", prefix: "" };

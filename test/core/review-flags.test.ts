@@ -1,13 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { renderBacklink } from "../../src/core/backlinks/comment.ts";
-import { entriesOfComment } from "../../src/core/backlinks/entries.ts";
-import { previewBacklinks } from "../../src/core/backlinks/mentions.ts";
-import { checkFile, isValid } from "../../src/core/check/check-file.ts";
-import { policyWarnings } from "../../src/core/check/policy-rule.ts";
+import { renderBacklink } from "../../src/core/forge/backlinks/comment.ts";
+import { entriesOfComment } from "../../src/core/forge/backlinks/entries.ts";
+import { isSensitive, renderReview } from "../../src/core/forge/review/review.ts";
+import { checkFile, isValid } from "../../src/core/ledger/check/check-file.ts";
+import { sessionOfFile } from "../../src/core/ledger/check/from-checked.ts";
+import { policyWarnings } from "../../src/core/ledger/check/policy-rule.ts";
+import { previewBacklinks } from "../../src/core/ledger/mentions.ts";
 import { parsePolicy } from "../../src/core/ledger/policy.ts";
-import { renderReview } from "../../src/core/review/review.ts";
-import { isSensitive } from "../../src/core/review/sensitive.ts";
-import { sessionOfFile } from "../../src/core/session/from-checked.ts";
 import { json, pathOf, uuid } from "../support/sandbox.js";
 
 const site = { server: "https://github.com", repo: "acme/ledger", ref: "main", prefix: "" };

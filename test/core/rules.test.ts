@@ -2,13 +2,14 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import schema from "../../schema/record.schema.json";
-import { checkFile } from "../../src/core/check/check-file.ts";
-import { schemaProblems } from "../../src/core/check/schema-rule.ts";
+import { RECORD_SHAPE } from "../../src/core/base/record-shape.ts";
+import { checkFile } from "../../src/core/ledger/check/check-file.ts";
+import { schemaProblems } from "../../src/core/ledger/check/schema-rule.ts";
+import { recordModel } from "../../src/core/record/format/model.ts";
 import { isSessionId } from "../../src/core/record/id.ts";
-import { fitsModel } from "../../src/core/record/model.ts";
-import { RECORD_SHAPE } from "../../src/core/schema/shape.ts";
 import { json, madeUpToken, pathOf, uuid } from "../support/sandbox.js";
 
+const fitsModel = (value) => recordModel.safeParse(value).success;
 const id = uuid(1);
 const check = (content, path = pathOf(id)) => checkFile({ path, bytes: Buffer.from(content) }).findings;
 const record = (fields) => json({ session_id: id, status: "held", ...fields });

@@ -1,14 +1,15 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it } from "vitest";
-import { checkFile } from "../../src/core/check/check-file.ts";
-import { deriveTitle } from "../../src/core/facts/title.ts";
-import { excerpt } from "../../src/core/secrets/excerpt.ts";
-import { maskRecord, maskText } from "../../src/core/secrets/mask.ts";
-import { maskingNotice } from "../../src/core/secrets/notice.ts";
-import { setPrivateWords } from "../../src/core/secrets/private-words.ts";
-import { mayHoldSecret } from "../../src/core/secrets/suspect.ts";
-import { planFile } from "../../src/core/write/plan-write.ts";
-import { fill, HARMLESS_FORMS, leaks, SECRET_FORMS } from "../bench/secret-forms.js";
+import { digest } from "../../src/core/base/digest.ts";
+import { checkFile } from "../../src/core/ledger/check/check-file.ts";
+import { planFile } from "../../src/core/ledger/write/plan-write.ts";
+import { hasWrittenTitle } from "../../src/core/record/facts/apply-facts.ts";
+import { deriveTitle } from "../../src/core/record/facts/title.ts";
+import { excerpt } from "../../src/core/text/secrets/excerpt.ts";
+import { maskingNotice, maskRecord, maskText } from "../../src/core/text/secrets/mask.ts";
+import { setPrivateWords } from "../../src/core/text/secrets/private-words.ts";
+import { mayHoldSecret } from "../../src/core/text/secrets/suspect.ts";
+import { fill, HARMLESS_FORMS, leaks, QUOTED_SECRET_FORMS, SECRET_FORMS } from "../bench/secret-forms.js";
 import { describeWithReference } from "../support/needs.js";
 import { json, madeUpToken, pathOf, seeded, uuid } from "../support/sandbox.js";
 
@@ -264,4 +265,95 @@ describe("private words", () => {
       }),
     );
   });
+});
+
+describe("words from a conversation", () => {
+  const quoting = (text) => ({
+    title: text,
+    title_source: "prompt",
+    title_digest: digest(text),
+    recap: { prompts: [{ quote: text }], tasks: [{ quote: text }] },
+    observations: [{ what: "Went idle", quote: text }],
+    harvest: { mined: true, items: [{ quote: text, mined: true }] },
+  });
+  const KEY = "0f3a9c1e".repeat(4);
+
+  it.each(QUOTED_SECRET_FORMS["in quotes only"])(
+    "lose %s in every place, and an older record gets warnings",
+    (form) => {
+      for (const { value, parts } of fillsOf(form)) {
+        const { bytes, findings, record } = written(quoting(value));
+        expect({ value, leaks: leaks(Buffer.from(bytes).toString(), parts), findings }).toEqual({
+          value,
+          leaks: false,
+          findings: [],
+        });
+        expect(hasWrittenTitle(record)).toBe(false);
+        expect(findingsOf(quoting(value)).map(({ severity }) => severity)).toEqual(Array(5).fill("warning"));
+      }
+    },
+  );
+
+  it.each([
+    ["The password is correct horse battery", "The password is [masked password]"],
+    ["my password is a big red dog. Log in", "my password is [masked password]. Log in"],
+    ["the db pass is wicked, so try it", "the db pass is [masked password], so try it"],
+    [`call it with ${KEY}`, "call it with [masked random-word]"],
+  ])("lose what %s tells, which stays where somebody wrote it", (text, masked) => {
+    expect(written(quoting(text)).record).toMatchObject({
+      title: masked,
+      recap: { prompts: [{ quote: masked }] },
+    });
+    const edited = { title: text, title_source: "prompt", title_digest: digest("Before"), mission: text };
+    expect(written(edited)).toMatchObject({ record: edited, findings: [] });
+  });
+
+  it.each([
+    "the password is correct",
+    "the password is wrong, so login fails",
+    "The password is hashed with bcrypt",
+    "the password is not in the vault",
+    "the password is $DB_PASSWORD",
+    "password reset is broken, and the password field is empty",
+    `revert ${"0f3a9c1e".repeat(5)} and resume ${uuid(7)}`,
+    `md5: ${KEY}, kept in /tmp/${KEY}/out and ${KEY}.json`,
+    "--- PASS: TestParseV2Header (0.00s)",
+    "access_token: OAuth2 flow added",
+  ])("keep %s", (text) => {
+    expect(written(quoting(text))).toMatchObject({ record: quoting(text), findings: [] });
+  });
+
+  it("are masked before they are cut, and alike however often", () => {
+    const word = fc.constantFrom(
+      "the",
+      "password",
+      "is",
+      "correct",
+      "horse",
+      ":",
+      ".",
+      "\n",
+      "key",
+      KEY,
+      "not",
+    );
+    fc.assert(
+      fc.property(fc.array(word, { maxLength: 20 }), fc.integer({ min: 10, max: 90 }), (words, length) => {
+        const quote = excerpt(words.join(" "), length);
+        expect(quote).not.toContain(KEY.slice(0, 8));
+        expect(maskRecord({ quote }).record).toEqual({ quote });
+      }),
+    );
+  });
+});
+
+it.each([
+  "USER: bob\nPASS: tulip42x",
+  "imagePullSecret: Zq81xKp02mVb7RtY4wLs",
+  "access_token: x7Kq2Vx9 was issued",
+  "docker://bob:tulip42x@registry.test/node:20@sha256:abc",
+  "smtp://me@example.test:hunter.two@mail.test",
+])("masks %s, though it is like a harmless text, and check only warns of it", (text) => {
+  expect(maskText(text)).toContain("[masked");
+  expect(findingsOf({ testing: text })).toMatchObject([{ severity: "warning" }]);
 });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { idOnScreen } from "../../src/core/capture/id-on-screen.ts";
 import { harnessNamed, launchOf, roleOf } from "../../src/core/harness/all.ts";
-import { choicesOn, promptText } from "../../src/core/terminal/screen.ts";
+import { choicesOn, promptText } from "../../src/core/harness/terminal/screen.ts";
+import { idOnScreen } from "../../src/core/machine/id-on-screen.ts";
 import { uuid } from "../support/sandbox.js";
 
 it.each([

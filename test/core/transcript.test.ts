@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { commitsOf } from "../../src/core/facts/commits.ts";
-import { toFacts } from "../../src/core/facts/to-facts.ts";
 import { readTranscript } from "../../src/core/harness/read-transcript.ts";
-import { readLines } from "../../src/io/transcripts/lines.ts";
+import { commitsOf } from "../../src/core/record/facts/commits.ts";
+import { toFacts } from "../../src/core/record/facts/to-facts.ts";
+import { readLines } from "../../src/io/harness/lines.ts";
 import { describeWithReference } from "../support/needs.js";
 import { uuid } from "../support/sandbox.js";
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { finishTurn, readTurns } from "../../src/core/conversation/turns.ts";
+import { finishTurn, readTurns } from "../../src/core/harness/conversation/turns.ts";
 import { entriesIn } from "../../src/core/harness/read-transcript.ts";
-import { serialise } from "../../src/core/record/serialise.ts";
-import { observationFor } from "../../src/core/watch/observation.ts";
+import { observationFor } from "../../src/core/live/watch/observation.ts";
+import { serialise } from "../../src/core/record/format/serialise.ts";
 import { describeWithReference } from "../support/needs.js";
 
 describeWithReference("samples/expected.json", "turns in public transcripts", (_, file) => {

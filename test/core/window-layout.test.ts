@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readWindowLayout } from "../../src/core/restore/window-layout.ts";
+import { readWindowLayout } from "../../src/core/live/restore/window-layout.ts";
 
 const TWO = "f91d,120x40,0,0{60x40,0,0,0,59x40,61,0,1}";
 const BOX = { width: 28, height: 8, x: 21, y: 11 };

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, rmSync, statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { pageWriter } from "../../src/app/export/write-pages.ts";
-import { hostOf } from "../../src/io/system/host.ts";
+import { hostOf } from "../../src/io/base/host.ts";
 import { madeUpToken, PROJECT, pathOf, sandbox, uuid } from "../support/sandbox.js";
 
 function holding(...records) {

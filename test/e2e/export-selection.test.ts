@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { MACHINE_CACHES as CACHES } from "../support/caches.js";
 import { pathOf, sandbox, uuid } from "../support/sandbox.js";
 
 const CONFIG = "home/.config/sessledger/config.json";
-const CACHES = "home/.local/state/sessledger/exports";
 
 function setUp() {
   const box = sandbox();

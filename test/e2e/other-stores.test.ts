@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { entriesAfter } from "../../src/app/transcripts/databases.ts";
-import { readTurns } from "../../src/core/conversation/turns.ts";
+import { entriesAfter } from "../../src/app/harness/databases.ts";
 import { harnessNamed } from "../../src/core/harness/all.ts";
-import { readDatabase } from "../../src/io/transcripts/sqlite.ts";
+import { readTurns } from "../../src/core/harness/conversation/turns.ts";
+import { readDatabase } from "../../src/io/harness/sqlite.ts";
 import { describeWith, FOUND } from "../support/needs.js";
 import {
   at,

@@ -145,7 +145,7 @@ it("keeps the harnesses and every library out of the page's script", async () =>
     write: false,
   });
   const inside = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
-  expect(inside).toContain("src/core/query/find.ts");
+  expect(inside).toContain("src/core/reading/query/find.ts");
   expect(inside.filter((path) => /core\/harness|node_modules/.test(path))).toEqual([]);
 });
 

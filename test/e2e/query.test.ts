@@ -135,7 +135,7 @@ describe("list", () => {
       await complete("show", "--as", "log", "00000001"),
       await complete("export", "h"),
       await complete("wrap", "--from", ""),
-    ]).toEqual(["wrap watch", "--here --held --help", "handoff", A, "harvest html", ""]);
+    ]).toEqual(["wrap withdraw watch", "--here --held --help", "handoff", A, "harvest html", ""]);
   });
 
   it("shows a whole story", async () => {

@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
-import { buildReport } from "../../src/core/report/build.ts";
-import { fitReport, ROWS_A_SCREEN } from "../../src/core/report/fit.ts";
-import { weekUpTo } from "../../src/core/report/period.ts";
-import { reportMarkdown, reportText } from "../../src/core/report/render.ts";
-import { toSession } from "../../src/core/session/session.ts";
+import { buildReport } from "../../src/core/reading/report/build.ts";
+import { fitReport, ROWS_A_SCREEN } from "../../src/core/reading/report/fit.ts";
+import { weekUpTo } from "../../src/core/reading/report/period.ts";
+import { reportMarkdown, reportText } from "../../src/core/reading/report/render.ts";
+import { toSession } from "../../src/core/record/session/from-parsed.ts";
 import { madeUpToken, pathOf, sandbox, uuid } from "../support/sandbox.js";
 
 const session = (n, date, status, title, fields) => ({

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { MAX_LINE_BYTES, readLines } from "../../src/io/transcripts/lines.ts";
+import { MAX_LINE_BYTES, readLines } from "../../src/io/harness/lines.ts";
 import { sandbox } from "../support/sandbox.js";
 
 it("splits only at newlines, across chunks, and stands null in for a line that is too long", () => {

@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { tryLock } from "../../src/io/processes/lock.ts";
+import { tryLock } from "../../src/io/machine/lock.ts";
 import { hostFor } from "../support/in-process.js";
 import { describeWith } from "../support/needs.js";
 import { sandbox } from "../support/sandbox.js";
 
-vi.mock("../../src/io/processes/process-identity.ts", async (original) => ({
+vi.mock("../../src/io/machine/process-identity.ts", async (original) => ({
   ...(await original()),
   pidSpace: () => undefined,
   startTime: () => undefined,

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { expect, it } from "vitest";
-import { tryLock, withLock } from "../../src/io/processes/lock.ts";
-import { hostOf } from "../../src/io/system/host.ts";
+import { hostOf } from "../../src/io/base/host.ts";
+import { tryLock, withLock } from "../../src/io/machine/lock.ts";
 import { sandbox } from "../support/sandbox.js";
 
 const host = hostOf(process, "", false);

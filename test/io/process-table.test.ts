@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { processesFromPs, readProcesses } from "../../src/io/processes/process-table.ts";
-import { hostOf } from "../../src/io/system/host.ts";
+import { hostOf } from "../../src/io/base/host.ts";
+import { processesFromPs, readProcesses } from "../../src/io/machine/process-table.ts";
 import { describeWith } from "../support/needs.js";
 
 describeWith(["ps"], "the process table", () => {

@@ -130,7 +130,8 @@ describeLive("beside the real Codex", () => {
       ["Waits for a person (it asks for approval)", `exec ${command}`],
       ["Went idle", replies[0]],
       ["Waits for a person (it asked a question)", "How many retries?"],
-      ["Went idle", replies[1]],
+      // The turn ends with the question still open.
+      ["Waits for a person (it asked a question)", "How many retries?"],
       ["Waits for a person (it stopped on an error)", expect.stringContaining("The scripted failure")],
       ["Went idle", replies[2]],
       ["Died: its process vanished", replies[2]],

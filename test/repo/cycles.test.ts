@@ -8,8 +8,7 @@ const IMPORT = /(?:\bfrom |\bimport\(?\s*)"(\.\.?\/[^"]+)"/g;
 const sourcesIn = (layer) => readdirSync(layer, { recursive: true }).filter((path) => /\.[jt]s$/.test(path));
 
 /** For each folder of a layer, the other folders that it imports, each with a file that does. Types count too. */
-function importsAmongFolders(layer) {
-  const folderOf = (path) => path.split(sep)[0];
+function importsAmongFolders(layer, folderOf) {
   const imports = new Map();
   for (const file of sourcesIn(layer).toSorted((a, b) => a.localeCompare(b))) {
     const targets = imports.get(folderOf(file)) ?? new Map();
@@ -23,8 +22,8 @@ function importsAmongFolders(layer) {
 }
 
 /** Each cycle as the imports that make it. */
-function cyclesIn(layer) {
-  const imports = importsAmongFolders(layer);
+function cyclesIn(layer, folderOf = (path) => path.split(sep)[0]) {
+  const imports = importsAmongFolders(layer, folderOf);
   const [cycles, visited] = [[], new Set()];
   const visit = (folder, trail) => {
     const start = trail.findIndex(({ from }) => from === folder);
@@ -42,6 +41,10 @@ describe.each(["core", "io", "app"])("src/%s", (name) => {
   it("has no cycle among its folders", () => expect(cyclesIn(layer)).toEqual([]));
   it("has no file outside a folder", () =>
     expect(sourcesIn(layer).filter((path) => !path.includes(sep))).toEqual([]));
+});
+
+it("no files import each other, however lazily", () => {
+  expect(cyclesIn(join(PROJECT, "src"), (path) => path)).toEqual([]);
 });
 
 it("finds a cycle that runs through a type, a nested file and a lazy import", () => {

@@ -33,8 +33,8 @@ it("a changed line of source, built in another folder, changes that line of dist
     cpSync(join(PROJECT, path), box.at(`copy/${path}`), { recursive: true });
   }
   symlinkSync(join(PROJECT, "node_modules"), box.at("copy/node_modules"));
-  const file = "copy/src/app/bindings/read-bindings.ts";
-  box.write(file, box.read(file).replace("tries === MAX_TRIES", "tries >= MAX_TRIES + Math.sign(tries)"));
+  const file = "copy/src/app/machine/bindings/read-bindings.ts";
+  box.write(file, box.read(file).replace("theirs.length > 0 &&", "Math.sign(theirs.length) === 1 &&"));
   execFileSync(process.execPath, [box.at("copy/scripts/bundle.js")], { env: box.env });
 
   const { stdout } = spawnSync("git", ["diff", "--no-index", "--numstat", DIST, box.at("copy/dist")], {
@@ -91,6 +91,8 @@ it("a library of another version is never loaded, and the failure says what to d
 
 describe("the cache of compiled code", () => {
   const CACHE = "home/.local/state/sessledger/code-cache";
+  const cacheIn = (box) =>
+    `${CACHE}/${readdirSync(box.at(CACHE)).find((name) => name.startsWith("record-"))}`;
 
   it("is private, written once, and not by a dry run or a mistyped command", async () => {
     const { box, cli } = installed();
@@ -98,9 +100,9 @@ describe("the cache of compiled code", () => {
     await cli("recrod", uuid(1));
     expect(box.has(CACHE)).toBe(false);
     await cli("record", uuid(1));
-    const { ino, mode } = statSync(box.at(`${CACHE}/record`));
+    const { ino, mode } = statSync(box.at(cacheIn(box)));
     await cli("record", uuid(2));
-    expect({ ino: statSync(box.at(`${CACHE}/record`)).ino, mode: mode & 0o777 }).toEqual({
+    expect({ ino: statSync(box.at(cacheIn(box))).ino, mode: mode & 0o777 }).toEqual({
       ino,
       mode: 0o600,
     });
@@ -109,8 +111,8 @@ describe("the cache of compiled code", () => {
   it("is passed over when it is damaged, or was made from other code of the same length", async () => {
     const { box, cli } = installed();
     await cli("record", uuid(1));
-    const whole = readFileSync(box.at(`${CACHE}/record`));
-    box.write(`${CACHE}/record`, whole.fill(7, 5000, whole.length - 5000));
+    const whole = readFileSync(box.at(cacheIn(box)));
+    box.write(cacheIn(box), whole.fill(7, 5000, whole.length - 5000));
     expect(await cli("record", uuid(2))).toMatchObject({
       status: 0,
       stdout: expect.stringContaining("Recorded"),

@@ -28,12 +28,19 @@ export async function actionRig() {
     [before, after] = [after, work.git("rev-parse", "HEAD")];
   };
 
-  async function run({ event = "push", inputs = {}, payload = {}, branch = "main", env = {} } = {}) {
+  async function run({
+    event = "push",
+    inputs = {},
+    payload = {},
+    branch = "main",
+    env = {},
+    dist = DIST,
+  } = {}) {
     const name = `run-${++runs}`;
     box.git("clone", "-q", "--depth=1", "--branch", branch, `file://${remote.dir}`, name);
     forge.requests.length = 0;
     const given = { token: "workflow-token", "link-token": "link-token", ...inputs };
-    const { status, stdout, stderr } = await start(process.execPath, [join(DIST, "action.js")], {
+    const { status, stdout, stderr } = await start(process.execPath, [join(dist, "action.js")], {
       cwd: box.at(name),
       env: {
         ...box.env,
@@ -76,8 +83,11 @@ export async function actionRig() {
     const merge = work.git("commit-tree", "-p", base, "-p", head, "-m", "merge", "HEAD^{tree}");
     work.git("push", "-q", "-f", remote.dir, `${merge}:refs/heads/merge`);
     work.git("switch", "-q", "main");
-    const payload = { pull_request: { number: 5, base: { sha: base }, head: { sha: head } } };
-    return { head, ...(await run({ event: "pull_request", branch: "merge", payload, ...options })) };
+    const payload = {
+      pull_request: { number: 5, base: { sha: base }, head: { sha: head } },
+      ...options.payload,
+    };
+    return { head, ...(await run({ event: "pull_request", branch: "merge", ...options, payload })) };
   }
 
   return {

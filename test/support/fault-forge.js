@@ -22,6 +22,8 @@ export async function startFaultForge() {
   let clock = Math.floor(Date.now() / 1000) * 1000 - 3_600_000;
   const tick = () => new Date((clock += 1000)).toISOString();
 
+  forge.letPass = (seconds) => (clock += seconds * 1000);
+
   forge.addIssue = (key, fields = {}) => {
     const [repo, number] = key.split("#");
     issues.set(key, {
@@ -37,11 +39,21 @@ export async function startFaultForge() {
     });
     return issues.get(key);
   };
-  forge.addComment = (key, body, user) => {
+  forge.addComment = (key, body, user, { byMail = false } = {}) => {
     const { repo, number, comments, pull_request } = issues.get(key);
     const [id, time] = [++lastId, tick()];
     const html_url = `${forge.url}/${repo}/${pull_request ? "pull" : "issues"}/${number}#issuecomment-${id}`;
-    comments.push({ id, body, user, html_url, created_at: time, updated_at: time, reacted: [] });
+    comments.push({
+      id,
+      node_id: `IC_${id}`,
+      byMail,
+      body,
+      user,
+      html_url,
+      created_at: time,
+      updated_at: time,
+      reacted: [],
+    });
     return comments.at(-1);
   };
   forge.editComment = (comment, body) => Object.assign(comment, { body, updated_at: tick() });
@@ -51,7 +63,7 @@ export async function startFaultForge() {
   };
   forge.comments = (key) => issues.get(key).comments;
   forge.issuesOf = (repo) => [...issues.values()].filter((issue) => issue.repo === repo);
-  forge.writes = () => forge.requests.filter(({ method }) => method !== "GET");
+  forge.writes = () => forge.requests.filter(({ method, path }) => method !== "GET" && path !== "/graphql");
 
   const page = ({ query, path }, items) => {
     const [size, number] = [Math.min(Number(query.per_page ?? 30), 100), Number(query.page ?? 1)];
@@ -86,6 +98,11 @@ export async function startFaultForge() {
     if (!user) return [401, { message: "Bad credentials" }];
     if (path === "/user") {
       return user === BOT ? [403, { message: "Resource not accessible by integration" }] : [200, user];
+    }
+    if (path === "/graphql") {
+      const all = [...issues.values()].flatMap(({ comments }) => comments);
+      const { byMail, user: author } = all.find(({ node_id }) => node_id === body.variables.id);
+      return [200, { data: { node: { createdViaEmail: byMail, author: { name: author.name ?? null } } } }];
     }
     const [, repo, rest] = /^\/repos\/([^/]+\/[^/]+)(.*)$/.exec(path.toLowerCase());
     if (user === BOT && repo !== "acme/ledger" && !forge.publicRepos.has(repo)) {
@@ -150,7 +167,7 @@ export async function startFaultForge() {
           user,
         };
         forge.requests.push(request);
-        everyRequest.push(request);
+        if (pathname !== "/graphql") everyRequest.push(request);
         const [status, data, headers] = forge.fault(request, () => answer(request)) ?? answer(request);
         reply.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(data));
       });
@@ -161,5 +178,5 @@ export async function startFaultForge() {
   return forge;
 }
 
-/** All that any fault forge of this test file was asked. */
+/** All that any fault forge of this test file was asked through the REST API. */
 export const everyRequest = [];

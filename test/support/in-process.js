@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hostOf } from "../../src/io/system/host.ts";
+import { hostOf } from "../../src/io/base/host.ts";
 import { DIST } from "./sandbox.js";
 
 /** The Host that `dist/cli.js` would make, had it been started in `cwd` with `env`. */

@@ -31,6 +31,11 @@ export async function askingRig(fields = {}) {
     questions,
     elsewhere: forge.addIssue("acme/ledger#7"),
     say: (body, { by = OWNER, on = questions()[0] } = {}) => forge.addComment(keyOf(on), body, by),
+    /** A reply by mail, this long after whatever happened last. */
+    mail(body, { seconds = 3600, by = OWNER, on = questions()[0] } = {}) {
+      forge.letPass(seconds);
+      return forge.addComment(keyOf(on), body, by, { byMail: true });
+    },
     onComment: (options) => rig.run({ event: "issue_comment", ...options }),
     /** What the Action has written on an issue, without its markers. */
     replies: (on = questions()[0]) =>

@@ -1,16 +1,16 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { PROJECT, start } from "./sandbox.js";
 
-/** The last release, which must accept what this one writes. */
-const RELEASE = "24b14f8";
+/** The commit of each format's release. */
+export const [FIRST_RELEASE, LAST_RELEASE] = ["24b14f8", "c1d1fd1"];
 
 export const hasRelease = () =>
-  spawnSync("git", ["cat-file", "-e", `${RELEASE}^{commit}`], { cwd: PROJECT }).status === 0;
+  spawnSync("git", ["cat-file", "-e", `${FIRST_RELEASE}^{commit}`], { cwd: PROJECT }).status === 0;
 
-/** Unpacks the release from git's history into a sandbox, and gives a way to run it there. */
-export function releaseIn(box) {
+/** Unpacks a release from git's history into a sandbox, and gives a way to run it there. */
+export function releaseIn(box, commit = FIRST_RELEASE) {
   box.write("release/.keep", "");
-  execFileSync("git", ["archive", "-o", box.at("release.tar"), RELEASE, "dist", "action.yml"], {
+  execFileSync("git", ["archive", "-o", box.at("release.tar"), commit, "dist", "action.yml"], {
     cwd: PROJECT,
   });
   execFileSync("tar", ["-xf", box.at("release.tar"), "-C", box.at("release")]);

@@ -22,7 +22,7 @@ export function hooksOf(ledger, session_id, cwd, env = {}) {
 }
 
 /** Makes the brief's cache now. A hook would wait only a moment for it, which a busy machine can outlast. */
-export const warmBrief = (ledger) => ledger.must(["brief", "--background"]);
+export const warmBrief = (ledger) => ledger.must(["background", "shortlists"]);
 
 /** A lock is a folder, which holds a file for as long as it is held. */
 export const isHeld = (lock) => existsSync(lock) && readdirSync(lock).length > 0;

@@ -1,16 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
-import { issueStyle, renderAudit } from "../../src/core/audit/report.ts";
-import { renderBacklink } from "../../src/core/backlinks/comment.ts";
-import { checkFile } from "../../src/core/check/check-file.ts";
-import { filtersIn, queryOf } from "../../src/core/page/address.ts";
-import { sourceOf } from "../../src/core/page/source.ts";
-import { sessionPassages } from "../../src/core/page/spoken.ts";
-import { findSessions } from "../../src/core/query/find.ts";
-import { renderReview } from "../../src/core/review/review.ts";
-import { sessionOfFile } from "../../src/core/session/from-checked.ts";
-import { sessionFromMasked } from "../../src/core/session/from-masked.ts";
+import { renderBacklink } from "../../src/core/forge/backlinks/comment.ts";
+import { renderReview } from "../../src/core/forge/review/review.ts";
+import { checkFile } from "../../src/core/ledger/check/check-file.ts";
+import { sessionOfFile } from "../../src/core/ledger/check/from-checked.ts";
+import { issueStyle, renderAudit } from "../../src/core/reading/audit/report.ts";
+import { filtersIn, queryOf } from "../../src/core/reading/page/address.ts";
+import { sourceOf } from "../../src/core/reading/page/source.ts";
+import { sessionPassages } from "../../src/core/reading/page/spoken.ts";
+import { findSessions } from "../../src/core/reading/query/find.ts";
+import { sessionFromMasked } from "../../src/core/record/session/session.ts";
 import { pathOf, sandbox } from "./sandbox.js";
 
 const SITE = { server: "https://github.com", repo: "acme/ledger", ref: "main", prefix: "" };

@@ -2,9 +2,9 @@ import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { mnemoModel, ownModel, type VaultSettings, vaultSettings } from "../../core/export/vault-settings.ts";
-import { isFolder } from "../../io/files/files.ts";
-import { readState } from "../../io/files/state-files.ts";
-import { type Host, resolvePath, xdgFolder } from "../../io/system/host.ts";
+import { isFolder } from "../../io/base/files.ts";
+import { type Host, resolvePath, xdgFolder } from "../../io/base/host.ts";
+import { readState } from "../../io/base/state/state-files.ts";
 import { configFile, readSettings } from "../config/user-config.ts";
 
 const registryModel = z.object({ vaults: z.record(z.string(), z.object({ path: z.string() })) });

@@ -7,15 +7,15 @@ import { foreignLine, type HarvestRow, harvestRows, jsonLine } from "../../core/
 import { linesOf } from "../../core/export/lines.ts";
 import { changeTo } from "../../core/export/pages.ts";
 import { selectedSessions } from "../../core/export/selection.ts";
-import type { Lookup } from "../../core/query/entry.ts";
-import type { Session } from "../../core/session/session.ts";
-import { type Host, resolvePath } from "../../io/system/host.ts";
+import type { Lookup } from "../../core/ledger/catalogue/entry.ts";
+import type { Session } from "../../core/record/session/session.ts";
+import { type Host, resolvePath } from "../../io/base/host.ts";
 import { configFile, readSettings } from "../config/user-config.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { useCase } from "../ledger/use-case.ts";
 import { readPage } from "./read-pages.ts";
-import { exportRequest, selectSessions } from "./select.ts";
-import { type FileReport, inTurn, pageWriter, stateFileFor } from "./write-pages.ts";
+import { exportRequest, exportTo, selectSessions } from "./select.ts";
+import { type FileReport, pageWriter } from "./write-pages.ts";
 
 // Strict, because a misspelt key would let the names through unnoticed.
 const configModel = z.object({
@@ -24,13 +24,13 @@ const configModel = z.object({
   ),
 });
 
-export interface Harvest {
+interface Harvest {
   /** How many sessions gave a moment. */
   sessions: number;
   items: HarvestRow[];
 }
 
-export interface HarvestExport extends FileReport {
+interface HarvestExport extends FileReport {
   file: string;
   sessions: number;
   moments: number;
@@ -52,7 +52,7 @@ export const readHarvest = useCase(exportRequest, async (ledger, request): Promi
   return { ...outcome, data: { sessions: sessions.length, items: sessions.flatMap(rowsOf) } };
 });
 
-export const harvestRequest = z.extend(exportRequest, { path: z.string() });
+const harvestRequest = z.extend(exportRequest, { path: z.string() });
 
 const hashOf = (line: string): string => createHash("sha1").update(line).digest("base64");
 
@@ -63,12 +63,7 @@ export const exportHarvest = useCase(
     const { host } = ledger;
     const file = resolvePath(host, request.path);
     const { rowsOf, inputs } = harvester(host);
-    return inTurn(host, file, request.dryRun, async () => {
-      const cacheFile = stateFileFor(host, file, "cache");
-      const { data: selection, ...outcome } = await selectSessions(ledger, request, {
-        among: WITH_MOMENTS,
-        cacheFile,
-      });
+    return exportTo(ledger, request, { destination: file, among: WITH_MOMENTS }, (selection) => {
       const { records } = selection;
       const page = readPage(dirname(file), basename(file));
       // The cache has only the hashes of a session's lines. The lines themselves are at hand if the file has them.
@@ -91,9 +86,8 @@ export const exportHarvest = useCase(
       if (change.after !== change.before) refuseForeign(file, page.text ?? "");
       const writer = pageWriter(host, dirname(file), request.dryRun);
       writer.write(change);
-      if (!request.dryRun) records.save(selection.sessions);
       return {
-        ...outcome,
+        notices: [],
         data: { file, sessions: bySession.length, moments: lines.length, ...writer.report },
       };
     });

@@ -4,17 +4,16 @@ import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { selectedSessions } from "../../core/export/selection.ts";
-import { SESSIONS_FOLDER } from "../../core/ledger/layout.ts";
-import { DATA_FILE_NAME, DATA_FOLDER } from "../../core/page/data.ts";
+import { DATA_FILE_NAME, DATA_FOLDER, dataPath } from "../../core/reading/page/data.ts";
 import {
-  dataPath,
   HEAD_LENGTH,
   INDEX_FILE,
   isExported,
   isStillFresh,
   type Sha256,
-} from "../../core/page/files.ts";
-import { buildSite } from "../../core/page/site.ts";
+} from "../../core/reading/page/files.ts";
+import { buildSite } from "../../core/reading/page/site.ts";
+import { SESSIONS_FOLDER } from "../../core/record/format/layout.ts";
 import {
   isFolder,
   listFolder,
@@ -23,16 +22,16 @@ import {
   realPath,
   statOf,
   writeAtomically,
-} from "../../io/files/files.ts";
-import { resolvePath } from "../../io/system/host.ts";
+} from "../../io/base/files.ts";
+import { resolvePath } from "../../io/base/host.ts";
 import type { Outcome } from "../ledger/outcome.ts";
+import { forgeOf, upstreamOf } from "../ledger/remote/upstream.ts";
 import { useCase } from "../ledger/use-case.ts";
-import { forgeOf, upstreamOf } from "../remote/upstream.ts";
 import { exportRequest, selectSessions } from "./select.ts";
 
 const TEMPORARY_PREFIX = ".sessledger-page-";
 
-export interface HtmlExport {
+interface HtmlExport {
   dir: string;
   /** The file to open. */
   index: string;
@@ -48,7 +47,7 @@ export interface HtmlExport {
 
 const sha256: Sha256 = (text, encoding) => createHash("sha256").update(text).digest(encoding);
 
-export const htmlRequest = z.extend(exportRequest, { dir: z.string() });
+const htmlRequest = z.extend(exportRequest, { dir: z.string() });
 
 export const exportHtml = useCase(htmlRequest, async (ledger, request): Promise<Outcome<HtmlExport>> => {
   const { host, root } = ledger;

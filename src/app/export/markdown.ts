@@ -1,16 +1,16 @@
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { type LogPlan, planLogs } from "../../core/export/plan-logs.ts";
-import { isFolder, statOf } from "../../io/files/files.ts";
-import { type Host, resolvePath } from "../../io/system/host.ts";
+import { isFolder, statOf } from "../../io/base/files.ts";
+import { type Host, resolvePath } from "../../io/base/host.ts";
 import { configFile, readSettings } from "../config/user-config.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { useCase } from "../ledger/use-case.ts";
-import { readPages } from "./read-pages.ts";
-import { exportRequest, selectSessions } from "./select.ts";
-import { type FileReport, inTurn, pageWriter, stateFileFor } from "./write-pages.ts";
+import { readPagesAfterRemovals } from "./removed-pages.ts";
+import { exportRequest, exportTo } from "./select.ts";
+import { type FileReport, pageWriter } from "./write-pages.ts";
 
-export interface MarkdownExport extends FileReport, Pick<LogPlan, "sessions" | "index"> {
+interface MarkdownExport extends FileReport, Pick<LogPlan, "sessions" | "index"> {
   dir: string;
 }
 
@@ -22,7 +22,7 @@ export function configuredLogFolder(host: Host): string | undefined {
   return folder ? resolvePath({ ...host, cwd: host.home }, folder) : undefined;
 }
 
-export const markdownRequest = z.extend(exportRequest, {
+const markdownRequest = z.extend(exportRequest, {
   /** By default the folder that the config names. */
   dir: z.optional(z.string()),
   logsOnly: z.optional(z.boolean()),
@@ -44,20 +44,14 @@ export const exportMarkdown = useCase(
         hint: "Name a folder. A missing one is made.",
       });
     }
-    return inTurn(host, dir, request.dryRun, async () => {
-      const {
-        data: selection,
-        findings,
-        notices,
-      } = await selectSessions(ledger, request, { cacheFile: stateFileFor(host, dir, "cache") });
-      const { changes, sessions, index, ...plan } = planLogs(selection, readPages(dir), request.logsOnly);
+    return exportTo(ledger, request, { destination: dir }, async (selection) => {
+      const found = await readPagesAfterRemovals(ledger, dir, selection, request.dryRun);
+      const { changes, sessions, index, ...plan } = planLogs(selection, found.pages, request.logsOnly);
       const writer = pageWriter(host, dir, request.dryRun);
       for (const change of changes) writer.write(change);
-      if (!request.dryRun) selection.records.save(selection.sessions);
       return {
         data: { dir, index, sessions, ...writer.report },
-        findings,
-        notices: [...notices, ...plan.notices],
+        notices: [...found.notices, ...plan.notices],
       };
     });
   },

@@ -11,17 +11,10 @@ import type { Outcome } from "../ledger/outcome.ts";
 import { flag } from "../ledger/request-fields.ts";
 import { useCase } from "../ledger/use-case.ts";
 import { findVault, readVaultSettings } from "./find-vault.ts";
-import { readPages } from "./read-pages.ts";
-import { exportRequest, selectSessions } from "./select.ts";
+import { readPagesAfterRemovals } from "./removed-pages.ts";
+import { exportRequest, exportTo } from "./select.ts";
 import { type Ticked, takeTicks } from "./take-ticks.ts";
-import {
-  type FileReport,
-  inTurn,
-  type PageWriter,
-  pageWriter,
-  requireInside,
-  stateFileFor,
-} from "./write-pages.ts";
+import { type FileReport, type PageWriter, pageWriter, requireInside } from "./write-pages.ts";
 
 interface Archived {
   entries: number;
@@ -30,7 +23,7 @@ interface Archived {
   backup: string | null;
 }
 
-export interface ObsidianExport extends FileReport, Pick<VaultPlan, "sessions" | "orphans"> {
+interface ObsidianExport extends FileReport, Pick<VaultPlan, "sessions" | "orphans"> {
   vault: string;
   hub: string;
   handoff: string;
@@ -38,7 +31,7 @@ export interface ObsidianExport extends FileReport, Pick<VaultPlan, "sessions" |
   archived: Archived | null;
 }
 
-export const obsidianRequest = z.extend(exportRequest, {
+const obsidianRequest = z.extend(exportRequest, {
   vault: z.optional(z.string()),
   /** Also export each session, selected or not, that has a box in the vault which differs from its step. */
   everyBox: flag,
@@ -51,11 +44,10 @@ export const exportObsidian = useCase(
     const { host } = ledger;
     const settings = readVaultSettings(host);
     const vault = findVault(host, request.vault, settings);
-    return inTurn(host, vault, request.dryRun, async () => {
-      const cacheFile = stateFileFor(host, vault, "cache");
-      const { data: selection, findings, notices } = await selectSessions(ledger, request, { cacheFile });
+    return exportTo(ledger, request, { destination: vault }, async (selection) => {
       const { records, only } = selection;
-      const pages = vaultPages(readPages(vault), settings);
+      const found = await readPagesAfterRemovals(ledger, vault, selection, request.dryRun);
+      const pages = vaultPages(found.pages, settings);
       const boxes = boxesIn(pages, selection, (id) => request.everyBox || !only || only.has(idKey(id)));
       const { ticks, notices: unclear } = boxes.newTicks();
       const ticked = await takeTicks(ledger, records, ticks, request.dryRun);
@@ -72,7 +64,6 @@ export const exportObsidian = useCase(
       const writer = pageWriter(host, vault, request.dryRun);
       for (const change of [...notes, hub]) writer.write(change);
       const archived = writeTasks(writer, tasks, request.dryRun ? undefined : backupFolder(host));
-      if (!request.dryRun) records.save(selection.sessions);
       return {
         data: {
           vault,
@@ -84,8 +75,7 @@ export const exportObsidian = useCase(
           archived,
           orphans,
         },
-        findings,
-        notices: [...notices, ...unclear, ...ticked.notices, ...plan.notices],
+        notices: [...found.notices, ...unclear, ...ticked.notices, ...plan.notices],
       };
     });
   },

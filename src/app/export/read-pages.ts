@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "../../core/base/json/decode.ts";
 import type { Page } from "../../core/export/pages.ts";
-import { attempt, listFolder, statOf } from "../../io/files/files.ts";
+import { attempt, listFolder, statOf } from "../../io/base/files.ts";
 
 /** The text keeps its byte-order mark, so that writing it back gives the same bytes. */
 export function readPage(folder: string, path: string): Page {

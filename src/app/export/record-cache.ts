@@ -1,15 +1,14 @@
 import { digest } from "../../core/base/digest.ts";
 import type { Records } from "../../core/export/selection.ts";
 import { idKey } from "../../core/record/id.ts";
-import { privateWordsInUse } from "../../core/secrets/private-words.ts";
-import { sessionFromMasked } from "../../core/session/from-masked.ts";
-import type { Session } from "../../core/session/session.ts";
-import type { SessionSummary } from "../../core/session/summary.ts";
-import { readLedgerFile } from "../../io/files/record-files.ts";
-import { readSealedCache, writeSealedCache } from "../../io/files/sealed-cache.ts";
+import type { Session } from "../../core/record/session/session.ts";
+import { sessionFromMasked } from "../../core/record/session/session.ts";
+import type { SessionSummary } from "../../core/record/session/summary.ts";
+import { privateWordsInUse } from "../../core/text/secrets/private-words.ts";
+import { readLedgerFile } from "../../io/base/record-files.ts";
+import { machineCache } from "../../io/base/state/cache.ts";
 import { objectId } from "../../io/git/work-status.ts";
-import { cacheKey } from "../../io/tables/stored-table.ts";
-import { readMasked, readWhole } from "../catalogue/read-session.ts";
+import { readMasked, readWhole } from "../ledger/catalogue/read-session.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 
 // Parsing, masking and rendering a record takes far longer than hashing it. So an export keeps what it derived from
@@ -32,18 +31,17 @@ export interface RecordCache extends Records {
 /** `notices` gets one for each record that has gone since the catalogue was read. */
 export function openRecordCache(
   { host, root }: Ledger,
-  file: string | undefined,
+  cacheName: string | undefined,
   notices: string[],
 ): RecordCache {
-  const key = cacheKey(host, privateWordsInUse());
-  const content = file && readSealedCache(file, key)?.toString();
-  const stored = new Map(content ? (JSON.parse(content) as [string, Row][]) : []);
+  const cache = cacheName && machineCache<Map<string, Row>>(host, cacheName, privateWordsInUse());
+  const stored = (cache && cache.read()?.value) || new Map<string, Row>();
   const rows = new Map<string, Row>();
   const sessions = new Map<string, Session | undefined>();
   let hasGrown = false;
 
   /** Reads a record's file, and forgets what was derived from any other version of it. */
-  const look = ({ id, path }: SessionSummary) => {
+  const readFileAndRow = ({ id, path }: SessionSummary) => {
     const found = readLedgerFile(root, { path, isLink: false });
     const hash = found ? objectId("blob", found.bytes) : "";
     const known = rows.get(id) ?? stored.get(id);
@@ -54,7 +52,7 @@ export function openRecordCache(
   const read = (summary: SessionSummary): Session | undefined => {
     const { id } = summary;
     if (sessions.has(id)) return sessions.get(id);
-    const { found, row } = look(summary);
+    const { found, row } = readFileAndRow(summary);
     const masked = found && readMasked(found);
     const isIt = masked && "id" in masked && idKey(masked.id) === idKey(id);
     if (!isIt) row.hash = "";
@@ -65,7 +63,7 @@ export function openRecordCache(
   return {
     read,
     cached<Value>(summary: SessionSummary, name: string, derive: (session: Session) => Value, inputs = "") {
-      const rowOf = (): Row => rows.get(summary.id) ?? look(summary).row;
+      const rowOf = (): Row => rows.get(summary.id) ?? readFileAndRow(summary).row;
       const [wanted, kept] = [digest(inputs), rowOf().values[name]];
       if (kept?.[0] === wanted) return kept[1] as Value;
       const session = read(summary);
@@ -80,12 +78,12 @@ export function openRecordCache(
       rows.set(session.id, { hash: "", values: {} });
     },
     save(present) {
-      if (!file || !hasGrown) return;
-      const kept = present.flatMap(({ id }) => {
+      if (!cache || !hasGrown) return;
+      const kept = present.flatMap(({ id }): [string, Row][] => {
         const row = rows.get(id) ?? stored.get(id);
         return row?.hash ? [[id, row]] : [];
       });
-      writeSealedCache(file, key, Buffer.from(JSON.stringify(kept)));
+      cache.write(new Map(kept), undefined);
     },
   };
 }

@@ -2,14 +2,14 @@ import { LedgerError, toLedgerError } from "../../core/base/errors.ts";
 import { groupBy } from "../../core/base/group.ts";
 import type { JsonObject } from "../../core/base/json/value.ts";
 import { count } from "../../core/base/text.ts";
-import type { SessionTask } from "../../core/export/task-matcher.ts";
+import type { SessionTask } from "../../core/export/boxes.ts";
 import { tasksOf, taskWords } from "../../core/export/tasks.ts";
-import { toSession } from "../../core/session/session.ts";
-import { numberSteps, withStepsDone } from "../../core/session/steps.ts";
+import { toSession } from "../../core/record/session/from-parsed.ts";
+import { numberSteps, withStepsDone } from "../../core/record/session/steps.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Outcome } from "../ledger/outcome.ts";
-import { type Attempt, attemptWrites } from "../ledger/write-many.ts";
-import type { Write } from "../ledger/write-record.ts";
+import { type Attempt, attemptWrites } from "../ledger/write/write-many.ts";
+import type { Write } from "../ledger/write/write-record.ts";
 import type { RecordCache } from "./record-cache.ts";
 
 /** A step that a tick in the vault has finished in the record. */

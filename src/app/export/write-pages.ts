@@ -1,14 +1,10 @@
 import { linkSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { digest } from "../../core/base/digest.ts";
 import { LedgerError, systemCode } from "../../core/base/errors.ts";
-import type { Change } from "../../core/export/pages.ts";
-import { flush, realPath, statOf, writeAtomically } from "../../io/files/files.ts";
-import { withLock } from "../../io/processes/lock.ts";
-import { type Host, xdgFolder } from "../../io/system/host.ts";
+import type { PageChange } from "../../core/export/pages.ts";
+import { flush, statOf, writeAtomically } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
 import { readPage } from "./read-pages.ts";
-
-const PATIENCE_MS = 120_000;
 
 /** What an export did, or under --dry-run would do. Paths are inside the destination. */
 export interface FileReport {
@@ -21,23 +17,7 @@ export interface FileReport {
 export interface PageWriter {
   report: FileReport;
   /** False when the file was left as it is. A new file is flushed only if it is `irreplaceable`. */
-  write(change: Change, irreplaceable?: boolean): boolean;
-}
-
-/** Outside the destination, so that no sync tool carries it off. */
-export function stateFileFor(host: Host, destination: string, extension: "lock" | "cache"): string {
-  return join(xdgFolder(host, "STATE"), "exports", `${digest(realPath(destination, true))}.${extension}`);
-}
-
-/** Exports to one destination take turns. */
-export function inTurn<Result>(
-  host: Host,
-  destination: string,
-  dryRun: boolean | undefined,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  if (dryRun) return work();
-  return withLock(host, stateFileFor(host, destination, "lock"), PATIENCE_MS, work);
+  write(change: PageChange, irreplaceable?: boolean): boolean;
 }
 
 /** Refuses a path that passes through a link, which could lead out of the folder. */
@@ -57,11 +37,11 @@ export function requireInside(folder: string, paths: string[]): void {
 
 export function pageWriter(host: Host, folder: string, dryRun: boolean | undefined): PageWriter {
   const report: FileReport = { created: [], updated: [], unchanged: 0, skipped: [] };
-  const write = (change: Change, irreplaceable = false): boolean => {
+  const write = (change: PageChange, irreplaceable = false): boolean => {
     const { path, before, after, fault } = change;
     const isChange = !fault && after !== before;
     const isWritten =
-      !isChange || dryRun || swap(host, folder, change, irreplaceable || before !== undefined);
+      !isChange || dryRun || replaceIfUnchanged(host, folder, change, irreplaceable || before !== undefined);
     const reason = fault ?? (isWritten ? undefined : "it changed during the export. Repeat the command");
     if (reason) report.skipped.push({ path, reason });
     else if (isChange) report[before === undefined ? "created" : "updated"].push(path);
@@ -72,7 +52,12 @@ export function pageWriter(host: Host, folder: string, dryRun: boolean | undefin
 }
 
 /** The slow part, writing and flushing, comes first, so that only a rename follows the last look at the file. */
-function swap(host: Host, folder: string, { path, before, after = "" }: Change, durable: boolean): boolean {
+function replaceIfUnchanged(
+  host: Host,
+  folder: string,
+  { path, before, after = "" }: PageChange,
+  durable: boolean,
+): boolean {
   requireInside(folder, [path]);
   const target = join(folder, path);
   const staged = join(dirname(target), `.sessledger-${host.random().toString(36).slice(2)}`);

@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Finding } from "../../core/base/finding.ts";
-import { type CheckedFile, checkFile } from "../../core/check/check-file.ts";
-import { allowsRemoval, droppedFiles, removalFindings } from "../../core/check/ledger-rules.ts";
-import { statOf } from "../../io/files/files.ts";
+import { type CheckedFile, checkFile } from "../../core/ledger/check/check-file.ts";
+import { allowsRemoval, droppedFiles, removalFindings } from "../../core/ledger/check/ledger-rules.ts";
+import { withoutConversation } from "../../core/record/without-words.ts";
+import { statOf } from "../../io/base/files.ts";
 import { askGit } from "../../io/git/command.ts";
 import { readVersion } from "../../io/git/file-version.ts";
 import { hasCommit, mergeBase, readCommit } from "../../io/git/history.ts";
@@ -26,21 +27,24 @@ export interface Checkout {
   url: string;
 }
 
-/** The ledger at an earlier commit, told by how it differs from now. */
-export interface Earlier {
+/** The ledger at another commit, as its differences from the one checked out. */
+export interface LedgerAtCommit {
   commit: string;
   /** The paths that differ, relative to the ledger. */
   changed: Set<string>;
-  /** The earlier versions of the records among them. */
+  /** The records at those paths, as that commit has them. */
   records: CheckedFile[];
 }
+
+export const headOf = (repo: Repository): Promise<string | undefined> =>
+  askGit(repo, ["rev-parse", "--verify", "-q", "HEAD"]);
 
 /** The ledger's own repository, or else the one that holds it in a subfolder. */
 export async function openCheckout(ledger: Ledger, url: string): Promise<Checkout | undefined> {
   const { host, root } = ledger;
   const around = statOf(join(root, ".git")) ? undefined : await checkoutAround(host, root);
   const repo = await (around ? openRepository(host, around.root) : ledger.repository());
-  const head = repo && (await askGit(repo, ["rev-parse", "--verify", "-q", "HEAD"]));
+  const head = repo && (await headOf(repo));
   if (!repo || !head) return repo?.close().then(() => undefined);
   const folder = relative(realpathSync(repo.root), realpathSync(root));
   return { repo, head, prefix: folder && `${folder}/`, url };
@@ -55,7 +59,7 @@ async function fetchFromForge(checkout: Checkout, commit: string, depth: number)
 }
 
 /** False for the zeros of a first push, and for a commit that a forced push has removed. */
-async function obtain(checkout: Checkout, commit: string | undefined): Promise<boolean> {
+async function fetchIfMissing(checkout: Checkout, commit: string | undefined): Promise<boolean> {
   if (!commit || !/^(?!0+$)[0-9a-f]{40}$/.test(commit)) return false;
   if (!(await hasCommit(checkout.repo, commit))) await fetchFromForge(checkout, commit, 1);
   return hasCommit(checkout.repo, commit);
@@ -65,12 +69,11 @@ export async function ledgerTree({ repo, prefix }: Checkout, commit: string): Pr
   return prefix ? ((await entryAt(repo, commit, prefix.slice(0, -1)))?.oid ?? EMPTY_TREE) : commit;
 }
 
-export async function earlierLedger(
-  checkout: Checkout | undefined,
-  book: Rulebook,
+export async function ledgerAtCommit(
+  { checkout, book, withholdsWords }: { checkout?: Checkout; book: Rulebook; withholdsWords: boolean },
   commit: string | undefined,
-): Promise<Earlier | undefined> {
-  if (!checkout || !commit || !(await obtain(checkout, commit))) return undefined;
+): Promise<LedgerAtCommit | undefined> {
+  if (!checkout || !commit || !(await fetchIfMissing(checkout, commit))) return undefined;
   const { repo, head } = checkout;
   const changes = await diffTrees(repo, await ledgerTree(checkout, commit), await ledgerTree(checkout, head));
   const records: CheckedFile[] = [];
@@ -79,7 +82,11 @@ export async function earlierLedger(
       records.push(checkFile(await readVersion(repo, path, before), book.rules));
     }
   }
-  return { commit, changed: new Set(changes.map(({ path }) => path)), records };
+  return {
+    commit,
+    changed: new Set(changes.map(({ path }) => path)),
+    records: withWordsWithheld(records, withholdsWords),
+  };
 }
 
 /** The branch's newest commit on the forge, which may be later than the one checked out. */
@@ -94,8 +101,10 @@ export async function pullRequestBase(
 ): Promise<{ rules: string; start: string } | undefined> {
   const { repo, head } = checkout;
   const [first, second] = (await readCommit(repo, head)).parents;
-  if (first && second === pull.head && (await obtain(checkout, first))) return { rules: first, start: first };
-  if (!(await obtain(checkout, pull.base))) return undefined;
+  if (first && second === pull.head && (await fetchIfMissing(checkout, first))) {
+    return { rules: first, start: first };
+  }
+  if (!(await fetchIfMissing(checkout, pull.base))) return undefined;
   if (!(await mergeBase(repo, pull.base, head))) {
     for (const commit of [pull.base, head]) await fetchFromForge(checkout, commit, HISTORY_DEPTH);
   }
@@ -105,7 +114,7 @@ export async function pullRequestBase(
 /** The `record-removed` rule. `messages` are the commit messages that the event itself carries. */
 export async function removalsSince(
   checkout: Checkout,
-  earlier: Earlier[],
+  earlier: LedgerAtCommit[],
   present: CheckedFile[],
   messages: string[],
 ): Promise<Finding[]> {
@@ -122,4 +131,16 @@ export async function removalsSince(
     ),
   );
   return unexplained([...messages, ...logs.map((log) => log ?? "")]).flatMap(removalFindings);
+}
+
+/** Every record that the Action reads passes through here, so that no renderer is handed words that are withheld. */
+export function withWordsWithheld(files: CheckedFile[], withholdsWords: boolean): CheckedFile[] {
+  if (!withholdsWords) return files;
+  return files.map((file) => ({
+    ...file,
+    // A getter, because a file on disk reads its record only when it is asked for.
+    get record() {
+      return file.record && withoutConversation(file.record);
+    },
+  }));
 }

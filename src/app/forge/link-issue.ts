@@ -1,12 +1,12 @@
-import { backlinkMarker, renderBacklink } from "../../core/backlinks/comment.ts";
-import { entriesOfComment, type KeepTest } from "../../core/backlinks/entries.ts";
-import { type Mention, mentionsIn, ownerOf, repoOfIssue } from "../../core/backlinks/mentions.ts";
-import { faultOf, type Result } from "../../core/backlinks/outcome.ts";
-import { issueKey } from "../../core/references/references.ts";
-import { sessionOfFile } from "../../core/session/from-checked.ts";
-import { type Client, connect, ForgeError } from "../../io/github/client.ts";
-import { findComment, putComment, sameText } from "../../io/github/comments.ts";
-import { describeRepo, locateIssue } from "../../io/github/issues.ts";
+import { backlinkMarker, renderBacklink } from "../../core/forge/backlinks/comment.ts";
+import { entriesOfComment, type KeepTest } from "../../core/forge/backlinks/entries.ts";
+import { faultOf, type LinkResult } from "../../core/forge/backlinks/outcome.ts";
+import { sessionOfFile } from "../../core/ledger/check/from-checked.ts";
+import { type Mention, mentionsIn, ownerOf, repoOfIssue } from "../../core/ledger/mentions.ts";
+import { issueKey } from "../../core/text/references/references.ts";
+import { type Client, connect, isRefusal } from "../../io/forge/client.ts";
+import { findComment, putComment, sameText } from "../../io/forge/comments.ts";
+import { describeRepo, locateIssue } from "../../io/forge/issues.ts";
 import type { Run } from "./run.ts";
 
 /** What is shared while one run comments on many issues. */
@@ -14,7 +14,7 @@ export interface Linking {
   run: Run;
   /** By owner, with "" for every other. */
   tokens: Map<string, string>;
-  allows(issue: string): boolean;
+  allows: (issue: string) => boolean;
   ledgerIsPrivate: boolean;
   mentions: Map<string, Mention>;
   moved: Record<string, string>;
@@ -26,7 +26,7 @@ export interface Linking {
 }
 
 /** Brings our comment on one issue into line with the ledger. A throttled request is thrown: it ends the run's linking. */
-export async function linkIssue(linking: Linking, issue: string): Promise<Result> {
+export async function linkIssue(linking: Linking, issue: string): Promise<LinkResult> {
   let repo = repoOfIssue(issue);
   try {
     const home = await locateIssue(clientFor(linking, repo), {
@@ -56,7 +56,7 @@ export async function linkIssue(linking: Linking, issue: string): Promise<Result
     if (!dryRun) await putComment(client, home, { marker, body, existing });
     return existing ? "updated" : "created";
   } catch (error) {
-    if (!(error instanceof ForgeError) || error.throttled) throw error;
+    if (!isRefusal(error)) throw error;
     if (error.status === 403 && /locked/i.test(error.message)) return "locked";
     return faultOf(error.status, isLedgerRepo(linking, repo) || tokenFor(linking, repo) !== undefined);
   }
@@ -85,6 +85,20 @@ function clientFor(linking: Linking, repo: string): Client {
   const client = clients.get(token) ?? connect(run.host, run.client.apiUrl, token, run.pace);
   clients.set(token, client);
   return client;
+}
+
+/** The mentioned repositories in which a private ledger shows no details, because anyone can read them. */
+export async function publicRepositories(linking: Linking, known: string[]): Promise<string[]> {
+  if (linking.run.book.policy.backlinks.details !== "auto") return [];
+  const found: string[] = [];
+  for (const repo of new Set([...linking.mentions.keys()].filter(linking.allows).map(repoOfIssue))) {
+    const isPrivate = await mayShowDetails(linking, repo).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      return !known.includes(repo);
+    });
+    if (!isPrivate) found.push(repo);
+  }
+  return found.sort();
 }
 
 async function mayShowDetails(linking: Linking, repo: string): Promise<boolean> {

@@ -1,27 +1,30 @@
 import { DAY_MS } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
-import { USAGE } from "../../core/comments/commands.ts";
-import { COMMENT_FILE, questionNamed } from "../../core/comments/obey.ts";
-import { answerOrder, type CommentPlace, type Order, toOrder } from "../../core/comments/orders.ts";
+import { summaryOfFile } from "../../core/ledger/check/from-checked.ts";
+import { questionNamed, type Replied } from "../../core/questions/answer-question.ts";
+import { USAGE } from "../../core/questions/comments/commands.ts";
+import { COMMENT_FILE } from "../../core/questions/comments/obey.ts";
+import { answerOrder, type CommentPlace, type Order, toOrder } from "../../core/questions/comments/orders.ts";
 import {
   bodyDigest,
   explain,
   type OrderOutcome,
   type Receipt,
+  type RefusalReason,
   receiptMarker,
   renderReceipt,
   stateOf,
-} from "../../core/comments/receipt.ts";
+} from "../../core/questions/comments/receipt.ts";
+import type { MailFault } from "../../core/questions/comments/typed-text.ts";
 import { wordingAt } from "../../core/questions/plan-issues.ts";
-import { idKey } from "../../core/record/id.ts";
-import { sessionOfFile, summaryOfFile } from "../../core/session/from-checked.ts";
-import { ForgeError } from "../../io/github/client.ts";
-import { putComment } from "../../io/github/comments.ts";
-import { markObeyed } from "../../io/github/reactions.ts";
+import { code, prose } from "../../core/text/forge-markdown.ts";
+import { isRefusal } from "../../io/forge/client.ts";
+import { putComment } from "../../io/forge/comments.ts";
+import { markObeyed } from "../../io/forge/repo-comments.ts";
 import { type PendingComment, pendingComments } from "./pending-comments.ts";
 import { listQuestionIssues } from "./question-issues.ts";
 import type { CommentsReport, Run } from "./run.ts";
-import { readCheckoutAgain } from "./run-files.ts";
+import { readCheckoutAgain, sessionInRun } from "./run-files.ts";
 import { type OrderWriter, openOrderWriter, writeOrder } from "./write-orders.ts";
 
 /** How far back a run looks when the tracking issue does not say where the last one stopped. */
@@ -29,6 +32,17 @@ const FIRST_LOOK_MS = 30 * DAY_MS;
 /** How long a comment waits for its record to be pushed or mended. One that waits for a push never gives up. */
 const PATIENCE_MS = 7 * DAY_MS;
 const MAX_COMMANDS = 30;
+
+const MAIL_REFUSALS: Record<MailFault, [string, string]> = {
+  automatic: [
+    "That mail looks like an automatic reply.",
+    "If you wrote it, send it again with `/decide` in front, or reply in the app. Such mails get no further reply here.",
+  ],
+  unclear: [
+    "What you typed cannot be told from the rest of that mail.",
+    "Put your words on top, with a line `--` under them, or reply in the app.",
+  ],
+};
 
 /** Applies every comment that is owed, oldest first, and marks or answers each once its commit is on the remote. */
 export async function obeyComments(
@@ -69,7 +83,10 @@ function ordersIn({ content, question }: PendingComment, place: CommentPlace): (
     const known = Object.values(USAGE).map((usage) => `\`${usage}\``);
     return [refuse(`\`${content.word}\` is no command.`, `There are ${known.join(", ")}.`)];
   }
-  if (content.kind === "words") return question ? [() => answerOrder(question, content.text)] : [];
+  if (content.kind === "unreadable") return [refuse(...MAIL_REFUSALS[content.fault])];
+  if (content.kind === "words") {
+    return question ? [() => answerOrder(question, content.text, { isConversation: true })] : [];
+  }
   return content.commands.length > MAX_COMMANDS
     ? [refuse(`One comment may hold ${MAX_COMMANDS} commands.`, "Split it.")]
     : content.commands.map((command) => () => toOrder(command, place));
@@ -96,22 +113,45 @@ async function obeyComment(
         order.fingerprint ??= fingerprint ?? (await wordingSeen(run, order, at));
         ({ fingerprint } = order);
       }
-      await writeOrder(writer, order, { login, at });
-      outcomes.push({ state: "done" });
+      const replied = await writeOrder(writer, order, { login, at });
+      outcomes.push({ state: "done", explanation: replied && remarkOn(replied, question) });
     } catch (error) {
       if (!(error instanceof LedgerError)) throw error;
-      const state = mayPass(error, run.host.now() - comment.updatedAt) ? "waits" : "refused";
-      outcomes.push({ state, fingerprint, explanation: explain(error) });
+      const state = isWorthRetrying(error, run.host.now() - comment.updatedAt) ? "waits" : "refused";
+      outcomes.push({ state, fingerprint, reason: reasonOf(comment, error), explanation: explain(error) });
     }
   }
   return { commentId: comment.id, bodyDigest: bodyDigest(comment.body), outcomes };
 }
 
+/** A first answer needs no remark, since its issue is closed with one. */
+function remarkOn({ effect, question }: Replied, issue: PendingComment["question"]): string | undefined {
+  if (effect === "asked-back") {
+    return `Passed to the agent as a question. If it was your answer, send it again with ${code("/decide")} in front.`;
+  }
+  const isChanged = effect === "changed" && issue?.isEnded && issue.fingerprint === question.fingerprint;
+  return isChanged ? `Changed the answer to: ${prose(question.answer?.text ?? "", 2000)}` : undefined;
+}
+
+function reasonOf({ content }: PendingComment, error: LedgerError): RefusalReason | undefined {
+  if (content.kind === "unreadable") return content.fault;
+  return content.kind === "words" && error.code === "not-applied" ? "late" : undefined;
+}
+
+/** Prevents a mail loop: an auto-responder gets no refusal once its account has had one, or the question has ended. */
+function isToldAlready({ login, refusals, question, reply }: PendingComment, reason: RefusalReason): boolean {
+  const told = refusals.filter((refusal) => refusal.login === login).map((refusal) => refusal.reason);
+  return (
+    !reply && (reason === "automatic" ? told.length > 0 || question?.isEnded === true : told.includes(reason))
+  );
+}
+
 /** Whether a later run could apply the comment as it stands, and would mean the same by it. */
-function mayPass({ code, passing, findings }: LedgerError, age: number): boolean {
-  if (["remote", "git", "locked", "disk"].includes(code)) return true;
-  const isRecordsFault = code === "invalid" && findings.every(({ file }) => file !== COMMENT_FILE);
-  return (passing || isRecordsFault) && age < PATIENCE_MS;
+function isWorthRetrying(error: LedgerError, age: number): boolean {
+  if (["remote", "git", "locked", "disk"].includes(error.code)) return true;
+  const isRecordsFault =
+    error.code === "invalid" && error.findings.every(({ file }) => file !== COMMENT_FILE);
+  return (error.passing || isRecordsFault) && age < PATIENCE_MS;
 }
 
 /** `/decide` names a question, and a name outlasts a rewording. Its issues show what it stood for at the time. */
@@ -120,8 +160,8 @@ async function wordingSeen(
   { id, name }: { id: string; name: string },
   at: number,
 ): Promise<string | undefined> {
-  const file = run.files.find((one) => idKey(one.id ?? "") === idKey(id));
-  const present = file && questionNamed(sessionOfFile(file), name);
+  const session = sessionInRun(run, id);
+  const present = session && questionNamed(session, name);
   const issues = [
     ...(await listQuestionIssues(run, { state: "open" })),
     ...(await listQuestionIssues(run, { state: "closed", since: at })),
@@ -132,11 +172,15 @@ async function wordingSeen(
 /** False when the forge refused, as for a comment that was deleted or an issue that was locked meanwhile. */
 async function acknowledge(
   { client, site, warnings }: Run,
-  { id, issue, login, reply }: PendingComment,
+  comment: PendingComment,
   receipt: Receipt,
 ): Promise<boolean> {
+  const { id, issue, login, reply } = comment;
+  const reason = receipt.outcomes[0]?.reason;
+  if (reason && isToldAlready(comment, reason)) return true;
+  if (reason) comment.refusals.push({ login, reason });
   try {
-    if (reply || stateOf(receipt) !== "done") {
+    if (reply || receipt.outcomes.some(({ state, explanation }) => state !== "done" || explanation)) {
       const posting = {
         marker: receiptMarker(id),
         body: renderReceipt(receipt, login),
@@ -147,9 +191,9 @@ async function acknowledge(
     if (stateOf(receipt) === "done") await markObeyed(client, site.repo, id);
     return true;
   } catch (error) {
-    if (!(error instanceof ForgeError) || error.throttled) throw error;
+    if (!isRefusal(error)) throw error;
     warnings.push(`A comment on issue ${issue} could not be answered: ${error.message}`);
-    // Trying again mends neither.
+    // A retry would not help with a locked issue or a deleted comment.
     return error.status === 403 || error.status === 404;
   }
 }

@@ -1,12 +1,5 @@
-import { keepTest } from "../../core/backlinks/entries.ts";
-import {
-  allowedGlobs,
-  allowTest,
-  howToAllow,
-  mentionsIn,
-  repoOfIssue,
-} from "../../core/backlinks/mentions.ts";
-import { ADVICE, type LinkOutcome } from "../../core/backlinks/outcome.ts";
+import { keepTest } from "../../core/forge/backlinks/entries.ts";
+import { ADVICE, type LinkOutcome } from "../../core/forge/backlinks/outcome.ts";
 import {
   changedIssues,
   compactState,
@@ -15,12 +8,13 @@ import {
   isSameState,
   type LinkState,
   stillOwed,
-} from "../../core/backlinks/owed.ts";
-import { isValid } from "../../core/check/check-file.ts";
+} from "../../core/forge/backlinks/owed.ts";
+import { isValid } from "../../core/ledger/check/check-file.ts";
+import { allowedGlobs, allowTest, howToAllow, mentionsIn, repoOfIssue } from "../../core/ledger/mentions.ts";
 import { ruleFilesOf } from "../../core/ledger/policy.ts";
-import { ForgeError } from "../../io/github/client.ts";
-import type { Earlier } from "./checkout.ts";
-import { type Linking, linkIssue } from "./link-issue.ts";
+import { ForgeError } from "../../io/forge/client.ts";
+import type { LedgerAtCommit } from "./checkout.ts";
+import { type Linking, linkIssue, publicRepositories } from "./link-issue.ts";
 import type { Run } from "./run.ts";
 import { filesAt } from "./run-files.ts";
 
@@ -29,14 +23,14 @@ const MAX_ISSUES_A_RUN = 200;
 /** A run for a push retries blocked issues only until it has made this many requests, so that it stays cheap. */
 const RETRY_WITHIN_REQUESTS = 7;
 
-export interface LinkRequest {
+interface LinkRequest {
   tokens: Map<string, string>;
   ledgerIsPrivate: boolean;
   runId: number;
   state: LinkState | undefined;
   /** The ledger at the state's commit, and before this push, where git could supply them. */
-  atState?: Earlier;
-  beforePush?: Earlier;
+  atState?: LedgerAtCommit;
+  beforePush?: LedgerAtCommit;
   /** A scheduled run tries every refused issue again. */
   retryAll: boolean;
 }
@@ -60,11 +54,16 @@ export async function postBacklinks(
     clients: new Map(),
     privacy: new Map(),
   };
-  const due = dueIssues(linking, request).filter((issue) => linking.allows(issue));
+  // Nothing in the ledger changes when a repository turns public, so the daily run asks.
+  const knownPublic = request.state?.publicRepos ?? [];
+  const nowPublic = request.retryAll ? await publicRepositories(linking, knownPublic) : knownPublic;
+  const turnedPublic = nowPublic.filter((repo) => !knownPublic.includes(repo));
+  const toTrim = [...mentions.keys()].filter((issue) => turnedPublic.includes(repoOfIssue(issue)));
+  const due = [...new Set([...toTrim, ...dueIssues(linking, request)])].filter(linking.allows);
   const blocked = new Map(
     request.state?.blocked.filter(([issue]) => linking.allows(issue) && !due.includes(issue)),
   );
-  const results = await work(linking, due, blocked, request.retryAll);
+  const results = await linkIssues(linking, due, blocked, request.retryAll);
 
   const isFault = (result: string): result is Fault => FAULTS.some((fault) => fault === result);
   const untried = [...blocked].filter(([issue]) => !results.has(issue));
@@ -110,7 +109,16 @@ export async function postBacklinks(
   if (!isWorthKeeping) return { outcomes, state: request.state };
   const kept = linking.kept.size > 0 ? [...linking.kept].sort() : undefined;
   const state = compactState(
-    { commit: head, run: request.runId, owed, blocked: stillBlocked, moved, kept },
+    {
+      commit: head,
+      run: request.runId,
+      owed,
+      blocked: stillBlocked,
+      moved,
+      kept,
+      withheld: run.withholdsWords || undefined,
+      publicRepos: nowPublic.length > 0 ? nowPublic : undefined,
+    },
     linking.mentions,
   );
   return { outcomes, state: request.state && isSameState(state, request.state) ? request.state : state };
@@ -118,16 +126,17 @@ export async function postBacklinks(
 
 /** This push's changes first, then those of runs that never finished, then what earlier runs left. */
 function dueIssues({ run, mentions, moved }: Linking, { state, atState, beforePush }: LinkRequest): string[] {
-  const changedSince = (earlier: Earlier | undefined): string[] => {
+  const changedSince = (earlier: LedgerAtCommit | undefined): string[] => {
     if (!earlier) return [];
     return changedIssues(run.site, mentionsIn(filesAt(run, earlier), run.book.policy, moved), mentions);
   };
   const rulesChanged = ruleFilesOf(run.book.policy).some((path) => atState?.changed.has(path));
   // Nothing tells which issues an invalid record named, once it is mended or removed, but the list of them.
-  const invalidChanged = (earlier: Earlier): boolean =>
+  const invalidChanged = (earlier: LedgerAtCommit): boolean =>
     filesAt(run, earlier).some((file) => earlier.changed.has(file.path) && !isValid(file));
   const kept = state?.kept && (!atState || rulesChanged || invalidChanged(atState)) ? state.kept : [];
-  const everything = !atState || rulesChanged ? [...mentions.keys()].sort() : [];
+  const wordsChanged = state !== undefined && Boolean(state.withheld) !== run.withholdsWords;
+  const everything = !atState || rulesChanged || wordsChanged ? [...mentions.keys()].sort() : [];
   return [
     ...new Set([
       ...changedSince(atState ?? beforePush),
@@ -138,7 +147,7 @@ function dueIssues({ run, mentions, moved }: Linking, { state, atState, beforePu
   ];
 }
 
-async function work(
+async function linkIssues(
   linking: Linking,
   due: string[],
   blocked: Map<string, Fault>,

@@ -1,21 +1,22 @@
-import { ForgeError } from "../../io/github/client.ts";
-import { describeRepo } from "../../io/github/issues.ts";
-import { type Earlier, earlierLedger } from "./checkout.ts";
+import { NO_AUDIT_YET } from "../../core/forge/tracking-issue.ts";
+import { ForgeError, isRefusal } from "../../io/forge/client.ts";
+import { type LedgerAtCommit, ledgerAtCommit } from "./checkout.ts";
 import { obeyComments } from "./obey-comments.ts";
 import { postBacklinks } from "./post-backlinks.ts";
-import { announceAudit, runAudit } from "./publish-audit.ts";
-import { tendQuestions } from "./question-issues.ts";
+import { updateQuestionIssues } from "./question-issues.ts";
 import type { ActionReport, ActionRequest, Run } from "./run.ts";
-import { loadTracking, saveTracking, type TrackingIssue } from "./tracking.ts";
+import { mayTakeWordsOut, scrubIssues } from "./scrub-issues.ts";
+import { announceAudit, loadTracking, runAudit, saveTracking, type TrackingIssue } from "./tracking.ts";
 
 /** The ledger before this push, and at the last run that finished. */
-export interface Past {
-  beforePush?: Earlier;
-  atState?: Earlier;
+export interface EarlierLedgers {
+  beforePush?: LedgerAtCommit;
+  atState?: LedgerAtCommit;
 }
 
+/** A run that looks at everything. `public` is the event of a repository that has just been made public. */
 const isScheduled = ({ event }: ActionRequest): boolean =>
-  ["schedule", "workflow_dispatch"].includes(event.name);
+  ["schedule", "workflow_dispatch", "public"].includes(event.name);
 
 export const isComment = ({ event }: ActionRequest): boolean => event.name === "issue_comment";
 
@@ -27,11 +28,11 @@ export async function publish(
   run: Run,
   request: ActionRequest,
   report: ActionReport,
-  past: Past,
+  past: EarlierLedgers,
 ): Promise<void> {
   const { mode, event, runId } = request;
   if (request.token === "") throw new ForgeError("the input token is empty", 401);
-  const { defaultBranch: branch = "", ledgerIsPrivate } = await describeLedger(run, request);
+  const { defaultBranch: branch = "", isPrivate: ledgerIsPrivate = true } = event;
   if (event.name !== "schedule" && event.branch !== branch) return;
   const tracking = await loadTrackingIfAny(run);
   const state = tracking?.links;
@@ -39,7 +40,11 @@ export async function publish(
 
   const checkedOut = run.checkout?.head;
   if (mode === "auto") {
-    await converse(run, request, report, { tracking, branch, fresh: past.beforePush?.changed });
+    await handleCommentsAndQuestions(run, request, report, {
+      tracking,
+      branch,
+      fresh: past.beforePush?.changed,
+    });
   }
   if (isComment(request)) {
     // Our own push starts no run, unless it was made with another token. A run of a push may be going on beside this
@@ -47,7 +52,7 @@ export async function publish(
     const before = report.comments?.startedFrom ?? checkedOut;
     if (before === run.checkout?.head || request.pushToken) return;
     const own = state && { ...state, owed: [], owedFrom: undefined, blocked: [] };
-    const atState = await earlierLedger(run.checkout, run.book, before);
+    const atState = await ledgerAtCommit(run, before);
     if (atState) report.links = (await postBacklinks(run, { ...linkRequest, state: own, atState })).outcomes;
     return;
   }
@@ -60,27 +65,28 @@ export async function publish(
   if (mode !== "audit") {
     if (state) {
       past.atState =
-        state.commit === past.beforePush?.commit
-          ? past.beforePush
-          : await earlierLedger(run.checkout, run.book, state.commit);
+        state.commit === past.beforePush?.commit ? past.beforePush : await ledgerAtCommit(run, state.commit);
     }
     const links = await postBacklinks(run, { ...linkRequest, ...past, state });
     report.links = links.outcomes;
     if (tracking) tracking.links = links.state;
   }
-  if (auditsNow(request)) report.audit = await runAudit(run, request.staleDays);
+  // The last audit may quote a session that has since been removed, or date from when the ledger was private.
+  const hasAudit = mode === "auto" && tracking !== undefined && tracking.report !== NO_AUDIT_YET;
+  const mayHoldWords = hasAudit && mayTakeWordsOut(run, past.beforePush?.changed);
+  if (auditsNow(request) || mayHoldWords) report.audit = await runAudit(run, request.staleDays);
   await keepTracking(run, tracking, report);
 }
 
 /** Obeys comments, and opens and closes the issues of questions. A fault here keeps no back-link from being made. */
-async function converse(
+async function handleCommentsAndQuestions(
   run: Run,
   request: ActionRequest,
   report: ActionReport,
   { tracking, branch, fresh }: { tracking?: TrackingIssue; branch: string; fresh?: Set<string> },
 ): Promise<void> {
   const despiteFault = (what: string) => (error: unknown) => {
-    if (!(error instanceof ForgeError) || error.throttled) throw error;
+    if (!isRefusal(error)) throw error;
     run.warnings.push(`${what} (${error.message}). The next run makes up for it.`);
     return undefined;
   };
@@ -91,23 +97,15 @@ async function converse(
     );
     if (tracking && report.comments) tracking.commentsSince = report.comments.readUpTo;
   }
-  report.questions = await tendQuestions(run, { mayOpen: !isComment(request), branch, fresh }).catch(
+  // Scrub before the open issues are rewritten: their old text is needed to find what the replies quote.
+  if (!isComment(request) && mayTakeWordsOut(run, fresh)) {
+    await scrubIssues(run, branch, tracking?.issue?.number).catch(
+      despiteFault("Removed words could not be taken out of the issues"),
+    );
+  }
+  report.questions = await updateQuestionIssues(run, { mayOpen: !isComment(request), branch, fresh }).catch(
     despiteFault("The issues of questions could not be kept"),
   );
-}
-
-async function describeLedger(
-  run: Run,
-  { event }: ActionRequest,
-): Promise<{ defaultBranch: string | undefined; ledgerIsPrivate: boolean }> {
-  const asked =
-    event.defaultBranch === undefined || event.isPrivate === undefined
-      ? await describeRepo(run.client, run.site.repo)
-      : undefined;
-  return {
-    defaultBranch: event.defaultBranch ?? asked?.default_branch,
-    ledgerIsPrivate: event.isPrivate ?? asked?.private ?? true,
-  };
 }
 
 /** Without a tracking issue back-links still work: each run then looks at every issue. */
@@ -115,7 +113,7 @@ async function loadTrackingIfAny(run: Run): Promise<TrackingIssue | undefined> {
   try {
     return await loadTracking(run);
   } catch (error) {
-    if (!(error instanceof ForgeError) || error.throttled) throw error;
+    if (!isRefusal(error)) throw error;
     run.warnings.push(
       `The tracking issue cannot be read (${error.message}), so this run looks at every back-link.`,
     );

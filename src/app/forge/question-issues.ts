@@ -4,15 +4,17 @@ import { type IssuePlan, planIssues, type QuestionIssue } from "../../core/quest
 import {
   asEnded,
   OUTCOME_MARKER,
+  ownersIn,
   parseQuestionMarker,
   QUESTION_MARKER,
+  renderExplanation,
   renderOutcome,
   renderQuestionIssue,
 } from "../../core/questions/question-issue.ts";
-import { ForgeError } from "../../io/github/client.ts";
-import { keepComment } from "../../io/github/comments.ts";
-import { createIssue, type Issue, listOwnIssues, updateIssue } from "../../io/github/issues.ts";
-import { ownersOf } from "./owners.ts";
+import { isRefusal } from "../../io/forge/client.ts";
+import { keepComment, sameText } from "../../io/forge/comments.ts";
+import { createIssue, type Issue, listOwnIssues, updateIssue } from "../../io/forge/issues.ts";
+import { ownersOf } from "../ledger/remote/owners.ts";
 import type { QuestionsReport, Run } from "./run.ts";
 import { filesAtTip } from "./run-files.ts";
 
@@ -23,6 +25,7 @@ const MAX_ENDED = 50;
 
 export function toQuestionIssue({
   number,
+  title,
   body,
   state,
   created_at,
@@ -31,22 +34,31 @@ export function toQuestionIssue({
   const asked = parseQuestionMarker(body ?? "");
   const isOpen = state === "open";
   const times = { createdAt: timeOf(created_at) ?? 0, closedAt: isOpen ? undefined : timeOf(closed_at) };
-  return asked && { ...asked, ...times, number, body: body ?? "", isOpen };
+  return (
+    asked && {
+      ...asked,
+      ...times,
+      number,
+      title: title ?? "",
+      body: body?.replaceAll("\r\n", "\n") ?? "",
+      isOpen,
+    }
+  );
 }
 
 export async function listQuestionIssues(
   { client, site }: Run,
-  filter: { state: "open" | "closed"; since?: number },
+  filter: { state: "open" | "closed" | "all"; since?: number },
 ): Promise<QuestionIssue[]> {
   const issues = await listOwnIssues(client, site.repo, QUESTION_MARKER, filter);
   return issues.flatMap((issue) => toQuestionIssue(issue) ?? []);
 }
 
 /**
- * Brings the issues into line with the ledger's questions. Only runs that wait for each other may open any.
+ * Brings the issues into line with the ledger's questions. `mayOpen` is for runs that never overlap, which cannot open one twice.
  * `fresh` are the paths that this push changed, whose questions go before a backlog.
  */
-export async function tendQuestions(
+export async function updateQuestionIssues(
   run: Run,
   { mayOpen, branch, fresh }: { mayOpen: boolean; branch: string; fresh?: Set<string> },
 ): Promise<QuestionsReport> {
@@ -58,7 +70,9 @@ export async function tendQuestions(
     return opens ? plan : { ...plan, unasked: [] };
   };
   let plan = planFor(run.files);
-  if (plan.unasked.length + plan.ended.length + plan.doubled.length === 0) return report;
+  if (mayOpen && !run.dryRun) await postExplanations(run, plan.standing);
+  const outdated = () => (mayOpen ? outdatedIssues(run, plan) : []);
+  if (plan.unasked.length + plan.ended.length + plan.doubled.length + outdated().length === 0) return report;
 
   // The checkout may be older than an issue, or than an answer. The tip, read after the issues, is not.
   const files = await filesAtTip(run, branch);
@@ -75,7 +89,18 @@ export async function tendQuestions(
   report.opened = await openIssues(run, plan.unasked, fresh);
   const ended = plan.ended.filter(({ answer }) => answer !== undefined || files !== undefined);
   report.closed = await closeIssues(run, { ...plan, ended: ended.slice(0, MAX_ENDED) });
+  for (const { number, body } of files && !run.dryRun ? outdated().slice(0, MAX_ENDED) : []) {
+    await updateIssue(run.client, { repo: run.site.repo, number }, { body });
+  }
   return report;
+}
+
+/** An open issue shows its session as it is now, so that words which were edited out of the record do not stay there. */
+function outdatedIssues({ site }: Run, { standing }: IssuePlan): { number: number; body: string }[] {
+  return standing.flatMap(({ issue: { number, name, body: old }, session, question }) => {
+    const { body } = renderQuestionIssue(site, session, { ...question, name }, ownersIn(old));
+    return sameText(old, body) ? [] : { number, body };
+  });
 }
 
 async function openIssues(
@@ -97,26 +122,38 @@ async function openIssues(
   const assignees = due.length > 0 ? await ownersOf(run) : [];
   for (const { session, question } of run.dryRun ? [] : due) {
     await createIssue(run.client, run.site.repo, {
-      ...renderQuestionIssue(run.site, session, question),
+      ...renderQuestionIssue(run.site, session, question, assignees),
       assignees,
     });
   }
   return due.length;
 }
 
+async function postExplanations(run: Run, standing: IssuePlan["standing"]): Promise<void> {
+  const replies = standing.flatMap(({ issue, question }) =>
+    question.askedBack.flatMap(({ reply }) => (reply ? { number: issue.number, reply } : [])),
+  );
+  const owners = replies.length > 0 ? await ownersOf(run) : [];
+  for (const { number, reply } of replies) {
+    const { marker, body } = renderExplanation(reply, owners);
+    await commentUnlessLocked(run, number, marker, body);
+  }
+}
+
+async function commentUnlessLocked(run: Run, number: number, marker: string, body: string): Promise<void> {
+  await keepComment(run.client, { repo: run.site.repo, number }, marker, body).catch((error: unknown) => {
+    if (!isRefusal(error) || error.status !== 403) throw error;
+    run.warnings.push(`Issue ${number} takes no comment: ${error.message}`);
+  });
+}
+
 async function closeIssues(run: Run, { ended, doubled }: IssuePlan): Promise<number> {
-  const { client, site, dryRun, warnings } = run;
+  const { client, site, dryRun } = run;
   if (dryRun) return ended.length + doubled.length;
   const addressOf = ({ number }: QuestionIssue) => ({ repo: site.repo, number });
   for (const issue of doubled) await updateIssue(client, addressOf(issue), { state: "closed" });
   for (const { issue, answer } of ended) {
-    await keepComment(client, addressOf(issue), OUTCOME_MARKER, renderOutcome(answer)).catch(
-      (error: unknown) => {
-        // A locked issue takes no comment, and can still be closed.
-        if (!(error instanceof ForgeError) || error.throttled || error.status !== 403) throw error;
-        warnings.push(`Issue ${issue.number} takes no comment: ${error.message}`);
-      },
-    );
+    await commentUnlessLocked(run, issue.number, OUTCOME_MARKER, renderOutcome(answer));
     await updateIssue(client, addressOf(issue), { state: "closed", body: asEnded(issue.body) });
   }
   return ended.length + doubled.length;

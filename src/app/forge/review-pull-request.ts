@@ -1,22 +1,25 @@
-import { previewBacklinks } from "../../core/backlinks/mentions.ts";
 import { type Finding, isError } from "../../core/base/finding.ts";
-import { claimedId } from "../../core/check/check-file.ts";
+import { isSensitive, REVIEW_MARKER, type Review, renderReview } from "../../core/forge/review/review.ts";
+import type { SessionChange } from "../../core/forge/review/session-change.ts";
+import { claimedId } from "../../core/ledger/check/check-file.ts";
+import { sessionOfFile } from "../../core/ledger/check/from-checked.ts";
+import { previewBacklinks } from "../../core/ledger/mentions.ts";
 import { ruleFilesOf } from "../../core/ledger/policy.ts";
+import { sessionOfBranch } from "../../core/ledger/review-branch.ts";
 import { idKey } from "../../core/record/id.ts";
-import { REVIEW_MARKER, type Review, renderReview } from "../../core/review/review.ts";
-import { isSensitive } from "../../core/review/sensitive.ts";
-import type { SessionChange } from "../../core/review/session-change.ts";
-import { sessionOfFile } from "../../core/session/from-checked.ts";
+import { mentions } from "../../core/text/forge-markdown.ts";
+import { ForgeError } from "../../io/forge/client.ts";
+import { type IssueAddress, keepComment } from "../../io/forge/comments.ts";
+import { ownPull } from "../../io/forge/pulls.ts";
 import { diffTrees } from "../../io/git/trees.ts";
-import { ForgeError } from "../../io/github/client.ts";
-import { keepComment } from "../../io/github/comments.ts";
-import { type Earlier, removalsSince } from "./checkout.ts";
+import { ownersOf } from "../ledger/remote/owners.ts";
+import { type LedgerAtCommit, removalsSince } from "./checkout.ts";
 import type { Run } from "./run.ts";
 
 /** A fault that was on the base branch already is reported, and does not fail a change that leaves its file alone. */
 export async function buildReview(
   run: Run,
-  base: Earlier | undefined,
+  base: LedgerAtCommit | undefined,
   policyFindings: Finding[],
 ): Promise<Review> {
   const { checkout, files, book, site } = run;
@@ -45,7 +48,7 @@ export async function buildReview(
   };
 }
 
-function sessionChanges({ files }: Run, base: Earlier | undefined): SessionChange[] {
+function sessionChanges({ files }: Run, base: LedgerAtCommit | undefined): SessionChange[] {
   const changes = new Map<string, SessionChange>();
   for (const file of base?.records ?? []) {
     const { id, path, record } = file;
@@ -67,7 +70,11 @@ function sessionChanges({ files }: Run, base: Earlier | undefined): SessionChang
 export async function postReview(run: Run, number: number, review: Review): Promise<string> {
   const body = renderReview(run.site, review);
   try {
-    if (!run.dryRun) await keepComment(run.client, { repo: run.site.repo, number }, REVIEW_MARKER, body);
+    if (!run.dryRun) {
+      const address = { repo: run.site.repo, number };
+      const mention = await mentionOfAuthor(run, address).catch(() => "");
+      await keepComment(run.client, address, REVIEW_MARKER, body + mention);
+    }
   } catch (error) {
     if (!(error instanceof ForgeError)) throw error;
     run.warnings.push(
@@ -75,4 +82,12 @@ export async function postReview(run: Run, number: number, review: Review): Prom
     );
   }
   return body;
+}
+
+/** A closing's description mentions the owners. It was posted with the token of one, and nobody hears their own mention. */
+async function mentionOfAuthor(run: Run, address: IssueAddress): Promise<string> {
+  const { branch = "", author = "" } = (await ownPull(run.client, address)) ?? {};
+  if (sessionOfBranch(branch) === undefined) return "";
+  const isOwner = (await ownersOf(run)).includes(author);
+  return isOwner ? `\n\n${mentions([author])} This closing waits for you.` : "";
 }

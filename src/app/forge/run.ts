@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import type { Audit } from "../../core/audit/audit.ts";
-import type { LinkOutcome } from "../../core/backlinks/outcome.ts";
 import type { Finding } from "../../core/base/finding.ts";
-import type { CheckedFile } from "../../core/check/check-file.ts";
-import type { LedgerSite } from "../../core/forge/markdown.ts";
-import type { Client, Pace } from "../../io/github/client.ts";
-import type { Host } from "../../io/system/host.ts";
+import type { LinkOutcome } from "../../core/forge/backlinks/outcome.ts";
+import type { CheckedFile } from "../../core/ledger/check/check-file.ts";
+import type { Audit } from "../../core/reading/audit/audit.ts";
+import type { LedgerSite } from "../../core/text/forge-markdown.ts";
+import type { Host } from "../../io/base/host.ts";
+import type { Client, Pace } from "../../io/forge/client.ts";
 import type { Rulebook } from "../ledger/rulebook.ts";
 import type { Checkout } from "./checkout.ts";
 
@@ -41,7 +41,7 @@ export interface CommentsReport {
   waiting: number;
   /** The next run may start reading here. */
   readUpTo: number;
-  /** The commit that this run's own commits stand on. */
+  /** The head before this run made its own commits. */
   startedFrom?: string;
 }
 
@@ -76,7 +76,12 @@ export interface Run {
   /** Absent when the folder is in no git checkout. */
   checkout: Checkout | undefined;
   book: Rulebook;
-  /** Each record judged by itself, and then among the others. */
+  /**
+   * Anyone can read the ledger, or the forge does not say, and the policy lacks `public: true`. Every record that the
+   * run holds or reads then comes without its quotes and its derived title.
+   */
+  withholdsWords: boolean;
+  /** `alone` has each record's own findings. `files` adds those for duplicate ids. */
   alone: CheckedFile[];
   files: CheckedFile[];
   client: Client;

@@ -1,13 +1,24 @@
 import {
   NO_AUDIT_YET,
+  newlyOverdue,
   parseTracking,
+  renderNews,
   renderTracking,
   TRACKING_MARKER,
   TRACKING_TITLE,
   type Tracking,
-} from "../../core/audit/tracking-issue.ts";
-import { sameText } from "../../io/github/comments.ts";
-import { createIssue, findIssue, type Issue, updateIssue } from "../../io/github/issues.ts";
+} from "../../core/forge/tracking-issue.ts";
+import { summaryOfFile } from "../../core/ledger/check/from-checked.ts";
+import { groupById } from "../../core/ledger/check/ledger-rules.ts";
+import { sessionOfBranch } from "../../core/ledger/review-branch.ts";
+import { type Audit, auditedFrom, auditSessions } from "../../core/reading/audit/audit.ts";
+import { issueStyle, renderAudit } from "../../core/reading/audit/report.ts";
+import { idKey } from "../../core/record/id.ts";
+import { ForgeError } from "../../io/forge/client.ts";
+import { keepComment, sameText } from "../../io/forge/comments.ts";
+import { createIssue, findIssue, type Issue, updateIssue } from "../../io/forge/issues.ts";
+import { openPullBranches } from "../../io/forge/pulls.ts";
+import { ownersOf } from "../ledger/remote/owners.ts";
 import type { Run } from "./run.ts";
 
 /** The ledger's one tracking issue. It shows the audit, and keeps what one run leaves for the next. */
@@ -46,4 +57,41 @@ export async function saveTracking(
     await updateIssue(client, { repo: site.repo, number: issue.number }, change);
     tracking.issue = { ...issue, body, state: wanted ?? issue.state };
   }
+}
+
+export async function runAudit(run: Run, staleDays: number | undefined): Promise<Audit> {
+  const branches = await openPullBranches(run.client, run.site.repo).catch((error: unknown) => {
+    if (!(error instanceof ForgeError)) throw error;
+    run.warnings.push(`The audit cannot tell which closings are in review: ${error.message}`);
+    return [];
+  });
+  const inReview = new Set(branches.flatMap((branch) => sessionOfBranch(branch) ?? []).map(idKey));
+  const readable = run.files.filter(({ record }) => record !== undefined);
+  const firstOfEach = [...groupById(readable).values()].flatMap((files) => files.slice(0, 1));
+  return auditSessions(auditedFrom(firstOfEach.map(summaryOfFile)), {
+    now: run.host.now(),
+    staleDays: staleDays ?? run.book.policy.audit.stale_days,
+    inReview,
+  });
+}
+
+/** Puts the audit into the tracking issue's text, and says whether that issue should be open. */
+export async function announceAudit(
+  run: Run,
+  audit: Audit,
+  tracking: TrackingIssue,
+): Promise<"open" | "closed"> {
+  const { fresh, announced } = newlyOverdue(audit, tracking.announced);
+  const owners = fresh.length > 0 ? await ownersOf(run) : [];
+  const wasOpen = tracking.issue?.state === "open";
+  tracking.report = renderAudit(audit, issueStyle(run.site));
+  // Only a mention reaches a phone. With nobody to mention, opening the issue tells its watchers, and an edit does not.
+  if (fresh.length > 0 && (owners.length > 0 || wasOpen)) {
+    if (!tracking.issue) await saveTracking(run, tracking, "open");
+    const { marker, body } = renderNews(run.site, fresh, owners);
+    const number = tracking.issue?.number;
+    if (number) await keepComment(run.client, { repo: run.site.repo, number }, marker, body);
+  }
+  tracking.announced = announced;
+  return audit.sessions.length > 0 ? "open" : "closed";
 }

@@ -1,16 +1,17 @@
 import { LedgerError } from "../../core/base/errors.ts";
-import { obey } from "../../core/comments/obey.ts";
-import type { Order } from "../../core/comments/orders.ts";
-import { PUSH_SECRET } from "../../core/ledger/layout.ts";
+import type { Replied } from "../../core/questions/answer-question.ts";
+import { obey } from "../../core/questions/comments/obey.ts";
+import type { Order } from "../../core/questions/comments/orders.ts";
+import { PUSH_SECRET } from "../../core/record/format/layout.ts";
 import { push } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Ledger, openLedger, requireRepository } from "../ledger/ledger.ts";
-import { advance, currentBranch, inTransaction } from "../ledger/transaction.ts";
-import { writeWhereItStands } from "../ledger/write-existing.ts";
-import { type Write, type Written, writeRecord } from "../ledger/write-record.ts";
-import { remoteError } from "../remote/remote-errors.ts";
-import { upstreamOf } from "../remote/upstream.ts";
-import { syncLedger } from "../sync/sync-ledger.ts";
+import { remoteError } from "../ledger/remote/remote-errors.ts";
+import { upstreamOf } from "../ledger/remote/upstream.ts";
+import { syncLedger } from "../ledger/sync/sync-ledger.ts";
+import { advance, currentBranch, inTransaction } from "../ledger/write/transaction.ts";
+import { writeWhereItStands } from "../ledger/write/write-existing.ts";
+import { type Write, type Written, writeRecord } from "../ledger/write/write-record.ts";
 import type { Run } from "./run.ts";
 
 const VERBS = { decide: "decide", close: "close", snooze: "record", note: "record" } as const;
@@ -37,7 +38,7 @@ export async function openOrderWriter(
     });
     return writer;
   }
-  await overRemote(writer, async (repo) => {
+  await blockOnFailure(writer, async (repo) => {
     await syncLedger(repo, { receiveOnly: true });
   });
   return writer;
@@ -48,19 +49,25 @@ export async function writeOrder(
   writer: OrderWriter,
   order: Order,
   author: { login: string; at: number },
-): Promise<void> {
+): Promise<Replied | undefined> {
   const { ledger } = writer;
+  let replied: Replied | undefined;
   if (writer.blocked?.code === "config") throw writer.blocked;
   const write: Write = {
     id: order.id,
     verb: VERBS[order.verb],
     // What cannot be pushed is still tried, so that a comment with a fault of its own is told of that one.
     dryRun: writer.blocked !== undefined,
-    edit: (stored, base) => obey(stored, order, { ...base, name: author.login, now: author.at }),
+    edit(stored, base) {
+      const edited = obey(stored, order, { ...base, name: author.login, now: author.at });
+      ({ replied } = edited);
+      return edited;
+    },
   };
   const { data } = await (order.verb === "decide" ? writeWhereItStands : writeRecord)(ledger, write);
-  if (data.changed && !writer.blocked) await overRemote(writer, (repo) => deliver(repo, data));
+  if (data.changed && !writer.blocked) await blockOnFailure(writer, (repo) => deliver(repo, data));
   if (data.changed && writer.blocked) throw writer.blocked;
+  return replied;
 }
 
 async function deliver(repo: Repository, { review, commit }: Written): Promise<void> {
@@ -84,7 +91,7 @@ async function deliver(repo: Repository, { review, commit }: Written): Promise<v
   }
 }
 
-async function overRemote(writer: OrderWriter, work: (repo: Repository) => Promise<void>): Promise<void> {
+async function blockOnFailure(writer: OrderWriter, work: (repo: Repository) => Promise<void>): Promise<void> {
   try {
     await work(await requireRepository(writer.ledger));
   } catch (error) {

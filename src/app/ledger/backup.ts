@@ -1,11 +1,14 @@
 import { join } from "node:path";
 import { utc } from "../../core/base/dates.ts";
-import type { LedgerFile } from "../../core/check/check-file.ts";
-import { writeAtomically } from "../../io/files/files.ts";
-import { type Host, xdgFolder } from "../../io/system/host.ts";
+import type { LedgerFile } from "../../core/ledger/check/check-file.ts";
+import { writeAtomically } from "../../io/base/files.ts";
+import { type Host } from "../../io/base/host.ts";
+import { machinePath } from "../../io/base/state/stores.ts";
+
+export const backupsFolder = (host: Host): string => machinePath(host, "backups");
 
 export function backupFolder(host: Host): string {
-  return join(xdgFolder(host, "STATE"), "backups", `${utc(host.now()).replace(/[:.]/g, "-")}-${host.pid}`);
+  return join(backupsFolder(host), `${utc(host.now()).replace(/[:.]/g, "-")}-${host.pid}`);
 }
 
 /** Keeps files that are about to be rewritten. They are unmasked, so only their owner may read them. */

@@ -1,9 +1,9 @@
 import { LedgerError } from "../../core/base/errors.ts";
 import { HARNESSES } from "../../core/harness/all.ts";
 import { cleanId, idKey, isSessionId } from "../../core/record/id.ts";
-import { ambiguous } from "../../core/session/match.ts";
-import type { Host } from "../../io/system/host.ts";
-import { serverVariable } from "../../io/terminal/tmux.ts";
+import { ambiguous } from "../../core/record/session/match.ts";
+import type { Host } from "../../io/base/host.ts";
+import { serverVariable } from "../../io/machine/tmux.ts";
 
 export interface Caller {
   id: string;
@@ -12,17 +12,22 @@ export interface Caller {
   source?: string;
 }
 
-/** For a server, whose variables name whichever session it was started for. Null means that the caller is unknown. */
+/**
+ * An MCP server's environment names the session that started it, so each call brings its own caller. Null means
+ * unknown.
+ */
 interface HostOfCall extends Host {
   caller?: Caller | null;
 }
 
 export const calledBy = (host: Host, caller: Caller | null): HostOfCall => ({ ...host, caller });
 
+export const isServerCall = (host: HostOfCall): boolean => host.caller !== undefined;
+
 export const isSameSession = (caller: Caller | undefined, id: string): boolean =>
   caller !== undefined && idKey(caller.id) === idKey(id);
 
-/** For work that goes on whoever calls. */
+/** As `callerOf`, but an ambiguous caller counts as none. */
 export function callerIfKnown(host: Host): Promise<Caller | undefined> {
   return callerOf(host).catch((error: unknown) =>
     error instanceof LedgerError ? undefined : Promise.reject(error),
@@ -43,7 +48,7 @@ export async function callerOf(host: HostOfCall): Promise<Caller | undefined> {
         (await serverVariable(host, variable)) !== value;
       const named = isOwn ? cleanId(value) : "";
       const id = byProcess
-        ? await (await import("../processes/process-session.ts")).sessionAbove(host, harness, named)
+        ? await (await import("../machine/process-session.ts")).sessionAbove(host, harness, named)
         : named;
       if (id) callers.set(idKey(id), { id, harness: harness.name, source });
     }
@@ -57,6 +62,9 @@ export async function callerOf(host: HostOfCall): Promise<Caller | undefined> {
   }
   return all[0];
 }
+
+export const isSignatureOf = (signature: string | undefined, id: string): boolean =>
+  idKey(signature ?? "").endsWith(` session ${idKey(id)}`);
 
 /** The name that an agent's writes bear, or nothing when a person runs the command. */
 export async function agentSignature(host: Host): Promise<string | undefined> {

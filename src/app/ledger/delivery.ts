@@ -2,21 +2,22 @@ import { mkdirSync } from "node:fs";
 import { wholeSeconds } from "../../core/base/dates.ts";
 import { toLedgerError } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { stateFolder } from "../../io/git/move-branch.ts";
+import { cloneHome } from "../../io/base/state/stores.ts";
 import { needsPacking, pack, type Repository } from "../../io/git/repository.ts";
-import { lockHolder } from "../../io/processes/lock.ts";
-import { deliveryState } from "../remote/delivery-state.ts";
-import { delivererLock, hasRemote, readOutbox } from "../remote/outbox.ts";
+import { lockHolder } from "../../io/machine/lock.ts";
 import type { Ledger } from "./ledger.ts";
 import { isLedger } from "./location.ts";
 import type { Outcome } from "./outcome.ts";
+import { deliveryState } from "./remote/delivery-state.ts";
+import { delivererLock, hasRemote, readOutbox } from "./remote/outbox.ts";
+import { backupNotices } from "./removal/set-aside.ts";
 import { rulebookOnDisk } from "./rulebook.ts";
 
 /** A delivery that this process has just tried would only fail again. */
 const RETRY_AFTER_MS = 10_000;
 
 /**
- * Every write ends here. It has whatever waits pushed, and loose objects packed. Gives notices, and never fails
+ * Every write ends here. It starts the push of unpushed commits, and packs loose objects. Gives notices, and never fails
  * the write. `hasCommitted` spares asking git whether anything waits.
  */
 export function arrangeDelivery(ledger: Ledger, hasCommitted = false): Promise<string[]> {
@@ -54,11 +55,17 @@ export async function inBatch<Result extends Outcome<unknown>>(
   return { ...outcome, notices: [...outcome.notices, ...(await deliver())] };
 }
 
+/** Gives the notices that background syncs had nobody to show to. A front end calls it after every request. */
+export async function checkDelivery(ledger: Ledger, { afterFailure = false } = {}): Promise<string[]> {
+  const backups = await withRepository(ledger, (repo) => backupNotices(repo, ledger.host)).catch(() => []);
+  return [...backups, ...(await checkOutbox(ledger, afterFailure))];
+}
+
 /**
- * For a front end to call after a request of any kind. Tells of commits that have waited too long, and picks up a
- * delivery that has failed. After a request that failed itself it only tells, since the cause may be the same.
+ * Warns of commits that have waited too long, and restarts a delivery that has failed. After a request that failed
+ * it only warns, since the cause may be the same.
  */
-export function checkDelivery(ledger: Ledger, { afterFailure = false } = {}): Promise<string[]> {
+function checkOutbox(ledger: Ledger, afterFailure: boolean): Promise<string[]> {
   const { host, root, delivery, lastDelivery } = ledger;
   return withRepository(ledger, async (repo) => {
     const { times } = await readOutbox(repo);
@@ -76,8 +83,8 @@ export function checkDelivery(ledger: Ledger, { afterFailure = false } = {}): Pr
 
 function startDeliverer({ host, root, lastDelivery }: Ledger, repo: Repository): void {
   lastDelivery.at = host.now();
-  mkdirSync(stateFolder(repo), { recursive: true });
-  if (!lockHolder(host, delivererLock(repo))) host.startDetached(["sync", "--background", "--ledger", root]);
+  mkdirSync(cloneHome(repo), { recursive: true });
+  if (!lockHolder(host, delivererLock(repo))) host.startDetached(["background", "deliver", "--ledger", root]);
 }
 
 async function withRepository(

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
-import { isFolder, statOf } from "../../io/files/files.ts";
+import { isFolder, statOf } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
 import { hasUnfinishedMove } from "../../io/git/move-branch.ts";
 import { openRepository, type Repository, refreshRepository } from "../../io/git/repository.ts";
-import type { Host } from "../../io/system/host.ts";
 import { hasFiles, isLedger, locateLedger } from "./location.ts";
 
 /**
@@ -33,14 +33,14 @@ export interface Ledger {
   close(): Promise<void>;
 }
 
-export interface LedgerOptions {
+interface LedgerOptions {
   /** By default the ledger that the environment, the current folder or the user's config names. */
   root?: string;
   /** By default `background`, unless SESSLEDGER_SYNC says `manual`. */
   delivery?: Delivery;
 }
 
-/** Creates nothing: the first write does that. Use cases read all sessions through `withCatalogue`. */
+/** Creates nothing: the first write does that. Use cases read all sessions through `openCatalogue`. */
 export function openLedger(host: Host, options: LedgerOptions = {}): Ledger {
   const root = locateLedger(host, options.root);
   let opened: Repository | undefined;
@@ -67,7 +67,7 @@ export function openLedger(host: Host, options: LedgerOptions = {}): Ledger {
     lastDelivery: {},
     async repository() {
       const repo = await current();
-      if (repo && hasUnfinishedMove(repo)) await (await import("./transaction.ts")).recover(repo);
+      if (repo && hasUnfinishedMove(repo)) await (await import("./write/transaction.ts")).recover(repo);
       return repo;
     },
     async close() {
@@ -83,7 +83,13 @@ function noLedger(root: string): LedgerError {
   });
 }
 
-/** For use cases that only read, to which a plain folder of records will do. */
+export function noRecord(root: string, id: string): LedgerError {
+  return new LedgerError("not-found", `The ledger at ${root} has no record of ${id}.`, {
+    hint: "Run `sessledger sync` if it was recorded on another machine.",
+  });
+}
+
+/** For use cases that only read, and so also work on a plain folder of records. */
 export function requireFolder(root: string): void {
   if (!isFolder(root)) throw noLedger(root);
 }

@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
-import { SESSIONS_FOLDER, WORKFLOW_FILE } from "../../core/ledger/layout.ts";
-import { POLICY_FILE } from "../../core/ledger/policy.ts";
-import { listFolder, statOf } from "../../io/files/files.ts";
-import { type Host, resolvePath } from "../../io/system/host.ts";
+import { POLICY_FILE, SESSIONS_FOLDER, WORKFLOW_FILE } from "../../core/record/format/layout.ts";
+import { listFolder, statOf } from "../../io/base/files.ts";
+import { type Host, resolvePath } from "../../io/base/host.ts";
+import { cloneAt, cloneHome } from "../../io/base/state/stores.ts";
 import { readConfig } from "../config/user-config.ts";
 
 const DEFAULT_LEDGER = "~/workspace/.mino/session-inventory";
@@ -22,7 +22,12 @@ export function configuredLedger(host: Host): string {
 const has = (folder: string, ...paths: string[]): boolean => paths.some((path) => statOf(join(folder, path)));
 
 export function ledgerAround(folder: string): string | undefined {
-  if (has(folder, ".git") && has(folder, POLICY_FILE, WORKFLOW_FILE, ".git/sessledger")) return folder;
+  if (
+    has(folder, ".git") &&
+    (has(folder, POLICY_FILE, WORKFLOW_FILE) || statOf(cloneHome(cloneAt(folder))))
+  ) {
+    return folder;
+  }
   return dirname(folder) === folder ? undefined : ledgerAround(dirname(folder));
 }
 

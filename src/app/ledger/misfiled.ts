@@ -1,21 +1,16 @@
-import { sessionIn } from "../../core/ledger/identify.ts";
-import { looksLikeRecord, usualPaths } from "../../core/ledger/layout.ts";
+import { looksLikeRecord, usualPaths } from "../../core/record/format/layout.ts";
+import { sessionIn } from "../../core/record/format/read.ts";
 import { idKey } from "../../core/record/id.ts";
+import { type TableKind, tableAt } from "../../io/git/file-table.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { objectId } from "../../io/git/work-status.ts";
-import { tableAt } from "../../io/tables/stored-table.ts";
-import { PATH, type TableKind } from "../../io/tables/table.ts";
 
-const ID_KEY = 1;
-
-const MISFILED: TableKind = {
+const MISFILED: TableKind<string> = {
   name: "misfiled",
-  settings: null,
-  columns: 2,
   covers: looksLikeRecord,
-  cellsOf({ path, bytes }) {
+  rowOf({ path, bytes }) {
     const id = sessionIn(path, bytes);
-    return id === undefined || usualPaths(id).includes(path.toLowerCase()) ? undefined : [idKey(id)];
+    return id === undefined || usualPaths(id).includes(path.toLowerCase()) ? undefined : idKey(id);
   },
 };
 
@@ -28,17 +23,11 @@ export async function catchUpOnMisfiled(repo: Repository): Promise<void> {
   if (head) await misfiledAt(repo, objectId("commit", head));
 }
 
-/** The files of a commit whose path does not give their id away, each with the key of that id. */
+/** Maps each record file that is not named for its id to the key of that id. */
 export async function misfiledAt(repo: Repository, commit: string): Promise<Map<string, string>> {
   const known = latest.get(repo);
   if (known?.commit === commit) return known.files;
-  const table = await tableAt(repo, MISFILED, commit);
-  try {
-    const [paths, keys] = [table.column(PATH), table.column(ID_KEY)];
-    const files = new Map(table.rows().map((row) => [paths[row] ?? "", keys[row] ?? ""]));
-    latest.set(repo, { commit, files });
-    return files;
-  } finally {
-    table.close();
-  }
+  const files = await tableAt(repo, MISFILED, commit);
+  latest.set(repo, { commit, files });
+  return files;
 }

@@ -7,8 +7,8 @@ export type Failure = Pick<LedgerError, "code" | "message" | "hint">;
 export interface Outcome<Data> {
   data: Data;
   findings: Finding[];
-  /** Things that the caller should know, and that are no fault in a file. */
+  /** Messages for the caller that are not about a fault in a file. */
   notices: string[];
-  /** There is a result to show, and still not all that was asked was done. */
+  /** Set on partial success: there is a result to show, and the command still fails. */
   error?: Failure;
 }

@@ -1,7 +1,4 @@
-import { join } from "node:path";
-import * as z from "zod/mini";
-import { readState, writeCache } from "../../io/files/state-files.ts";
-import { stateFolder } from "../../io/git/move-branch.ts";
+import { cloneCache } from "../../io/base/state/cache.ts";
 import type { Ledger } from "./ledger.ts";
 
 /** For each file or session that a sweep or an import has read, a mark that changes whenever that source does. */
@@ -10,19 +7,16 @@ export interface ReadMarks {
   save(): Promise<void>;
 }
 
-/** The marks are a cache in the clone's `.git`. Losing them only costs a second reading. */
-export async function openReadMarks(ledger: Ledger, name: string): Promise<ReadMarks> {
+/** Losing the marks only costs a second reading. */
+export async function openReadMarks(
+  ledger: Ledger,
+  name: "swept" | "imported" | "harvested",
+): Promise<ReadMarks> {
   // Asked again when saving, because the first write may have created the repository.
-  const file = async (): Promise<string | undefined> => {
+  const cache = async () => {
     const repo = await ledger.repository();
-    return repo && join(stateFolder(repo), `${name}.json`);
+    return repo && cloneCache<Map<string, string>>(repo, name);
   };
-  const marks = new Map(readState((await file()) ?? "", z.array(z.tuple([z.string(), z.string()]))));
-  return {
-    marks,
-    async save() {
-      const path = await file();
-      if (path) writeCache(path, [...marks]);
-    },
-  };
+  const marks = (await cache())?.read()?.value ?? new Map<string, string>();
+  return { marks, save: async () => (await cache())?.write(marks, undefined) };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { isRepoName } from "../../core/references/repo-name.ts";
+import { isRepoName } from "../../core/text/references/repo-name.ts";
 
 // The fields that the requests of several use cases share.
 

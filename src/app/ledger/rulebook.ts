@@ -1,10 +1,13 @@
 import { isAbsolute, normalize } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
 import type { Finding } from "../../core/base/finding.ts";
-import type { RuleOptions } from "../../core/check/check-file.ts";
-import { recordPathTest } from "../../core/ledger/layout.ts";
-import { type Layout, POLICY_FILE, type Policy, parsePolicy } from "../../core/ledger/policy.ts";
-import { type FoundFile, listLedgerFiles, readLedgerPath } from "../../io/files/record-files.ts";
+import { parseForgiving } from "../../core/base/json/parse.ts";
+import { asObject } from "../../core/base/json/value.ts";
+import type { RuleOptions } from "../../core/ledger/check/check-file.ts";
+import { type Policy, parsePolicy, recordPathTest } from "../../core/ledger/policy.ts";
+import type { Layout } from "../../core/record/format/layout.ts";
+import { POLICY_FILE } from "../../core/record/format/layout.ts";
+import { type FoundFile, listLedgerFiles, readLedgerPath } from "../../io/base/record-files.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { fileAt } from "../../io/git/trees.ts";
 
@@ -13,8 +16,10 @@ export interface Rulebook {
   policy: Policy;
   layout: Layout;
   rules: RuleOptions;
+  /** The policy says `recap: "facts"`. One that has no `recap` only keeps the quotes out of recaps. */
+  keepsNoWords: boolean;
   isRecordPath(path: string): boolean;
-  /** What is odd about the policy, though it can be used. */
+  /** Warnings about a policy that is still usable, such as an unknown key. */
   warnings(): Promise<Finding[]>;
 }
 
@@ -36,12 +41,21 @@ async function loadRulebook(read: ReadFile, forgeHost: string | undefined): Prom
         },
       );
     }
-    const { compileOwnerSchema } = await import("../../core/check/owner-schema.ts");
+    const { compileOwnerSchema } = await import("../../core/ledger/check/owner-schema.ts");
     rules.ownerSchema = compileOwnerSchema(path, bytes);
   }
   const warnings = async (): Promise<Finding[]> =>
-    written ? (await import("../../core/check/policy-rule.ts")).policyWarnings(written) : [];
-  return { policy, layout: policy.layout, rules, isRecordPath: recordPathTest(policy), warnings };
+    written ? (await import("../../core/ledger/check/policy-rule.ts")).policyWarnings(written) : [];
+  const isChosen = written !== undefined && asObject(parseForgiving(written).value).recap != null;
+  const keepsNoWords = policy.recap === "facts" && (isChosen || policy.found_public);
+  return {
+    policy,
+    layout: policy.layout,
+    rules,
+    keepsNoWords,
+    isRecordPath: recordPathTest(policy),
+    warnings,
+  };
 }
 
 export function rulebookOnDisk(root: string, forgeHost?: string): Promise<Rulebook> {

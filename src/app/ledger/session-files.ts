@@ -1,10 +1,10 @@
-import { sessionIn } from "../../core/ledger/identify.ts";
-import { shardFolder, usualPaths } from "../../core/ledger/layout.ts";
+import type { Version } from "../../core/ledger/write/replay-session.ts";
+import { shardFolder, usualPaths } from "../../core/record/format/layout.ts";
+import { sessionIn } from "../../core/record/format/read.ts";
 import { idKey } from "../../core/record/id.ts";
-import type { Version } from "../../core/write/replay-session.ts";
 import { readVersion } from "../../io/git/file-version.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { type Entry, entryAt, readTree, TREE_MODE } from "../../io/git/trees.ts";
+import { entryAt, readTree, TREE_MODE, type TreeEntry } from "../../io/git/trees.ts";
 import { misfiledAt } from "./misfiled.ts";
 import type { Rulebook } from "./rulebook.ts";
 
@@ -18,10 +18,10 @@ export async function sessionFiles(
   if (commit === undefined) return [];
   const usual = usualPaths(id);
   const shard = await entryAt(repo, commit, shardFolder(id));
-  const candidates: [string, Entry | undefined][] = [
+  const candidates: [string, TreeEntry | undefined][] = [
     ...(await readTree(repo, commit)),
     ...[...(await readTree(repo, shard?.mode === TREE_MODE ? shard.oid : undefined))].map(
-      ([name, entry]): [string, Entry] => [`${shardFolder(id)}/${name}`, entry],
+      ([name, entry]): [string, TreeEntry] => [`${shardFolder(id)}/${name}`, entry],
     ),
   ].filter(([path]) => usual.includes(path.toLowerCase()));
   for (const [path, key] of await misfiledAt(repo, commit)) {

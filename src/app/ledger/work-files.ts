@@ -2,9 +2,9 @@ import type { Finding } from "../../core/base/finding.ts";
 import { decode } from "../../core/base/json/decode.ts";
 import { parseStrict } from "../../core/base/json/parse.ts";
 import { asObject, type JsonObject } from "../../core/base/json/value.ts";
-import { type CheckedFile, checkFile, type LedgerFile } from "../../core/check/check-file.ts";
-import { withDuplicates } from "../../core/check/ledger-rules.ts";
-import { readLedgerFile, readLedgerPath } from "../../io/files/record-files.ts";
+import { type CheckedFile, checkFile, type LedgerFile } from "../../core/ledger/check/check-file.ts";
+import { withDuplicates } from "../../core/ledger/check/ledger-rules.ts";
+import { readLedgerFile, readLedgerPath } from "../../io/base/record-files.ts";
 import type { Rulebook } from "./rulebook.ts";
 import { recordFiles } from "./rulebook.ts";
 
@@ -16,7 +16,7 @@ export function* workFiles(root: string, book: Rulebook): Generator<LedgerFile> 
   }
 }
 
-/** A verdict that does not hold on to its record, since 100,000 would fill the memory. Few callers ask for it. */
+/** A check result that rereads its record on demand, since 100,000 records would fill the memory. */
 class CheckedOnDisk implements CheckedFile {
   readonly path: string;
   readonly id: string | undefined;

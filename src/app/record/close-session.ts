@@ -1,21 +1,21 @@
 import * as z from "zod/mini";
 import { LedgerError, messageOf } from "../../core/base/errors.ts";
-import type { Exit } from "../capture/exit-agent.ts";
 import { inBatch } from "../ledger/delivery.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { existingLedger } from "../ledger/open-for-writing.ts";
 import type { Outcome } from "../ledger/outcome.ts";
+import { upstreamOf } from "../ledger/remote/upstream.ts";
 import { flag, words } from "../ledger/request-fields.ts";
-import type { ReviewRoute } from "../ledger/review-target.ts";
 import { rulebookOnDisk } from "../ledger/rulebook.ts";
-import { currentBranch } from "../ledger/transaction.ts";
+import type { SyncReport } from "../ledger/sync/sync-ledger.ts";
 import { useCase } from "../ledger/use-case.ts";
-import type { Written } from "../ledger/write-record.ts";
-import { upstreamOf } from "../remote/upstream.ts";
-import type { SyncReport } from "../sync/sync-ledger.ts";
+import { existingLedger } from "../ledger/write/open-for-writing.ts";
+import type { ReviewRoute } from "../ledger/write/review-target.ts";
+import { currentBranch } from "../ledger/write/transaction.ts";
+import type { Written } from "../ledger/write/write-record.ts";
+import type { Exit } from "../machine/exit-agent.ts";
 import { sharedFields, writeSession } from "./record-session.ts";
 
-export const closeRequest = z.strictObject({
+const closeRequest = z.strictObject({
   ...sharedFields,
   by: z.optional(words),
   notes: z.optional(words),
@@ -37,7 +37,7 @@ export const closeSession = useCase(
     if (!request.exit || request.dryRun) return outcome;
 
     // Only after the commit: when the agent is the pane's command, the pane goes with it.
-    const { exitAgent, refused } = await import("../capture/exit-agent.ts");
+    const { exitAgent, refused } = await import("../machine/exit-agent.ts");
     const exit = await exitAgent(ledger.host, outcome.data.session_id).catch((error: unknown) =>
       refused(messageOf(error)),
     );
@@ -76,7 +76,7 @@ export async function closeWith(
   return inBatch(ledger, (batched) => closeInReview(batched, request.dryRun, write));
 }
 
-/** Asking for a pull request is asking for a push, also where delivery is manual. */
+/** Syncs before and after the write, even where delivery is manual, since a pull request needs a push. */
 async function closeInReview(
   ledger: Ledger,
   dryRun: boolean | undefined,
@@ -101,7 +101,7 @@ async function closeInReview(
 
 /** The closing is durable without the network, so a failure is a notice. No `reviews` means that the remote was not reached. */
 async function attemptSync(ledger: Ledger): Promise<{ reviews?: SyncReport["reviews"]; notices: string[] }> {
-  const { syncNow } = await import("../sync/sync-now.ts");
+  const { syncNow } = await import("../ledger/sync/sync-now.ts");
   try {
     const { data, notices } = await syncNow(ledger, {});
     return { reviews: data.reviews, notices };

@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
 import { count } from "../../core/base/text.ts";
-import { type NumberedStep, numberSteps, stepsOf, withStepsDone } from "../../core/session/steps.ts";
+import { type NumberedStep, numberSteps, stepsOf, withStepsDone } from "../../core/record/session/steps.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { flag, sessionName, words } from "../ledger/request-fields.ts";
 import { useCase } from "../ledger/use-case.ts";
-import { writeExisting } from "../ledger/write-existing.ts";
-import type { Written } from "../ledger/write-record.ts";
-import { resolveSession } from "../query/resolve-session.ts";
+import { writeExisting } from "../ledger/write/write-existing.ts";
+import type { Written } from "../ledger/write/write-record.ts";
+import { resolveSession } from "./resolve-session.ts";
 
-export const finishRequest = z.strictObject({
+const finishRequest = z.strictObject({
   session: sessionName,
   /** Numbers or titles. */
   steps: z.array(words).check(z.minLength(1)),
@@ -16,7 +16,7 @@ export const finishRequest = z.strictObject({
 });
 
 export interface Finished extends Written {
-  /** As they stood before: one with `done` was finished already. */
+  /** The named steps as they were before the write: one with `done` was finished already. */
   finished: NumberedStep[];
   open: NumberedStep[];
 }

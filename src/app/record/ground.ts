@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { type Claim, newerVersions, type Verdict } from "../../core/wrap/claims.ts";
-import { attempt, listFolder, statOf } from "../../io/files/files.ts";
+import { attempt, listFolder, statOf } from "../../io/base/files.ts";
+import { type Host, resolvePath } from "../../io/base/host.ts";
 import { lastCommitOf, subjectOf } from "../../io/git/work-repository.ts";
-import { type Host, resolvePath } from "../../io/system/host.ts";
 
 /** Checks each claim against git and the disk. `host.cwd` is the session's folder. */
 export async function ground(host: Host, git: { root: string } | null, claims: Claim[]): Promise<Verdict[]> {

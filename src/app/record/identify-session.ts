@@ -1,22 +1,27 @@
 import { LedgerError } from "../../core/base/errors.ts";
 import { asText } from "../../core/base/json/value.ts";
-import { type Input, refuseInput } from "../../core/check/check-input.ts";
-import { orphanProblem } from "../../core/check/identity-rules.ts";
-import type { Edit } from "../../core/record/edit.ts";
-import { combineFacts } from "../../core/record/facts.ts";
-import { cleanId, idKey, isSessionId, isUuid } from "../../core/record/id.ts";
+import { isUuid } from "../../core/base/uuid.ts";
+import { type Input, refuseInput } from "../../core/ledger/check/check-input.ts";
+import { orphanProblem } from "../../core/ledger/check/identity-rules.ts";
+import type { Edit } from "../../core/record/edit/edit.ts";
+import { combineFacts } from "../../core/record/facts/apply-facts.ts";
+import { cleanId, idKey, isSessionId } from "../../core/record/id.ts";
+import type { Host } from "../../io/base/host.ts";
+import { newDiskReader } from "../harness/disk-reader.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { resolveSession } from "../query/resolve-session.ts";
-import { newLook } from "../transcripts/look.ts";
+import type { WriteOrigin } from "../ledger/write/gate.ts";
+import { resolveSession } from "./resolve-session.ts";
 
-export interface IdSources {
+interface IdSources {
   session?: string;
   transcript?: string;
   tmux?: string;
 }
 
 /** The session, the evidence for its id, and the facts that came with that evidence. */
-export interface Identified extends Pick<Edit, "id" | "idSource" | "facts" | "lifecycle"> {
+export interface Identified
+  extends Pick<Edit, "id" | "idSource" | "facts" | "lifecycle">,
+    Pick<WriteOrigin, "named"> {
   notices: string[];
 }
 
@@ -30,14 +35,14 @@ export async function identifySession(ledger: Ledger, sources: IdSources, input:
   const wholeId = session !== undefined && isUuid(cleanId(session)) ? cleanId(session) : undefined;
   let found: Omit<Identified, "id"> = { idSource: "given", notices: [] };
   if (sources.tmux !== undefined) {
-    const inPane = await (await import("./session-in-tmux.ts")).sessionInTmux(host, sources.tmux);
+    const inPane = await sessionInTmux(host, sources.tmux);
     claims.set(`tmux "${sources.tmux}"`, inPane.id);
     found = inPane;
   }
   if (sources.transcript !== undefined) {
-    const { namedTranscript } = await import("../transcripts/named-transcript.ts");
+    const { namedTranscript } = await import("../harness/named-transcript.ts");
     const { id, facts, notices } = await namedTranscript(
-      newLook(host),
+      newDiskReader(host),
       sources.transcript,
       wholeId ?? [...claims.values()][0],
     );
@@ -54,7 +59,10 @@ export async function identifySession(ledger: Ledger, sources: IdSources, input:
   }
   const [id] = claims.values();
   if (id === undefined) throw refuseInput(input, [orphanProblem(undefined)]);
-  if ([...claims.values()].every((other) => idKey(other) === idKey(id))) return { ...found, id };
+  if ([...claims.values()].every((other) => idKey(other) === idKey(id))) {
+    const givesId = claims.has(input.file) || idKey(cleanId(session ?? "")) === idKey(id);
+    return { ...found, id, named: givesId ? "id" : session === "." ? undefined : "label" };
+  }
   const said = [...claims].map(([source, value]) => `${source} says ${value}`).join(", and ");
   throw new LedgerError("usage", `The session ids disagree: ${said}. Nothing was written.`, {
     hint: "Leave out the one that is wrong.",
@@ -70,4 +78,23 @@ async function idInPatch(ledger: Ledger, input: Input): Promise<string> {
     : undefined;
   if (known !== undefined && idKey(known) === idKey(asText(id) ?? "")) return known;
   throw refuseInput(input, [orphanProblem(id)]);
+}
+
+/** What `--tmux NAME` stands for. The code that reads panes is loaded only here, since most writes need none. */
+async function sessionInTmux(host: Host, name: string): Promise<Identified> {
+  const [{ findOccupant }, { gatherFacts }, { surveyWithPanes }] = await Promise.all([
+    import("../machine/find-occupant.ts"),
+    import("../machine/session-facts.ts"),
+    import("../machine/survey.ts"),
+  ]);
+  const survey = await surveyWithPanes(host);
+  const occupant = await findOccupant(survey, name);
+  const { facts, notices } = await gatherFacts(survey, occupant);
+  return {
+    id: occupant.id,
+    idSource: occupant.evidence,
+    facts,
+    notices,
+    lifecycle: occupant.agent && { status: "in_progress" },
+  };
 }

@@ -3,28 +3,33 @@ import { LedgerError } from "../../core/base/errors.ts";
 import { encode } from "../../core/base/json/decode.ts";
 import { MAX_BYTES } from "../../core/base/json/parse.ts";
 import { asText, type JsonObject } from "../../core/base/json/value.ts";
-import { checkInput, type Input, readInput } from "../../core/check/check-input.ts";
-import { assumeRepo } from "../../core/check/reference-rule.ts";
-import { withQuotedAnswers } from "../../core/record/answer.ts";
-import { type Closing, type Edited, editRecord, type Writer } from "../../core/record/edit.ts";
-import { applyPatch } from "../../core/record/patch.ts";
-import { checkpointPatch, withStepStates } from "../../core/session/checkpoint.ts";
-import { requireSeatName, signJudging } from "../../core/watch/seat-judgments.ts";
-import { markClaims } from "../../core/wrap/claims.ts";
+import { checkInput, type Input, readInput } from "../../core/ledger/check/check-input.ts";
+import { assumeRepo } from "../../core/ledger/check/reference-rule.ts";
+import { requireSeatName, signJudging } from "../../core/live/watch/seat-judgments.ts";
+import { type Closing, type Edited, editRecord, type Writer } from "../../core/record/edit/edit.ts";
+import { applyPatch } from "../../core/record/edit/patch.ts";
+import { withQuotedAnswers } from "../../core/record/questions/answer.ts";
+import { checkpointPatch, withStepStates } from "../../core/record/session/checkpoint.ts";
+import { claimsOf, markClaims, type Verdict } from "../../core/wrap/claims.ts";
 import { describeClaim } from "../../core/wrap/plan-text.ts";
-import { readUpTo } from "../../io/files/files.ts";
-import { readNamedFile } from "../../io/files/named-file.ts";
-import type { Host } from "../../io/system/host.ts";
-import { listenIfItWaits } from "../answers/after-write.ts";
+import { attempt, isFolder, readUpTo } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { readNamedFile } from "../../io/base/named-file.ts";
+import { askGit } from "../../io/git/command.ts";
+import { isThisMachine } from "../../io/machine/this-machine.ts";
+import { mayBeInDatabase } from "../harness/databases.ts";
+import { newDiskReader } from "../harness/disk-reader.ts";
+import { findFiles } from "../harness/files.ts";
+import { callerIfKnown, isSameSession } from "../ledger/caller.ts";
+import { readById } from "../ledger/catalogue/read-by-id.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Outcome } from "../ledger/outcome.ts";
+import { listenIfItWaits } from "../ledger/remote/waiting-list.ts";
 import { assumedRepo, flag, sessionName, words } from "../ledger/request-fields.ts";
-import type { ReviewRoute } from "../ledger/review-target.ts";
 import { useCase } from "../ledger/use-case.ts";
-import { type Written, writeRecord } from "../ledger/write-record.ts";
-import { checkClaims } from "./check-claims.ts";
-import { identifySession } from "./identify-session.ts";
-import { sessionHere } from "./session-here.ts";
+import type { ReviewRoute } from "../ledger/write/review-target.ts";
+import { type Written, writeRecord } from "../ledger/write/write-record.ts";
+import { type Identified, identifySession } from "./identify-session.ts";
 
 /** A JSON patch to the record: a file's name, the bytes of standard input, or the object itself. */
 export const patchSource = z.union([
@@ -52,7 +57,7 @@ export const sharedFields = {
   dryRun: flag,
 };
 
-export const recordRequest = z.strictObject({
+const recordRequest = z.strictObject({
   ...sharedFields,
   did: z.optional(z.array(words)),
   /** Commits and files that show the last of `did`. */
@@ -74,7 +79,7 @@ export const recordSession = useCase(recordRequest, (ledger, request) =>
 /** The write of both `record` and `close`. */
 export async function writeSession(
   ledger: Ledger,
-  request: RecordRequest & { closing?: Closing },
+  request: RecordRequest & { closing?: Closing; exit?: boolean },
   route: ReviewRoute | undefined,
 ): Promise<Outcome<Written>> {
   const { host } = ledger;
@@ -90,8 +95,9 @@ export async function writeSession(
     input.patch = applyPatch(input.patch, plain);
   }
   const named = await identifySession(ledger, request, input);
-  const identified = named.facts ? named : { ...named, ...(await sessionHere(host, named.id)) };
+  const identified = named.facts ? named : { ...named, ...(await factsOnThisMachine(host, named.id)) };
   const { id, facts, notices } = identified;
+  if (request.exit) await (await import("../machine/exit-agent.ts")).refuseExitInDialog(host, id);
   const verdicts = await checkClaims(ledger, identified, input.patch);
   const doubts = verdicts.filter(({ verified, newer }) => !verified || newer.length > 0);
 
@@ -124,6 +130,8 @@ export async function writeSession(
     dryRun,
     verb: closing ? "close" : "record",
     route,
+    named: identified.named,
+    seenIn: facts && [facts.cwd],
     edit,
   });
   await listenIfItWaits(ledger, outcome.data);
@@ -131,7 +139,7 @@ export async function writeSession(
   return { ...outcome, notices: [...notices, ...outcome.notices, ...claimed] };
 }
 
-/** Facts alone follow a closing onto its review branch. */
+/** A write that has only facts goes to the session's review branch, if there is one. */
 function routeOf(request: RecordRequest): ReviewRoute | undefined {
   const { from, did, next, reviewAfter, observe, ongoing, reopen, criteria, judgment } = request;
   return [from, did, next, reviewAfter, observe, criteria, judgment, ongoing, reopen].some(Boolean)
@@ -158,4 +166,37 @@ export function readPatch(
     }
   }
   return harness ? { ...input, patch: { ...input.patch, harness: harness.toLowerCase() } } : input;
+}
+
+/** Checks the commits and files that a patch cites. Where the session's folder is not at hand, nothing is judged. */
+async function checkClaims(ledger: Ledger, session: Identified, patch: JsonObject): Promise<Verdict[]> {
+  const claims = claimsOf(patch, patch);
+  const cwd = claims.length > 0 ? await folderOf(ledger, session, patch) : undefined;
+  if (!cwd?.startsWith("/") || !attempt(() => isFolder(cwd))) return [];
+  const host = { ...ledger.host, cwd };
+  const root = await askGit({ host, root: cwd }, ["rev-parse", "--show-toplevel"]);
+  return (await import("./ground.ts")).ground(host, root ? { root } : null, claims);
+}
+
+async function folderOf(
+  { host, root }: Ledger,
+  { id, facts }: Identified,
+  patch: JsonObject,
+): Promise<string | undefined> {
+  // An agent may have left the folder that it started in.
+  if (isSameSession(await callerIfKnown(host), id)) return host.cwd;
+  const stored = readById(root, id);
+  const isHere = isThisMachine(host, asText(patch.host) ?? stored?.host);
+  return asText(facts?.cwd) ?? (isHere ? (asText(patch.cwd) ?? stored?.cwd) : undefined);
+}
+
+/** The facts of a session whose transcript is on this machine. For any other, no processes or panes are read. */
+async function factsOnThisMachine(host: Host, id: string): Promise<Pick<Identified, "facts" | "notices">> {
+  if (!mayBeInDatabase({ id }) && !findFiles(newDiskReader(host), id)) return { notices: [] };
+  const [{ gatherFacts }, { surveyWhatAnswers }] = await Promise.all([
+    import("../machine/session-facts.ts"),
+    import("../machine/survey.ts"),
+  ]);
+  const { facts, trace, notices } = await gatherFacts(await surveyWhatAnswers(host), { id });
+  return { facts: trace && facts, notices };
 }

@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { asText } from "../../core/base/json/value.ts";
-import { type Conflict, conflictsOf, settleConflicts } from "../../core/merge/settle.ts";
+import { type Conflict, conflictsOf, settleConflicts } from "../../core/record/merge/settle.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { flag, sessionName } from "../ledger/request-fields.ts";
 import { useCase } from "../ledger/use-case.ts";
-import { writeRecord } from "../ledger/write-record.ts";
-import { showSession } from "../query/show-session.ts";
+import { writeRecord } from "../ledger/write/write-record.ts";
+import { showSession } from "./show-session.ts";
 
-export const settleRequest = z.strictObject({
+const settleRequest = z.strictObject({
   session: sessionName,
   /** A conflict's number or pointer. By default all. */
   which: z.optional(z.string()),

@@ -2,13 +2,12 @@ import { realpathSync, rmSync } from "node:fs";
 import { LedgerError } from "../../core/base/errors.ts";
 import { encode } from "../../core/base/json/decode.ts";
 import type { FileChange } from "../../core/setup/change.ts";
-import { statOf, unlessMissing, writeAtomically } from "../../io/files/files.ts";
-import type { Host } from "../../io/system/host.ts";
-import { baselineFile } from "../config/user-config.ts";
-import { noteHealth, WORKS } from "../health/faults.ts";
+import { statOf, unlessMissing, writeAtomically } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { baselineFile, readSettingsText } from "../config/user-config.ts";
 import { backUp, backupFolder } from "../ledger/backup.ts";
-import type { SetupPlan } from "./set-up-machine.ts";
-import { textOf } from "./settings-text.ts";
+import { noteHealth, WORKS } from "../machine/health/faults.ts";
+import type { SetupPlan } from "./plan-setup.ts";
 import { CRONTAB, isTimerStopped, readCrontab, startTimer, stopTimers } from "./timer.ts";
 
 /** Returns what failed. A file that can no longer be parsed stops no other. */
@@ -38,7 +37,7 @@ export async function applySetup(host: Host, { changes, timer, root }: SetupPlan
 async function refuseStalePlan(host: Host, changes: FileChange[]): Promise<void> {
   for (const { path, before, redo } of changes) {
     if (redo || path === baselineFile(host)) continue;
-    if ((path === CRONTAB ? await readCrontab(host) : textOf(path)) === before) continue;
+    if ((path === CRONTAB ? await readCrontab(host) : readSettingsText(path)) === before) continue;
     throw new LedgerError(
       "not-applied",
       `${path} has changed since the plan was shown. Nothing was written.`,
@@ -49,9 +48,9 @@ async function refuseStalePlan(host: Host, changes: FileChange[]): Promise<void>
   }
 }
 
-/** With `redo`, nothing is waited for between reading the file and replacing it. */
+/** Synchronous, so that with `redo` the harness has next to no time to rewrite the file between the read and the write. */
 function write({ path, after, redo }: FileChange): void {
-  const text = redo ? redo(textOf(path)) : after;
+  const text = redo ? redo(readSettingsText(path)) : after;
   // Settings are often links into a dotfiles repository, and must stay links.
   if (text === undefined && !statOf(path)?.isSymbolicLink()) rmSync(path, { force: true });
   else {

@@ -1,17 +1,34 @@
 import { join } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
+import { shellWord } from "../../core/base/shell-word.ts";
 import { HARNESSES, HOME_VARIABLES } from "../../core/harness/all.ts";
 import type { Harness, Setup } from "../../core/harness/harness.ts";
 import type { FileChange } from "../../core/setup/change.ts";
-import { ourHooksIn, withHooks } from "../../core/setup/hook-settings.ts";
+import { ourHooksIn, withHooks, withPlugin } from "../../core/setup/hook-settings.ts";
 import { withListItem } from "../../core/setup/list-setting.ts";
 import { withAllowedTools, withPolicy, withServer } from "../../core/setup/mcp-settings.ts";
-import { isOurSkill, renderSkill } from "../../core/setup/skill.ts";
-import type { Host } from "../../io/system/host.ts";
-import { harnessHome, homesOf } from "../../io/transcripts/disk.ts";
+import skillText from "../../core/setup/skill.md" with { type: "text" };
+import { attempt, isFolder, statOf } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { harnessHome, homesOf } from "../../io/harness/disk.ts";
+import { readSettingsText } from "../config/user-config.ts";
+import { mayWake, wakeChoiceChange } from "../config/wake-choice.ts";
 import { configuredLedger } from "../ledger/location.ts";
-import { isInstalled } from "./is-installed.ts";
-import { textOf } from "./settings-text.ts";
+import { pathFolders } from "./program-paths.ts";
+
+/** A skill without this is the user's own, and is left alone. */
+const SKILL_MARK = "<!-- Written by `sessledger setup`";
+
+const REMOTE_VARIABLES = [
+  "SESSLEDGER_TOKEN",
+  "GH_TOKEN",
+  "GITHUB_TOKEN",
+  "SSH_AUTH_SOCK",
+  "GIT_SSH_COMMAND",
+  "GNUPGHOME",
+  "HTTPS_PROXY",
+  "NO_PROXY",
+];
 
 /** What the MCP server needs to find the same files as a shell does, to sign its commits and to push. */
 const SERVER_VARIABLES = [
@@ -23,18 +40,11 @@ const SERVER_VARIABLES = [
     ...HOME_VARIABLES,
     "SESSLEDGER_BINDINGS",
     "SESSLEDGER_SYNC",
-    "SESSLEDGER_TOKEN",
-    "GH_TOKEN",
-    "GITHUB_TOKEN",
-    "SSH_AUTH_SOCK",
-    "GIT_SSH_COMMAND",
-    "GNUPGHOME",
-    "HTTPS_PROXY",
-    "NO_PROXY",
+    ...REMOTE_VARIABLES,
   ]),
 ];
 
-export interface HarnessChoices {
+interface HarnessChoices {
   /** The words that start this program. */
   program: string[];
   root: string;
@@ -54,12 +64,17 @@ export interface Planned {
 /** What `setup` changes in the harnesses' own files. */
 export function planHarnesses(host: Host, choices: HarnessChoices): Planned {
   const planned: Planned = { changes: [], problems: [], afterwards: [] };
+  const wake = choices.wake ?? mayWake(host);
+  // An earlier choice can be read from the installed hooks, so only a new one is stored.
+  if (choices.undo || choices.wake !== undefined) {
+    planned.changes.push(wakeChoiceChange(host, choices.undo || wake));
+  }
   for (const harness of HARNESSES) {
     // Undoing also cleans up after a harness that has gone.
     const isWanted = choices.undo || isInstalled(host, harness);
     if (!harness.setup || !isWanted) continue;
     for (const home of homesOf(host, harness)) {
-      planHarness(host, { harness, setup: harness.setup, home }, choices, planned);
+      planHarness(host, { harness, setup: harness.setup, home }, { ...choices, wake }, planned);
     }
   }
   return { ...planned, afterwards: [...new Set(planned.afterwards)] };
@@ -69,7 +84,7 @@ export function planHarnesses(host: Host, choices: HarnessChoices): Planned {
 export function installedHooks(host: Host, harness: Harness): { file: string; lines: string[] } | undefined {
   if (!harness.setup) return undefined;
   const file = join(harnessHome(host, harness), harness.setup.hooksFile);
-  return { file, lines: ourHooksIn(file, textOf(file), harness.setup) };
+  return { file, lines: ourHooksIn(file, readSettingsText(file), harness.setup) };
 }
 
 /** A file that cannot be read is left as it is, and stops no other. */
@@ -86,13 +101,7 @@ function planHarness(
   const command = (...words: string[]): string[] => [...program, ...words, "--ledger", root];
   const hookWords = undo ? undefined : command("hook", harness.name, ...(reply ? ["--brief"] : []));
   const hooks = planEdit(planned, hooksPath, `${harness.name} is not set up`, (text) => {
-    const hooked = withHooks(
-      hooksPath,
-      text,
-      setup,
-      hookWords,
-      choices.wake ?? wakesSoFar(hooksPath, text, setup),
-    );
+    const hooked = withHooks(hooksPath, text, setup, hookWords, choices.wake);
     return mcp?.allow ? withAllowedTools(hooksPath, hooked, mcp.allow, !undo) : hooked;
   });
   if (hooks) {
@@ -104,12 +113,21 @@ function planHarness(
       planned,
       join(home, skillsFolder, "sessledger/SKILL.md"),
       "its skill is too",
-      (text) => (text === undefined || isOurSkill(text) ? rendered : text),
+      (text) => (text === undefined || text.includes(SKILL_MARK) ? rendered : text),
     );
     if (skill) skill.summary = "the agent skill";
     const problem = !undo && hooksProblem?.(hooks.before ?? "");
     if (problem) planned.problems.push(`${hooksPath} ${problem}.`);
     if (!undo && afterInstall && hooks.before !== hooks.after) planned.afterwards.push(afterInstall);
+  }
+
+  const waker = setup.wake?.by === "plugin" ? setup.wake.own : undefined;
+  if (waker) {
+    const path = join(home, waker.file);
+    const change = planEdit(planned, path, `no answer wakes ${harness.label}`, (text) =>
+      withPlugin(path, text, waker.plugin, choices.wake ? hookWords : undefined),
+    );
+    if (change) change.summary = "an extension that wakes the agent for an answer";
   }
 
   const planList = (): void => {
@@ -128,7 +146,12 @@ function planHarness(
   const planServer = (): void => {
     if (!mcp) return;
     const path = mcp.file(home, host.variables);
-    const entry = undo ? undefined : mcp.entry(command("mcp", "--harness", harness.name), SERVER_VARIABLES);
+    const entry = undo
+      ? undefined
+      : mcp.entry(command("mcp", "--harness", harness.name), {
+          needed: SERVER_VARIABLES,
+          forRemote: REMOTE_VARIABLES,
+        });
     const edit = (text: string | undefined) => withServer(path, text, mcp.table, entry);
     const change = planEdit(planned, path, `${harness.label} has no MCP server`, edit);
     const hasOtherEdits = [hooksFile, listSetting?.file].some((file) => file && join(home, file) === path);
@@ -144,13 +167,6 @@ function planHarness(
   for (const plan of undo ? [planServer, planList] : [planList, planServer]) plan();
 }
 
-/** Hooks from before there was a brief say nothing about waking, and get the default. */
-function wakesSoFar(file: string, text: string | undefined, setup: Setup): boolean {
-  if (!setup.wake) return false;
-  const hasBrief = ourHooksIn(file, text, setup).some((line) => line.includes(" --brief "));
-  return !hasBrief || ourHooksIn(file, text, setup, setup.wake.event).length > 0;
-}
-
 /** Adds an edit to whatever is planned for its file. Gives nothing where it fails, and names the file once. */
 function planEdit(
   { changes, problems }: Planned,
@@ -161,7 +177,7 @@ function planEdit(
   try {
     const earlier = changes.find((change) => change.path === path);
     if (earlier) return Object.assign(earlier, { after: edit(earlier.after) });
-    const before = textOf(path);
+    const before = readSettingsText(path);
     const change = { path, before, after: edit(before) };
     changes.push(change);
     return change;
@@ -172,4 +188,23 @@ function planEdit(
     }
     return undefined;
   }
+}
+
+/** Whether a harness has its home folder here, or its program on the PATH. The program is never run. */
+function isInstalled(host: Host, harness: Harness): boolean {
+  const [program = harness.name] = harness.resume("", []);
+  return (
+    attempt(() => isFolder(harnessHome(host, harness))) === true ||
+    pathFolders(host).some((folder) => attempt(() => statOf(join(folder, program)))?.isFile())
+  );
+}
+
+/** The agent skill. `ledger` is given when commands would not find it by themselves. */
+function renderSkill(ledger: string | undefined): string {
+  return ledger
+    ? skillText.replace(
+        "- Add `--json`",
+        (rule) => `- Add \`--ledger ${shellWord(ledger)}\` to every command.\n${rule}`,
+      )
+    : skillText;
 }

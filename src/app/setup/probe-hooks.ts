@@ -3,16 +3,16 @@ import { toLedgerError } from "../../core/base/errors.ts";
 import { parseObject } from "../../core/base/json/value.ts";
 import { HARNESSES } from "../../core/harness/all.ts";
 import type { Harness } from "../../core/harness/harness.ts";
-import { attempt, isFolder } from "../../io/files/files.ts";
-import type { Host } from "../../io/system/host.ts";
-import { harnessHome } from "../../io/transcripts/disk.ts";
-import { readInstallation } from "../health/installation.ts";
+import { attempt, isFolder } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { harnessHome } from "../../io/harness/disk.ts";
+import { readInstallation } from "../machine/health/installation.ts";
 import { installedHooks } from "./plan-harnesses.ts";
 import { runBriefly, whyItFailed } from "./run-briefly.ts";
 
 const answerModel = z.object({ version: z.string(), harness: z.string(), ledger: z.optional(z.string()) });
 
-export interface Probe {
+interface Probe {
   /** One for each installed line that answered. */
   answers: z.output<typeof answerModel>[];
   /** Why a line gave no answer. */

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, isWithin } from "../../io/files/files.ts";
-import type { Host } from "../../io/system/host.ts";
-import { type Installation, readInstallation } from "../health/installation.ts";
+import { attempt, isWithin } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { type Installation, readInstallation } from "../machine/health/installation.ts";
 
 /** A folder's name that is, or ends in, a version: `22.1.0_1`, `v22.1.0`, `node-v22.1.0-linux-x64`, or a snap's `9876`. */
 const VERSIONED = /^(?:(.+?)[-@_])??v?\d+(?:\.\d+.*)?$/;

@@ -1,6 +1,6 @@
 import { oneLine, shorten } from "../../core/base/text.ts";
-import type { Host } from "../../io/system/host.ts";
-import { type Ran, run } from "../../io/system/run.ts";
+import type { Host } from "../../io/base/host.ts";
+import { type Ran, run } from "../../io/base/run.ts";
 
 /** For a program that should answer at once, and must not hang its caller. */
 export function runBriefly(host: Host, program: string, args: string[], input?: string): Promise<Ran> {

@@ -1,20 +1,23 @@
-import { join } from "node:path";
-import { toLedgerError } from "../../core/base/errors.ts";
+import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { systemCode, toLedgerError } from "../../core/base/errors.ts";
 import { type FileAction, isFileAction, pathsOf } from "../../core/wrap/actions.ts";
-import type { Effect, Step } from "../../core/wrap/plan.ts";
-import { isWithin } from "../../io/files/files.ts";
+import type { Effect, PlanStep } from "../../core/wrap/plan.ts";
+import { contentMark } from "../../io/base/content-mark.ts";
+import { isWithin, statOf, writeAtomically, writeInPlace } from "../../io/base/files.ts";
 import { backupFolder } from "../ledger/backup.ts";
-import { checkFileAction, type WrapPlace } from "./check-file-action.ts";
-import { applyFileAction } from "./file-actions.ts";
+import { checkFileAction, refuse, type WrapContext } from "./check-file-action.ts";
+import { editableText, edited, foresee } from "./foresee.ts";
 import { applyGitStep } from "./git-step.ts";
 import { markOf, type Progress, saveProgress, stepKey } from "./progress.ts";
 
-const fileActionsOf = (steps: Step[]): FileAction[] => steps.map(({ action }) => action).filter(isFileAction);
+const fileActionsOf = (steps: PlanStep[]): FileAction[] =>
+  steps.map(({ action }) => action).filter(isFileAction);
 
 /** Stops at the first failure, so that half of a plan is never committed. Each step that is done is saved at once. */
 export async function carryOut(
-  place: WrapPlace,
-  steps: Step[],
+  place: WrapContext,
+  steps: PlanStep[],
   approved: Set<number>,
   progress: Progress,
 ): Promise<Effect[]> {
@@ -22,7 +25,7 @@ export async function carryOut(
   const trash = backupFolder(place.host);
   const done = fileActionsOf(steps.filter((step) => step.done));
 
-  const takeFileStep = ({ number }: Step, action: FileAction): Partial<Effect> => {
+  const takeFileStep = ({ number }: PlanStep, action: FileAction): Partial<Effect> => {
     const later = steps.slice(number).filter((step) => approved.has(step.number) && !step.done);
     checkFileAction(place, action, { later: fileActionsOf(later) });
     const before = markOf(action);
@@ -61,3 +64,47 @@ export async function carryOut(
 
 const overlap = (one: FileAction, other: FileAction): boolean =>
   pathsOf(one).some((a) => pathsOf(other).some((b) => isWithin(a, b) || isWithin(b, a)));
+
+const textAt = (path: string): string | undefined => editableText(foresee([], path));
+
+/** Acts, and reads the effect back. What a file held goes below `trash`. */
+function applyFileAction(action: FileAction, trash: string): Pick<Effect, "said" | "path" | "kept"> {
+  const { path } = action;
+  const kept = join(trash, path);
+  if (action.type === "promote") {
+    move(path, action.to);
+    return { said: `moved to ${action.to}`, path: action.to };
+  }
+  if (action.type === "delete") {
+    if (!statOf(path)) return { said: "it was gone already" };
+    mkdirSync(trash, { recursive: true, mode: 0o700 });
+    move(path, kept);
+    return { said: `kept in ${kept}`, path, kept };
+  }
+  const before = textAt(path);
+  const after = edited(action, before);
+  if (after === before) return { said: "it was there already", path };
+  const losesText = before !== undefined && !after.startsWith(before);
+  if (losesText) writeAtomically(kept, before, { mode: 0o600 });
+  if (before === undefined) writeAtomically(path, after);
+  else writeInPlace(path, before, after);
+  if (textAt(path) !== after) throw refuse(`${path} does not read back as it was written.`);
+  return { said: "written and read back", path, kept: losesText ? kept : undefined };
+}
+
+function move(from: string, to: string): void {
+  const mark = contentMark(from, { whole: true });
+  const check = (): void => {
+    if (contentMark(to, { whole: true }) !== mark) throw refuse(`${to} does not read back as ${from} was.`);
+  };
+  mkdirSync(dirname(to), { recursive: true });
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (systemCode(error) !== "EXDEV") throw error;
+    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    check();
+    rmSync(from, { recursive: true });
+  }
+  check();
+}

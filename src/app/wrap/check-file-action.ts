@@ -2,12 +2,12 @@ import { accessSync, constants } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
 import { type FileAction, pathsOf } from "../../core/wrap/actions.ts";
-import { attempt, isFolder, isWithin, realPath, statOf } from "../../io/files/files.ts";
-import type { Host } from "../../io/system/host.ts";
+import { attempt, isFolder, isWithin, realPath, statOf } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
 import { editableText, edited, foresee } from "./foresee.ts";
 
 /** Where a wrap acts. `host.cwd` is the session's folder. */
-export interface WrapPlace {
+export interface WrapContext {
   host: Host;
   ledger: string;
   /** The repository around the session's folder, or else that folder. */
@@ -21,11 +21,11 @@ const SETTINGS_OR_KEYS =
   /^\.[^/]+$|^(?:\.(?:ssh|gnupg|aws|azure|kube|docker|password-store)|Library\/Keychains)\//;
 const SYSTEM = /^(?:\/private)?\/(?:etc|usr|s?bin|lib(?:64)?|boot|dev|proc|sys)\//;
 
-const refuse = (message: string): LedgerError => new LedgerError("disk", message);
+export const refuse = (message: string): LedgerError => new LedgerError("disk", message);
 
 /** Throws what would stop the action, between the `earlier` and the `later` ones that are still to be taken. */
 export function checkFileAction(
-  place: WrapPlace,
+  place: WrapContext,
   action: FileAction,
   { earlier = [], later = [] }: { earlier?: FileAction[]; later?: FileAction[] },
 ): void {
@@ -85,7 +85,7 @@ function isWritable(path: string): boolean {
   return attempt(() => accessSync(path, constants.W_OK) ?? true) === true;
 }
 
-function whyNoScratch({ host, ledger, project }: WrapPlace, path: string): string | undefined {
+function whyNoScratch({ host, ledger, project }: WrapContext, path: string): string | undefined {
   const real = (folder: string): string => realPath(folder, true);
   const home = real(host.home);
   if ([host.cwd, home, ledger].some((folder) => isWithin(path, real(folder))) || statOf(join(path, ".git"))) {

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import type { FileAction } from "../../core/wrap/actions.ts";
 import type { CommitFile } from "../../core/wrap/plan.ts";
-import { isWithin, listFolder, statOf } from "../../io/files/files.ts";
+import { isWithin, listFolder, statOf } from "../../io/base/files.ts";
 import { ignoredAmong, lastCommitOf, trackedPaths, type WorkTree } from "../../io/git/work-repository.ts";
 import { foresee } from "./foresee.ts";
 

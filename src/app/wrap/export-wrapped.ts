@@ -6,7 +6,7 @@ import { exportObsidian } from "../export/obsidian.ts";
 import type { Ticked } from "../export/take-ticks.ts";
 import type { FileReport } from "../export/write-pages.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Written } from "../ledger/write-record.ts";
+import type { Written } from "../ledger/write/write-record.ts";
 
 /** The absolute path of each page that now shows the session. */
 export interface Exported {

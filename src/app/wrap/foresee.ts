@@ -1,8 +1,7 @@
 import { LedgerError } from "../../core/base/errors.ts";
 import { MAX_BYTES } from "../../core/base/json/parse.ts";
-import { type FileAction, pathsOf } from "../../core/wrap/actions.ts";
-import { editText } from "../../core/wrap/edit-text.ts";
-import { isWithin, readUpTo, statOf } from "../../io/files/files.ts";
+import { editText, type FileAction, pathsOf } from "../../core/wrap/actions.ts";
+import { isWithin, readUpTo, statOf } from "../../io/base/files.ts";
 
 /** What will be at a path: whatever is `at` some place on the disk now, or the `text` that an edit leaves. */
 export type Foreseen = { at: string } | { text: string } | undefined;

@@ -1,14 +1,11 @@
 import { join } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
-import { MAX_BYTES } from "../../core/base/json/parse.ts";
 import { atMost, count } from "../../core/base/text.ts";
 import type { GitAction } from "../../core/wrap/actions.ts";
-import type { CommitFile, Effect, Step } from "../../core/wrap/plan.ts";
-import { isSecretByName, secretsInFile } from "../../core/wrap/secret-files.ts";
-import { attempt, readUpTo, realPath, statOf } from "../../io/files/files.ts";
+import type { CommitFile, Effect, PlanStep } from "../../core/wrap/plan.ts";
+import { realPath, statOf } from "../../io/base/files.ts";
 import { commitFiles } from "../../io/git/work-commit.ts";
 import {
-  committedText,
   heldIndexLock,
   pushBranch,
   pushOf,
@@ -16,24 +13,22 @@ import {
   unfinishedOperation,
   type WorkTree,
 } from "../../io/git/work-repository.ts";
-import type { WrapPlace } from "./check-file-action.ts";
+import type { WrapContext } from "./check-file-action.ts";
 import { type CommitRequest, chooseFiles } from "./choose-files.ts";
-import { foresee } from "./foresee.ts";
+import { secretsProblem } from "./commit-secrets.ts";
 
 const LOCK_WAIT_MS = 1000;
 const NO_WORK_TREE = "The session's folder is not in a git work tree.";
 
 type FileActions = Omit<CommitRequest, "named">;
 
-const listed = (names: string[]): string => atMost(10, names, "").join(", ");
-
 /** What a commit would take and where a push would go, or why either would fail. It only reads. */
 export async function planGitStep(
-  { ledger }: WrapPlace,
+  { ledger }: WrapContext,
   tree: WorkTree | null,
   action: GitAction,
   fileActions: FileActions,
-): Promise<Pick<Step, "files" | "removed" | "push" | "problem">> {
+): Promise<Pick<PlanStep, "files" | "removed" | "push" | "problem">> {
   if (!tree) return { files: [], problem: NO_WORK_TREE };
   const request = { ...fileActions, named: action.paths };
   const { files, problem } = await chooseFiles(tree, request);
@@ -56,8 +51,8 @@ export async function planGitStep(
  * It fills in `effect` as it goes, so that a commit is on record even when its push fails.
  */
 export async function applyGitStep(
-  { host, ledger }: WrapPlace,
-  step: Step,
+  { host, ledger }: WrapContext,
+  step: PlanStep,
   action: GitAction,
   fileActions: FileActions,
   effect: Effect,
@@ -101,7 +96,7 @@ async function repositoryProblem(tree: WorkTree, ledger: string): Promise<string
   }
   const { unmerged } = tree.status;
   if (unmerged.length > 0) {
-    return `These paths are unmerged: ${listed(unmerged)}. Resolve the conflicts and \`git add\` them first.`;
+    return `These paths are unmerged: ${atMost(10, unmerged, "").join(", ")}. Resolve the conflicts and \`git add\` them first.`;
   }
   const operation = await unfinishedOperation(tree);
   if (operation) return `A ${operation} is in progress. Finish it, or run \`git ${operation} --abort\`.`;
@@ -124,46 +119,5 @@ async function filesProblem(
 ): Promise<string | undefined> {
   const garbled = files.find(({ path }) => path.includes("\uFFFD") && !statOf(join(tree.root, path)));
   if (garbled) return `The name of ${garbled.path} is not UTF-8. Rename it, or commit it with git.`;
-  const secrets = await newSecrets(tree, files, request);
-  return secrets.length > 0
-    ? `The commit would take a secret: ${listed(secrets)}. Take it out or have git ignore the file. To commit the file as it is, name it in "paths".`
-    : undefined;
-}
-
-/** Where the commit would add a secret, in words that do not give it away. */
-async function newSecrets(
-  tree: WorkTree,
-  files: CommitFile[],
-  { named = [], pending }: CommitRequest,
-): Promise<string[]> {
-  const places: string[] = [];
-  const removed = files.filter(({ take }) => take === "removal");
-  let removedTexts: string[] | undefined;
-  for (const { path, take } of files) {
-    const absolute = join(tree.root, path);
-    if (take === "removal" || named.includes(absolute)) continue;
-    const text = textToScan(pending, absolute);
-    if (text && isSecretByName(path)) {
-      places.push(`${path} (by its name)`);
-      continue;
-    }
-    const secrets = secretsInFile(path, text);
-    if (secrets.length === 0) continue;
-    // What the head has in this file, or in one that it may have been renamed from, was committed before, and does not stop this commit.
-    if (!removedTexts) {
-      removedTexts = [];
-      for (const one of removed) removedTexts.push(await committedText(tree, one.path, MAX_BYTES));
-    }
-    const known = [await committedText(tree, path, MAX_BYTES), ...removedTexts];
-    const first = secrets.find((secret) => !known.some((old) => old.includes(secret.text)));
-    if (first) places.push(`${path} (${first.kind} in line ${first.line})`);
-  }
-  return places;
-}
-
-/** The start of a file. A link or a submodule has no text to commit, and git reports a file that cannot be read. */
-function textToScan(pending: CommitRequest["pending"], path: string): string {
-  const found = foresee(pending, path);
-  if (!found || "text" in found) return found?.text ?? "";
-  return (statOf(found.at)?.isFile() && attempt(() => readUpTo(found.at, MAX_BYTES).toString())) || "";
+  return secretsProblem(tree, files, request);
 }

@@ -2,21 +2,21 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { entriesOf } from "../../core/base/json/value.ts";
-import { editRecord } from "../../core/record/edit.ts";
-import { restoreClosing } from "../../core/record/lifecycle.ts";
+import { editRecord } from "../../core/record/edit/edit.ts";
+import { restoreClosing } from "../../core/record/edit/lifecycle.ts";
 import { actsOutside } from "../../core/wrap/actions.ts";
 import { withYield } from "../../core/wrap/wrapped-record.ts";
-import { xdgFolder } from "../../io/system/host.ts";
+import { machinePath } from "../../io/base/state/stores.ts";
 import { configuredLogFolder, exportMarkdown } from "../export/markdown.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { words } from "../ledger/request-fields.ts";
 import { useCase } from "../ledger/use-case.ts";
-import { type Written, writeRecord } from "../ledger/write-record.ts";
+import { type Written, writeRecord } from "../ledger/write/write-record.ts";
 import { readPatch } from "../record/record-session.ts";
 import { wrapRequest } from "./wrap-request.ts";
-import { CANCELLED, prepareWrap } from "./wrap-session.ts";
+import { CANCELLED, prepareWrap, writeTargetOf } from "./wrap-session.ts";
 
-/** What a log tells of the past. An old session's next steps and questions are out of date. */
+/** The fields that a log shows. An old session's next steps and questions are out of date. */
 const LOG_FIELDS = [
   "title",
   "mission",
@@ -28,7 +28,7 @@ const LOG_FIELDS = [
   "harvest",
 ];
 
-export const harvestOnlyRequest = z.extend(wrapRequest, {
+const harvestOnlyRequest = z.extend(wrapRequest, {
   /** Where the log goes. By default the config's log folder, or else in the state folder. */
   logs: z.optional(words),
 });
@@ -38,7 +38,7 @@ export const harvestOnly = useCase(
   harvestOnlyRequest,
   async (ledger, request): Promise<Outcome<{ written: Written; log: string | null }>> => {
     const { host } = ledger;
-    const { logs = configuredLogFolder(host) ?? join(xdgFolder(host, "STATE"), "logs"), dryRun } = request;
+    const { logs = configuredLogFolder(host) ?? machinePath(host, "logs"), dryRun } = request;
     const prepared = await prepareWrap(ledger, request, readPatch(host, request));
     if (request.approve?.trim().toLowerCase() === "cancel") throw new LedgerError("not-applied", CANCELLED);
     const { id, idSource, facts, patch, actions, next, compacted, notices } = prepared;
@@ -49,7 +49,7 @@ export const harvestOnly = useCase(
       ...(actions.some(actsOutside) ? ["the actions"] : []),
     ];
     const written = await writeRecord(ledger, {
-      id,
+      ...writeTargetOf(prepared),
       dryRun,
       verb: "record",
       edit(stored, writer) {

@@ -1,20 +1,20 @@
 import { basename } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
 import { asText, type JsonObject } from "../../core/base/json/value.ts";
-import type { Input } from "../../core/check/check-input.ts";
-import { emptyTrace } from "../../core/conversation/trace.ts";
-import { combineFacts } from "../../core/record/facts.ts";
+import { emptyTrace } from "../../core/harness/conversation/trace.ts";
+import type { Input } from "../../core/ledger/check/check-input.ts";
+import { combineFacts } from "../../core/record/facts/apply-facts.ts";
 import { HOW_TO_FIND_ID, harnessOfRecord, idKey, isUuid, localId } from "../../core/record/id.ts";
-import { attempt, isFolder } from "../../io/files/files.ts";
-import { resolvePath } from "../../io/system/host.ts";
-import { gatherFacts } from "../capture/session-facts.ts";
-import { surveyWhatAnswers } from "../capture/survey.ts";
+import { attempt, isFolder } from "../../io/base/files.ts";
+import { resolvePath } from "../../io/base/host.ts";
+import { factsOfTrace } from "../harness/trace-facts.ts";
 import { callerOf } from "../ledger/caller.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { showSession } from "../query/show-session.ts";
+import { gatherFacts } from "../machine/session-facts.ts";
+import { surveyWhatAnswers } from "../machine/survey.ts";
 import { type Identified, identifySession } from "../record/identify-session.ts";
-import { factsOfTrace } from "../transcripts/trace-facts.ts";
-import { pendingLocalId } from "./saved-plan.ts";
+import { showSession } from "../record/show-session.ts";
+import { pendingLocalId } from "./local-id.ts";
 import type { WrapRequest } from "./wrap-request.ts";
 
 export interface Inspected extends Identified {
@@ -66,6 +66,7 @@ export async function inspect(ledger: Ledger, request: WrapRequest, input: Input
   return {
     ...identified,
     id,
+    named: generated ? undefined : identified.named,
     idSource: generated ? "generated" : identified.idSource,
     facts: { ...combineFacts(facts, here), harness: trace?.harness ?? harness, source },
     folder,

@@ -2,15 +2,15 @@ import { basename } from "node:path";
 import { messageOf } from "../../core/base/errors.ts";
 import { asList, asObject, asText, type JsonObject } from "../../core/base/json/value.ts";
 import { foldProse, itemText } from "../../core/record/items.ts";
-import { maskText } from "../../core/secrets/mask.ts";
+import { maskText } from "../../core/text/secrets/mask.ts";
 import { type Action, type FileAction, type Handover, isFileAction } from "../../core/wrap/actions.ts";
 import { claimsOf, claimsOfWork } from "../../core/wrap/claims.ts";
-import type { Plan, Step } from "../../core/wrap/plan.ts";
-import { realPath } from "../../io/files/files.ts";
+import type { PlanStep, WrapPlan } from "../../core/wrap/plan.ts";
+import { realPath } from "../../io/base/files.ts";
+import { type Host, resolvePath } from "../../io/base/host.ts";
 import { readWorkTree, type WorkTree } from "../../io/git/work-repository.ts";
-import { type Host, resolvePath } from "../../io/system/host.ts";
 import { ground } from "../record/ground.ts";
-import { checkFileAction, type WrapPlace } from "./check-file-action.ts";
+import { checkFileAction, type WrapContext } from "./check-file-action.ts";
 import { planGitStep } from "./git-step.ts";
 import { type Progress, savedProgress, wasDoneEarlier } from "./progress.ts";
 
@@ -20,7 +20,7 @@ export async function makePlan(
   ledger: string,
   record: JsonObject,
   { patch, actions, next }: Handover,
-): Promise<Plan> {
+): Promise<WrapPlan> {
   const id = asText(record.session_id) ?? "";
   const tree = await readWorkTree(host, host.cwd);
   const git = tree?.state ?? null;
@@ -90,17 +90,17 @@ function withAbsolutePaths(host: Host, action: Action): Action {
 
 /** Checks each step against the disk as the steps before it would leave it. */
 async function planSteps(
-  place: WrapPlace,
+  place: WrapContext,
   tree: WorkTree | null,
   all: Action[],
   progress: Progress | undefined,
-): Promise<Step[]> {
+): Promise<PlanStep[]> {
   const actions = all.filter(isFileAction);
   const done = actions.filter((action) => wasDoneEarlier(progress, action));
   const pending: FileAction[] = [];
-  const steps: Step[] = [];
+  const steps: PlanStep[] = [];
   for (const action of all) {
-    const step: Step = { number: steps.length + 1, action };
+    const step: PlanStep = { number: steps.length + 1, action };
     steps.push(step);
     if (action.type === "git" && action.action !== "leave") {
       Object.assign(step, await planGitStep(place, tree, action, { actions, done, pending }));

@@ -1,17 +1,18 @@
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { idKey } from "../../core/record/id.ts";
 import { type FileAction, pathsOf } from "../../core/wrap/actions.ts";
-import { contentMark } from "../../io/files/content-mark.ts";
-import { attempt, writeAtomically } from "../../io/files/files.ts";
-import { readState } from "../../io/files/state-files.ts";
-import { type Host, xdgFolder } from "../../io/system/host.ts";
-import { fingerprintOf } from "./fingerprint.ts";
+import { contentMark } from "../../io/base/content-mark.ts";
+import { attempt, writeAtomically } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { readState } from "../../io/base/state/state-files.ts";
+import { machinePath } from "../../io/base/state/stores.ts";
 
 // The disk alone cannot tell whether a step was done: after "delete a" and "promote a.new to a", a is there again.
 
 const doneModel = z.object({
-  /** Marks of the step's paths: as it found them, and as the wrap left them. */
+  /** Content hashes of the step's paths: as it found them, and as the wrap left them. */
   before: z.string(),
   left: z.string(),
   /** The wrap that took this step finished, so a later wrap is a new one and no retry. */
@@ -27,7 +28,7 @@ const progressModel = z.object({
 });
 export type Progress = z.infer<typeof progressModel>;
 
-export const progressFolder = (host: Host): string => join(xdgFolder(host, "STATE"), "wraps");
+export const progressFolder = (host: Host): string => machinePath(host, "wraps");
 const fileOf = (host: Host, id: string): string => join(progressFolder(host), `${idKey(id)}.json`);
 
 export const savedProgress = (host: Host, id: string): Progress | undefined =>
@@ -62,3 +63,7 @@ export function finishProgress(host: Host, id: string): void {
   for (const done of Object.values(progress.steps)) done.finished = true;
   saveProgress(host, { ...progress, unfinished: undefined });
 }
+
+/** A hash to store in place of a value, since a state file must not hold unmasked text. */
+export const fingerprintOf = (value: unknown): string =>
+  createHash("sha256").update(JSON.stringify(value)).digest("hex");

@@ -1,12 +1,17 @@
+import * as z from "zod/mini";
+import { LedgerError } from "../../core/base/errors.ts";
 import { asObject } from "../../core/base/json/value.ts";
-import type { Input } from "../../core/check/check-input.ts";
+import type { Input } from "../../core/ledger/check/check-input.ts";
 import { isLocalId } from "../../core/record/id.ts";
-import { maskRecord, maskText } from "../../core/secrets/mask.ts";
-import type { Plan } from "../../core/wrap/plan.ts";
+import { maskRecord, maskText } from "../../core/text/secrets/mask.ts";
+import { whyToAsk } from "../../core/wrap/advance-approval.ts";
+import type { WrapPlan } from "../../core/wrap/plan.ts";
+import { isWithin, realPath } from "../../io/base/files.ts";
+import { type Host, resolvePath } from "../../io/base/host.ts";
+import { configFile, readSettings } from "../config/user-config.ts";
 import type { Failure, Outcome } from "../ledger/outcome.ts";
 import { useCase } from "../ledger/use-case.ts";
 import { readPatch } from "../record/record-session.ts";
-import { advanceAnswer } from "./advance-answer.ts";
 import { exportWrapped } from "./export-wrapped.ts";
 import { wrapRequest } from "./wrap-request.ts";
 import { applyWrap, planWrap, prepareWrap, rememberShown, type Wrapped } from "./wrap-session.ts";
@@ -14,7 +19,7 @@ import { applyWrap, planWrap, prepareWrap, rememberShown, type Wrapped } from ".
 /** A person who can be asked. */
 export interface Approver {
   /** Shows the plan. Gives the answer as `approve` would take it, or "edit". */
-  ask(plan: Outcome<Plan>): Promise<string>;
+  ask(plan: Outcome<WrapPlan>): Promise<string>;
   /** Lets them change the handover, and passes the new one to `use`, which may refuse it. */
   edit<Result>(handover: Input, use: (edited: Input) => Promise<Result>): Promise<[Input, Result]>;
 }
@@ -33,7 +38,7 @@ const NEEDS_APPROVAL: Failure = {
 const WOULD_NOT_ASK = "wrap.approve covers this plan, so without --dry-run it is carried out at once.";
 
 /**
- * The gate: nothing is done without an answer, from the request, the user's config or `approver`, in that order. With
+ * Nothing is done without approval, from the request, the user's config or `approver`, in that order. With
  * none, it gives the plan.
  */
 export const runWrap = useCase(
@@ -83,7 +88,7 @@ function masked<Data extends object>(data: Data): Data {
   return maskRecord(asObject(data)).record as Data;
 }
 
-function planOnly({ data: plan, ...outcome }: Outcome<Plan>): WrapOutcome {
+function planOnly({ data: plan, ...outcome }: Outcome<WrapPlan>): WrapOutcome {
   const data = { plan, effects: [], written: null, receipt: null, unresolved: [] };
   return { ...outcome, data: masked(data), applied: false };
 }
@@ -97,4 +102,46 @@ function failureOf({ plan, effects, unresolved: [message] }: Wrapped): Failure |
     message: maskText(message),
     hint: `Remove the cause, then repeat the command. What has been done is not done twice.${naming}`,
   };
+}
+
+const KINDS = 'Expected a list of "files" and "commit". A push cannot be approved in advance';
+
+// Strict, because a misspelt key would look like an approval that does not work.
+const configModel = z.object({
+  wrap: z.nullish(
+    z.strictObject({
+      approve: z.nullish(z.array(z.enum(["files", "commit"], KINDS), KINDS)),
+      folders: z.nullish(z.array(z.string().check(z.minLength(1)))),
+    }),
+  ),
+});
+
+/**
+ * Whether the user's config approves the whole plan. Where it approves something and not this, a notice says why. A
+ * faulty config approves nothing, and must not stop a wrap that a person can still approve.
+ */
+function advanceAnswer(host: Host, plan: WrapPlan): { isApproved: boolean; notices: string[] } {
+  let config: z.output<typeof configModel>["wrap"];
+  try {
+    config = readSettings(configModel, configFile(host)).wrap;
+  } catch (error) {
+    if (!(error instanceof LedgerError)) throw error;
+    return { isApproved: false, notices: [`Nothing is approved in advance: ${error.message}`] };
+  }
+  const kinds = config?.approve ?? [];
+  if (kinds.length === 0) return { isApproved: false, notices: [] };
+  const listed = (config?.folders ?? []).map((folder) => resolvePath({ ...host, cwd: host.home }, folder));
+  const why = whyToAsk(plan, {
+    files: kinds.includes("files"),
+    commit: kinds.includes("commit"),
+    folders: [...callersProject(host, plan), ...listed.map((folder) => realPath(folder, true))],
+  });
+  return { isApproved: why === undefined, notices: why === undefined ? [] : [why] };
+}
+
+/** A handover can name any folder as its own, so only the caller's counts. The home folder is no project. */
+function callersProject(host: Host, { session }: WrapPlan): string[] {
+  const project = realPath(session.git?.root ?? session.cwd, true);
+  const isCallers = realPath(session.cwd, true) === realPath(host.cwd, true);
+  return isCallers && !isWithin(project, realPath(host.home, true)) ? [project] : [];
 }

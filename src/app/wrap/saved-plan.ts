@@ -4,19 +4,19 @@ import * as z from "zod/mini";
 import { digest } from "../../core/base/digest.ts";
 import { LedgerError } from "../../core/base/errors.ts";
 import { atMost } from "../../core/base/text.ts";
-import { idKey, isLocalId } from "../../core/record/id.ts";
+import { idKey } from "../../core/record/id.ts";
 import { isFileAction, pathsOf } from "../../core/wrap/actions.ts";
-import type { Effect, Plan } from "../../core/wrap/plan.ts";
-import { contentMark } from "../../io/files/content-mark.ts";
-import { attempt, isWithin, listFolder, statOf, writeAtomically } from "../../io/files/files.ts";
-import { readState } from "../../io/files/state-files.ts";
-import { type Host, xdgFolder } from "../../io/system/host.ts";
-import { fingerprintOf } from "./fingerprint.ts";
-import { savedProgress } from "./progress.ts";
+import type { Effect, WrapPlan } from "../../core/wrap/plan.ts";
+import { contentMark } from "../../io/base/content-mark.ts";
+import { attempt, isWithin, statOf, writeAtomically } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { readState } from "../../io/base/state/state-files.ts";
+import { machinePath } from "../../io/base/state/stores.ts";
+import { fingerprintOf } from "./progress.ts";
 
 const marksModel = z.record(z.string(), z.string());
-/** What a plan that was shown rests on. A plan that version 0.2 saved lacks the optional keys. */
-const shownModel = z.object({
+/** Hashes of the actions and files of a plan that was shown, to tell later whether it is stale. A plan that version 0.2 saved lacks the optional keys. */
+const savedPlanModel = z.object({
   id: z.string(),
   cwd: z.string(),
   actions: z.string(),
@@ -25,16 +25,15 @@ const shownModel = z.object({
   git: z.optional(marksModel),
   handover: z.optional(z.string()),
 });
-export type Shown = z.infer<typeof shownModel>;
+type SavedPlan = z.infer<typeof savedPlanModel>;
 
-const ANOTHER_SESSION_AFTER_MS = 60 * 60_000;
 const PUSH = "what is pushed";
-const headKey = (plan: Plan): string => `the head of ${plan.session.git?.root}`;
+const headKey = (plan: WrapPlan): string => `the head of ${plan.session.git?.root}`;
 
-const plansFolder = (host: Host): string => join(xdgFolder(host, "STATE"), "plans");
+export const plansFolder = (host: Host): string => machinePath(host, "plans");
 const fileOf = (host: Host, id: string): string => join(plansFolder(host), `${idKey(id)}.json`);
 
-export function groundsOf(plan: Plan): Shown {
+export function toSavedPlan(plan: WrapPlan): SavedPlan {
   const { session_id, cwd, git } = plan.session;
   const actions = plan.steps.map(({ action }) => action);
   const { files, removed, push } = plan.steps.find((step) => step.files) ?? {};
@@ -60,15 +59,15 @@ export function groundsOf(plan: Plan): Shown {
 }
 
 /** Updates the saved plan with the failed wrap's own changes, so that repeating it is refused only for changes by others. */
-export function groundsAfter(shown: Shown, effects: Effect[], plan: Plan): Shown {
-  const now = groundsOf(plan);
+export function savedPlanAfter(shown: SavedPlan, effects: Effect[], plan: WrapPlan): SavedPlan {
+  const now = toSavedPlan(plan);
   const own = plan.steps.flatMap(({ number, action }) =>
     isFileAction(action) && effects[number - 1]?.result === "done" ? pathsOf(action) : [],
   );
   const hasCommitted = effects.some(({ commit }) => commit === plan.session.git?.head);
   const isOwn = (key: string): boolean =>
     (hasCommitted && key === headKey(plan)) || own.some((path) => isWithin(path, key) || isWithin(key, path));
-  const movedOn = (before: Shown["marks"], after: Shown["marks"] = {}): Shown["marks"] =>
+  const movedOn = (before: SavedPlan["marks"], after: SavedPlan["marks"] = {}): SavedPlan["marks"] =>
     Object.fromEntries(
       Object.entries(after).flatMap(([key, mark]) => {
         const seen = before[key];
@@ -86,40 +85,22 @@ export function groundsAfter(shown: Shown, effects: Effect[], plan: Plan): Shown
   };
 }
 
-export function savePlan(host: Host, shown: Shown): void {
+export function savePlan(host: Host, shown: SavedPlan): void {
   writeAtomically(fileOf(host, shown.id), JSON.stringify(shown), { mode: 0o600 });
 }
 
-export const savedPlan = (host: Host, id: string): Shown | undefined =>
-  readState(fileOf(host, id), shownModel);
+export const savedPlan = (host: Host, id: string): SavedPlan | undefined =>
+  readState(fileOf(host, id), savedPlanModel);
 
 export function dropPlan(host: Host, id: string): void {
   rmSync(fileOf(host, id), { force: true });
-}
-
-/** The generated ids that have a state file in the folder, written within the last `ageMs`. */
-export function idsSavedIn(host: Host, folder: string, ageMs: number): string[] {
-  return listFolder(folder)
-    .map(({ name }) => name.replace(/\.json$/, ""))
-    .filter((id) => isLocalId(id) && host.now() - (statOf(join(folder, `${id}.json`))?.mtimeMs ?? 0) < ageMs);
-}
-
-/**
- * An id made from the clock must be the same when its plan is approved. The same handover finds it at any time,
- * and an edited one for an hour. Once a wrap has run under an id, it is that session's and is not handed out.
- */
-export function pendingLocalId(host: Host, handover?: string): string | undefined {
-  return idsSavedIn(host, plansFolder(host), handover ? Infinity : ANOTHER_SESSION_AFTER_MS)
-    .filter((id) => !savedProgress(host, id))
-    .map((id) => savedPlan(host, id))
-    .find((shown) => shown?.cwd === host.cwd && (!handover || shown.handover === handover))?.id;
 }
 
 /**
  * An edited plan may be approved whole, as long as git takes nothing that was not shown. Numbers mean something
  * only in the plan that was shown.
  */
-export function refuseStale(shown: Shown, now: Shown, byNumber: boolean): void {
+export function refuseStale(shown: SavedPlan, now: SavedPlan, byNumber: boolean): void {
   const isEdited = shown.actions !== now.actions;
   const paths = isEdited
     ? Object.keys(shown.marks).filter((path) => path in now.marks)

@@ -1,24 +1,24 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { LedgerError, toLedgerError } from "../../core/base/errors.ts";
 import { asList, asObject, type JsonObject } from "../../core/base/json/value.ts";
-import { checkInput, type Input } from "../../core/check/check-input.ts";
-import { assumeRepo } from "../../core/check/reference-rule.ts";
-import { withQuotedAnswers } from "../../core/record/answer.ts";
-import { type Edited, editRecord, type Writer } from "../../core/record/edit.ts";
+import { checkInput, type Input } from "../../core/ledger/check/check-input.ts";
+import { assumeRepo } from "../../core/ledger/check/reference-rule.ts";
+import { type Edited, editRecord, type Writer } from "../../core/record/edit/edit.ts";
 import { HARVEST_SHAPES } from "../../core/record/harvest.ts";
 import { isLocalId } from "../../core/record/id.ts";
-import { toSession } from "../../core/session/session.ts";
+import { withQuotedAnswers } from "../../core/record/questions/answer.ts";
+import { toSession } from "../../core/record/session/from-parsed.ts";
 import { actsOutside, type Handover, readHandover } from "../../core/wrap/actions.ts";
-import { approvedBy, type Effect, type Plan } from "../../core/wrap/plan.ts";
+import { approvedBy, type Effect, type WrapPlan } from "../../core/wrap/plan.ts";
 import { renderReceipt } from "../../core/wrap/receipt.ts";
 import { withWrap, withYield } from "../../core/wrap/wrapped-record.ts";
-import { readIfPresent, writeAtomically } from "../../io/files/files.ts";
-import { readWorkTree } from "../../io/git/work-repository.ts";
-import type { Host } from "../../io/system/host.ts";
-import { receiptsFolder } from "../capture/unwrapped.ts";
+import { isWithin, readIfPresent, statOf, writeAtomically } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import { receiptsFolder } from "../../io/base/state/stores.ts";
+import { readWorkTree, trackedPaths, type WorkTree } from "../../io/git/work-repository.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Outcome } from "../ledger/outcome.ts";
-import { type Written, writeRecord } from "../ledger/write-record.ts";
+import { type Written, writeRecord } from "../ledger/write/write-record.ts";
 import { closeWith } from "../record/close-session.ts";
 import { ground } from "../record/ground.ts";
 import { carryOut } from "./carry-out.ts";
@@ -27,8 +27,7 @@ import { type Inspected, inspect } from "./inspect.ts";
 import { chooseLocalId, handoverFingerprint } from "./local-id.ts";
 import { makePlan } from "./make-plan.ts";
 import { finishProgress, savedProgress, saveProgress } from "./progress.ts";
-import { dropPlan, groundsAfter, groundsOf, refuseStale, savedPlan, savePlan } from "./saved-plan.ts";
-import { type Uncommitted, uncommittedAfter } from "./uncommitted.ts";
+import { dropPlan, refuseStale, savedPlan, savedPlanAfter, savePlan, toSavedPlan } from "./saved-plan.ts";
 import type { WrapRequest } from "./wrap-request.ts";
 
 export const CANCELLED = "Cancelled. Nothing was written.";
@@ -37,14 +36,14 @@ const NEXT_IS_DONE =
   '"next" names a step that is done. To reopen it, list it in next_steps with "done": false.';
 
 /** A wrap that has been read and checked, and has written nothing. */
-export interface Prepared extends Inspected, Handover {
+interface Prepared extends Inspected, Handover {
   request: WrapRequest;
   /** A hash of the handover, by which a repeated wrap of a session that has no id is recognised. */
   fingerprint: string;
 }
 
 export interface Wrapped {
-  plan: Plan;
+  plan: WrapPlan;
   effects: Effect[];
   written: Written | null;
   receipt: string | null;
@@ -53,7 +52,7 @@ export interface Wrapped {
   uncommitted?: Uncommitted;
   /** The user's config gave the answer. */
   approved_in_advance?: true;
-  /** Once the session is closed. */
+  /** The pages that were exported, once the session is closed. */
   exported?: Exported;
 }
 
@@ -76,6 +75,8 @@ export async function prepareWrap(ledger: Ledger, request: WrapRequest, input: I
   return { ...inspected, ...handover, request, fingerprint };
 }
 
+export const writeTargetOf = ({ id, named, facts }: Prepared) => ({ id, named, seenIn: [facts?.cwd] });
+
 function edit(prepared: Prepared, closes: boolean, finish = (record: JsonObject) => record) {
   return (stored: JsonObject | undefined, writer: Writer): Edited => {
     const { id, idSource, facts, patch, request, compacted } = prepared;
@@ -92,9 +93,9 @@ function edit(prepared: Prepared, closes: boolean, finish = (record: JsonObject)
 }
 
 /** A record that would be refused is refused here, before anything has been done. */
-export async function planWrap(ledger: Ledger, prepared: Prepared): Promise<Outcome<Plan>> {
+export async function planWrap(ledger: Ledger, prepared: Prepared): Promise<Outcome<WrapPlan>> {
   const { host, root } = ledger;
-  const { id, folder } = prepared;
+  const { folder } = prepared;
   if (prepared.missingFolder && prepared.actions.some(actsOutside)) {
     throw new LedgerError(
       "usage",
@@ -105,7 +106,7 @@ export async function planWrap(ledger: Ledger, prepared: Prepared): Promise<Outc
     );
   }
   const { data, findings, notices } = await writeRecord(ledger, {
-    id,
+    ...writeTargetOf(prepared),
     verb: "close",
     dryRun: true,
     route: "existing",
@@ -118,16 +119,16 @@ export async function planWrap(ledger: Ledger, prepared: Prepared): Promise<Outc
   return { data: plan, findings, notices: [...prepared.notices, ...notices] };
 }
 
-/** Call it whenever a plan is shown. An approval then holds only for what this plan rests on. */
-export function rememberShown(host: Host, { fingerprint }: Prepared, plan: Plan): void {
-  savePlan(host, { ...groundsOf(plan), handover: fingerprint });
+/** Call it whenever a plan is shown. An approval then holds only while the plan's files and actions are unchanged. */
+export function rememberShown(host: Host, { fingerprint }: Prepared, plan: WrapPlan): void {
+  savePlan(host, { ...toSavedPlan(plan), handover: fingerprint });
 }
 
 /** Carries out what `answer` approves of a fresh plan, unless that differs from the one that was shown. */
 export async function applyWrap(
   ledger: Ledger,
   prepared: Prepared,
-  planned: Plan,
+  planned: WrapPlan,
   answer: string,
 ): Promise<Outcome<Wrapped>> {
   const { host, root } = ledger;
@@ -138,7 +139,7 @@ export async function applyWrap(
     throw new LedgerError("not-applied", CANCELLED);
   }
   const shown = savedPlan(host, id);
-  if (shown) refuseStale(shown, groundsOf(planned), /\d/.test(answer));
+  if (shown) refuseStale(shown, toSavedPlan(planned), /\d/.test(answer));
 
   const progress = savedProgress(host, id) ?? { id, steps: {} };
   if (isLocalId(id)) {
@@ -171,7 +172,7 @@ export async function applyWrap(
   };
   const outcome: Outcome<Wrapped> = { data, findings: [], notices: [...prepared.notices] };
   const write = {
-    id,
+    ...writeTargetOf(prepared),
     edit: edit(prepared, failed.length === 0, (record) =>
       withWrap(record, plan, effects, { git, now: host.now() }),
     ),
@@ -195,7 +196,7 @@ export async function applyWrap(
     finishProgress(host, id);
   } else if (shown) {
     const remaining = await makePlan(there, root, { session_id: id }, prepared);
-    savePlan(host, groundsAfter(shown, effects, remaining));
+    savePlan(host, savedPlanAfter(shown, effects, remaining));
   }
   return outcome;
 }
@@ -205,4 +206,26 @@ function writeReceipt(host: Host, { session_id, record }: Written): string {
   writeAtomically(path, text);
   if (readIfPresent(path)?.equals(Buffer.from(text))) return path;
   throw new LedgerError("disk", `${path} does not read back as it was written.`);
+}
+
+/** What the work repository has not committed when a wrap ends, from its root. */
+export interface Uncommitted {
+  /** What the wrap itself wrote or deleted, even where git ignores or hides it. */
+  written: string[];
+  others: string[];
+}
+
+async function uncommittedAfter(tree: WorkTree | null, effects: Effect[]): Promise<Uncommitted> {
+  if (!tree) return { written: [], others: [] };
+  const { root, state } = tree;
+  const own = effects.flatMap(({ path }) => (path && isWithin(root, path) ? relative(root, path) : []));
+  const known = own.length > 0 ? [...state.changes, ...(await trackedPaths(tree))] : [];
+  const unlisted = own.filter(
+    (path) => statOf(join(root, path)) && !known.some((one) => isWithin(path, one)),
+  );
+  const isOwn = (path: string): boolean => own.some((one) => isWithin(one, path));
+  return {
+    written: [...new Set([...state.changes.filter(isOwn), ...unlisted])].sort(),
+    others: state.changes.filter((path) => !isOwn(path)).sort(),
+  };
 }

@@ -1,23 +1,22 @@
 import { atMost, count, oneLine } from "../../core/base/text.ts";
-import { waitingDecisions } from "../../core/record/decisions.ts";
-import { maskText } from "../../core/secrets/mask.ts";
-import { toItems } from "../../core/session/item.ts";
-import { skipMark } from "../../core/session/item-text.ts";
-import type { Plan } from "../../core/wrap/plan.ts";
+import { waitingDecisions } from "../../core/record/questions/decisions.ts";
+import { toItems } from "../../core/record/session/item.ts";
+import { skipMark } from "../../core/record/session/item-text.ts";
+import { maskText } from "../../core/text/secrets/mask.ts";
+import type { WrapPlan } from "../../core/wrap/plan.ts";
 import { describeAction, describeClaim, renderPlan, spellControls } from "../../core/wrap/plan-text.ts";
 import { describeTicks } from "../export/describe-export.ts";
-import { writtenLines } from "../ledger/written-lines.ts";
+import { writtenLines } from "../ledger/write/written-lines.ts";
 import type { Exported } from "./export-wrapped.ts";
 import type { WrapOutcome } from "./run-wrap.ts";
-import type { Uncommitted } from "./uncommitted.ts";
-import type { Wrapped } from "./wrap-session.ts";
+import type { Uncommitted, Wrapped } from "./wrap-session.ts";
 
 const MAX_OTHER_FILES = 20;
 
 /** Masked as a whole, because a secret can span the lines of a diff. */
 const asOneText = (lines: string[]): string => maskText(lines.join("\n"));
 
-export const planText = (plan: Plan): string => asOneText(renderPlan(plan));
+export const planText = (plan: WrapPlan): string => asOneText(renderPlan(plan));
 
 /** What every front end says of a wrap: the plan, or else what was done. */
 export const wrapText = ({ applied, data }: WrapOutcome): string =>

@@ -1,11 +1,17 @@
-import { giveBrief } from "../../app/brief/give-brief.ts";
-import { renewShortlists } from "../../app/brief/renew-shortlists.ts";
-import type { Command } from "../command.ts";
+import { defineCommand, reader } from "../command.ts";
+import { nonEmpty } from "../flags.ts";
 
-export const run: Command = async ({ ledger, flags: { cwd, background } }) => {
-  if (background) {
-    return renewShortlists(ledger, {}).then(() => ({ data: null, findings: [], notices: [], lines: [] }));
-  }
-  const outcome = await giveBrief(ledger, { cwd });
-  return { ...outcome, lines: outcome.data.text ? [outcome.data.text] : [] };
-};
+export const briefCommand = defineCommand({
+  define: () =>
+    reader("brief", "Print what an agent is told when it starts in this repository.", [
+      "",
+      "--cwd ~/src/app",
+    ]).option("--cwd <dir>", "another folder than this one", nonEmpty),
+  // The brief itself tells of a broken loop.
+  omitsNotices: ["broken-loop"],
+  async run({ ledger, flags: { cwd } }) {
+    const { giveBrief } = await import("../../app/questions/brief/give-brief.ts");
+    const outcome = await giveBrief(ledger, { cwd });
+    return { ...outcome, lines: outcome.data.text ? [outcome.data.text] : [] };
+  },
+});

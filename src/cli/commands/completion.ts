@@ -1,12 +1,11 @@
-import type { Command as Definition } from "commander";
+import { type CommandUnknownOpts, Option } from "commander";
 import { locateLedger } from "../../app/ledger/location.ts";
 import { LedgerError } from "../../core/base/errors.ts";
-import { idInName } from "../../core/ledger/layout.ts";
+import { idInName } from "../../core/record/format/layout.ts";
 import { STATUS_NAMES } from "../../core/record/status.ts";
-import { listLedgerFiles } from "../../io/files/record-files.ts";
-import type { Host } from "../../io/system/host.ts";
-import type { Command } from "../command.ts";
-import { buildProgram } from "../program.ts";
+import type { Host } from "../../io/base/host.ts";
+import { listLedgerFiles } from "../../io/base/record-files.ts";
+import { defineCommand, listedCommands, reader } from "../command.ts";
 
 // Each script only asks this command, so none goes out of date. With no answer the shell offers files.
 const SCRIPTS = new Map([
@@ -39,26 +38,40 @@ complete -c sessledger -f -n 'count (__sessledger) >/dev/null' -a '(__sessledger
   ],
 ]);
 
-export const run: Command = async ({ ledger, args, flags }) => {
-  const lines = flags.after ? candidates(ledger.host, args) : [SCRIPTS.get(args[0] ?? "") ?? []].flat();
-  if (flags.after || lines.length > 0) return { data: lines, findings: [], notices: [], lines };
-  throw new LedgerError("usage", "Name the shell to complete for.", {
-    hint: `Write one of ${[...SCRIPTS.keys()].join(", ")}.`,
-  });
-};
+export const completionCommand = defineCommand({
+  define: () =>
+    reader("completion", "Print a script that completes commands, flags and session ids.", [
+      "bash >> ~/.bashrc",
+      "zsh >> ~/.zshrc",
+      "fish > ~/.config/fish/completions/sessledger.fish",
+    ])
+      .argument("[shell...]", "bash, zsh or fish")
+      .addOption(new Option("--after").hideHelp()),
+  // It runs at each press of Tab.
+  omitsNotices: ["broken-loop", "config"],
+  async run({ ledger, args: [args], flags, program }) {
+    const lines = flags.after
+      ? candidates(ledger.host, program, args)
+      : [SCRIPTS.get(args[0] ?? "") ?? []].flat();
+    if (flags.after || lines.length > 0) return { data: lines, findings: [], notices: [], lines };
+    throw new LedgerError("usage", "Name the shell to complete for.", {
+      hint: `Write one of ${[...SCRIPTS.keys()].join(", ")}.`,
+    });
+  },
+});
 
-/** What the last of the words could become. */
-function candidates(host: Host, words: string[]): string[] {
-  const program = buildProgram(() => {});
+/** What the last of the typed words could become. */
+function candidates(host: Host, program: CommandUnknownOpts, words: string[]): string[] {
+  const commands = listedCommands(program);
   const typed = words.at(-1) ?? "";
-  const optionOf = (command: Definition | undefined, flag: string | undefined) =>
+  const optionOf = (command: CommandUnknownOpts | undefined, flag: string | undefined) =>
     [...(command?.options ?? []), ...program.options].find(({ long }) => long === flag);
-  let command: Definition | undefined;
+  let command: CommandUnknownOpts | undefined;
   let given = 0;
   words.slice(0, -1).forEach((word, at) => {
     if (word.startsWith("-") || optionOf(command, words[at - 1])?.required) return;
     if (command) given++;
-    command ??= program.commands.find((one) => one.name() === word);
+    command ??= commands.find((one) => one.name() === word);
   });
   const sessions = (): string[] => {
     const root = locateLedger(
@@ -80,7 +93,7 @@ function candidates(host: Host, words: string[]): string[] {
         .flatMap(({ long, hidden }) => (hidden ? [] : (long ?? [])))
         .concat("--help");
     }
-    if (!command) return program.commands.map((one) => one.name());
+    if (!command) return commands.map((one) => one.name());
     const { registeredArguments } = command;
     const argument = registeredArguments[given] ?? registeredArguments.find(({ variadic }) => variadic);
     return (

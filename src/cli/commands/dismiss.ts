@@ -1,8 +1,8 @@
-import { type Approves, type Dismissed, dismissSessions } from "../../app/triage/dismiss-sessions.ts";
+import type { Approves, Dismissed } from "../../app/reading/dismiss-sessions.ts";
 import { count, oneLine } from "../../core/base/text.ts";
-import { renderTable } from "../../core/query/table.ts";
-import type { Command } from "../command.ts";
-import { filtersOf } from "../filter-flags.ts";
+import { renderTable } from "../../core/reading/query/table.ts";
+import { defineCommand, writer } from "../command.ts";
+import { filtersOf, nonEmpty, SESSION, withFilters } from "../flags.ts";
 
 const COLUMNS = [
   { heading: "SESSION" },
@@ -12,29 +12,45 @@ const COLUMNS = [
   { heading: "TITLE" },
 ];
 
-export const run: Command = async ({ ledger, args: sessions, flags, emit }) => {
-  const { by, notes, pr, yes, dryRun, json } = flags;
-  const { interactive, columns: width } = ledger.host;
-  let shown: Dismissed | undefined;
-  const askPerson: Approves = async (plan) => {
-    shown = plan;
-    await emit({ ...plan, notices: [], lines: [...tableOf(plan, width), ...keptLines(plan, width)] });
-    const { confirm } = await import("@clack/prompts");
-    return (await confirm({ message: `Dismiss ${whatOf(plan)}?`, initialValue: false })) === true;
-  };
-  const request = { ...filtersOf(flags), sessions, by, notes, pullRequest: pr, yes, dryRun };
-  const outcome = await dismissSessions(ledger, request, interactive && !json ? askPerson : undefined);
-  const { applied, sessions: dismissed, pull_request } = outcome.data;
-  const verb = !applied ? "Would dismiss" : pull_request ? "Proposed dismissing" : "Dismissed";
-  const lines = [
-    ...(shown ? [] : tableOf(outcome, width)),
-    // Those that the plan kept come first, and have been told.
-    ...keptLines(outcome, width).slice(shown?.data.kept.length),
-    ...(dismissed.length > 0 && (applied || !shown) ? [`${verb} ${whatOf(outcome)}.`] : []),
-    ...dismissed.flatMap(({ review }) => (review ? `  ${review.url ?? review.branch}` : [])),
-  ];
-  return { ...outcome, lines };
-};
+export const dismissCommand = defineCommand({
+  define: () =>
+    withFilters(
+      writer(
+        "dismiss",
+        "Close unreviewed and interrupted sessions unread, but never one that is ONGOING or waits. It shows the plan first.",
+        ["--until 7d", "--here --yes", "3f2a9c1e"],
+      ).argument("[sessions...]", `${SESSION}; by default all that the filters find`),
+    )
+      .option("--yes", "do not ask")
+      .option("--by <who>", "who closes them; by default git's user name", nonEmpty)
+      .option("--notes <text>", "why they are closed", nonEmpty)
+      .option("--pr", "put each closing in a pull request")
+      .option("--no-pr", "close at once, whatever the policy says"),
+  async run({ ledger, args: [sessions], flags, json, emit }) {
+    const { dismissSessions } = await import("../../app/reading/dismiss-sessions.ts");
+    const { by, notes, pr, yes, dryRun } = flags;
+    const { interactive, columns: width } = ledger.host;
+    let shown: Dismissed | undefined;
+    const askPerson: Approves = async (plan) => {
+      shown = plan;
+      await emit({ ...plan, notices: [], lines: [...tableOf(plan, width), ...keptLines(plan, width)] });
+      const { confirm } = await import("@clack/prompts");
+      return (await confirm({ message: `Dismiss ${whatOf(plan)}?`, initialValue: false })) === true;
+    };
+    const request = { ...filtersOf(flags), sessions, by, notes, pullRequest: pr, yes, dryRun };
+    const outcome = await dismissSessions(ledger, request, interactive && !json ? askPerson : undefined);
+    const { applied, sessions: dismissed, pull_request } = outcome.data;
+    const verb = !applied ? "Would dismiss" : pull_request ? "Proposed dismissing" : "Dismissed";
+    const lines = [
+      ...(shown ? [] : tableOf(outcome, width)),
+      // Those that the plan kept come first, and have been told.
+      ...keptLines(outcome, width).slice(shown?.data.kept.length),
+      ...(dismissed.length > 0 && (applied || !shown) ? [`${verb} ${whatOf(outcome)}.`] : []),
+      ...dismissed.flatMap(({ review }) => (review ? `  ${review.url ?? review.branch}` : [])),
+    ];
+    return { ...outcome, lines };
+  },
+});
 
 function whatOf({ data: { sessions, pull_request } }: Dismissed): string {
   return `${count(sessions.length, "session")}${pull_request ? ", each in a pull request" : ""}`;

@@ -1,14 +1,30 @@
-import { reportPeriod } from "../../app/report/report-period.ts";
-import { reportMarkdown, reportText } from "../../core/report/render.ts";
-import type { Command } from "../command.ts";
-import { filtersOf } from "../filter-flags.ts";
+import { defineCommand, reader } from "../command.ts";
+import { filtersOf, positive, withFilters } from "../flags.ts";
 
-export const run: Command = async ({ ledger, flags }) => {
-  const { json, markdown } = flags;
-  const limit = flags.limit ?? (json && !markdown ? "all" : undefined);
-  const { shortId, ...outcome } = await reportPeriod(ledger, { ...filtersOf(flags), limit });
-  const { data: report } = outcome;
-  if (!markdown) return { ...outcome, lines: json ? [] : reportText(report, shortId, ledger.host.columns) };
-  const lines = reportMarkdown(report, shortId);
-  return { ...outcome, lines, text: `${lines.join("\n")}\n` };
-};
+export const reportCommand = defineCommand({
+  define: () =>
+    withFilters(
+      reader(
+        "report",
+        "Tell a period by repository: what waits, and what was done, shipped, decided and left. By default the last 7 days.",
+        ["", "--here --since 30d", "--until 2026-01-31 --markdown"],
+      ),
+    )
+      .option("--markdown", "print it as Markdown")
+      .option(
+        "--limit <n>",
+        "lines of each part; by default a screen a repository, and in JSON all",
+        positive,
+      ),
+  async run({ ledger, flags, json }) {
+    const { reportPeriod } = await import("../../app/reading/report-period.ts");
+    const { reportMarkdown, reportText } = await import("../../core/reading/report/render.ts");
+    const { markdown } = flags;
+    const limit = flags.limit ?? (json && !markdown ? "all" : undefined);
+    const { shortId, ...outcome } = await reportPeriod(ledger, { ...filtersOf(flags), limit });
+    const { data: report } = outcome;
+    if (!markdown) return { ...outcome, lines: json ? [] : reportText(report, shortId, ledger.host.columns) };
+    const lines = reportMarkdown(report, shortId);
+    return { ...outcome, lines, text: `${lines.join("\n")}\n` };
+  },
+});

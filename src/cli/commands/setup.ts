@@ -1,36 +1,67 @@
-import type { Check } from "../../app/doctor/check.ts";
-import { runSetup, type SetupQuestions, type SetupReport } from "../../app/install/run-setup.ts";
-import { count } from "../../core/base/text.ts";
-import { checkLines } from "../check-lines.ts";
-import type { Command } from "../command.ts";
+import { Option } from "commander";
+import type { Check } from "../../app/setup/doctor/check.ts";
+import type { SetupQuestions, SetupReport } from "../../app/setup/run-setup.ts";
+import { count, oneLine } from "../../core/base/text.ts";
+import { defineCommand, reader, writer } from "../command.ts";
+import { nonEmpty } from "../flags.ts";
 
 const changeLines = (changes: SetupReport["changes"]): string[] =>
   changes.flatMap(({ path, lines }) => [path, ...lines.map((line) => `  ${line}`)]);
 
-export const run: Command = async ({ ledger, flags }) => {
-  const { remote, undo, wake, timer, restoreAtLogin, exclude, yes, dryRun, json } = flags;
-  const person = ledger.host.interactive && !yes && !dryRun && !json ? await atTerminal() : undefined;
-  const request = { remote, import: flags.import, undo, wake, timer, restoreAtLogin, exclude, yes, dryRun };
-  const { afterwards, ...outcome } = await runSetup(ledger, request, person);
-  const { applied, changes, problems, init, checks } = outcome.data;
-  const done = undo
-    ? "The hooks, the timer and the skill are removed."
-    : "Set up. Sessions that start from now on are recorded.";
-  const changed =
-    changes.length === 0
-      ? ["Nothing to change."]
-      : [...(person ? [] : changeLines(changes)), ...(applied ? [done, ...afterwards] : [])];
-  // A ledger that came from the remote has been through these steps on another machine.
-  const steps = init && init.received === 0 ? init.steps : [];
-  const lines = [
-    ...changed,
-    ...(dryRun && flags.import ? ["Past sessions would be imported."] : importLines(outcome.data)),
-    ...problems.map((problem) => `Broken: ${problem}`),
-    ...(steps.length > 0 ? ["", "Left to you:", ...steps.map((step, index) => `${index + 1}. ${step}`)] : []),
-    ...(checks ? ["", ...doctorLines(checks)] : []),
-  ];
-  return { ...outcome, lines };
-};
+export const setupCommand = defineCommand({
+  define: () =>
+    reader("setup", "Install the hooks, the timer and the agent skill, then run doctor. Safe to repeat.", [
+      "",
+      "--remote git@github.com:acme/ledger.git",
+      "--yes --import --exclude '~/clients'",
+      "--undo --yes",
+    ])
+      .option("--remote <url>", "first create the ledger there, or clone it", nonEmpty)
+      .option("--import", "also import this machine's past sessions")
+      .option("--no-import", "do not offer to")
+      .option("--dry-run", "show the change and what is broken, and write nothing")
+      .option("-y, --yes", "make the change without asking")
+      .option("--exclude <glob...>", "folders whose sessions are never recorded unasked")
+      .addOption(
+        new Option("--timer <kind>", "by default the one that this machine has").choices([
+          "systemd",
+          "launchd",
+          "cron",
+          "none",
+        ]),
+      )
+      .option("--restore-at-login", "also run restore at login, or with cron at boot")
+      .option("--no-restore-at-login", "no longer do so")
+      .option("--wake", "let an answer wake the idle agent that asked, which is the default")
+      .option("--no-wake", "give answers only with the next prompt")
+      .option("--undo", "remove all that setup installed"),
+  // It ends with the checks of `doctor`.
+  omitsNotices: ["broken-loop"],
+  async run({ ledger, flags, json }) {
+    const { runSetup } = await import("../../app/setup/run-setup.ts");
+    const { undo, yes, dryRun } = flags;
+    const person = ledger.host.interactive && !yes && !dryRun && !json ? await atTerminal() : undefined;
+    const { afterwards, ...outcome } = await runSetup(ledger, flags, person);
+    const { applied, changes, problems, init, checks } = outcome.data;
+    const done = undo
+      ? "The hooks, the timer and the skill are removed."
+      : "Set up. Sessions that start from now on are recorded.";
+    const changed =
+      changes.length === 0
+        ? ["Nothing to change."]
+        : [...(person ? [] : changeLines(changes)), ...(applied ? [done, ...afterwards] : [])];
+    // A ledger that came from the remote has been through these steps on another machine.
+    const steps = init && init.received === 0 ? init.steps : [];
+    const lines = [
+      ...changed,
+      ...(dryRun && flags.import ? ["Past sessions would be imported."] : importLines(outcome.data)),
+      ...problems.map((problem) => `Broken: ${problem}`),
+      ...stepLines(steps),
+      ...(checks ? ["", ...doctorLines(checks)] : []),
+    ];
+    return { ...outcome, lines };
+  },
+});
 
 function importLines({ init, imported }: SetupReport): string[] {
   if (!imported) return init ? ["To add past sessions, run `sessledger import transcripts`."] : [];
@@ -72,3 +103,76 @@ async function atTerminal(): Promise<SetupQuestions> {
     },
   };
 }
+
+export const doctorCommand = defineCommand({
+  define: () =>
+    reader(
+      "doctor",
+      "Check each link from the hooks to your phone, and give the remedy for each that is broken.",
+      ["", "--json"],
+    ),
+  // Its own checks report both.
+  omitsNotices: ["broken-loop", "config"],
+  async run({ ledger }) {
+    const { runDoctor } = await import("../../app/setup/doctor/run-doctor.ts");
+    const outcome = await runDoctor(ledger, {});
+    const lines = checkLines(outcome.data.checks);
+    return { ...outcome, lines: outcome.error ? lines : [...lines, "No link is broken."] };
+  },
+});
+
+/** A line for each check, with its remedy below it. */
+function checkLines(checks: Check[]): string[] {
+  const nameOf = ({ link, harness }: Check): string => (harness ? `${link} (${harness})` : link);
+  const wordOf = ({ state }: Check): string => (state === "broken" ? "BROKEN" : state);
+  const [stateWidth = 0, nameWidth = 0] = [wordOf, nameOf].map((of) =>
+    Math.max(...checks.map((check) => of(check).length)),
+  );
+  return checks.flatMap((check) => {
+    const head = `${wordOf(check).padEnd(stateWidth)}  ${nameOf(check).padEnd(nameWidth)}  `;
+    const remedy = check.remedy ? [`${" ".repeat(head.length)}→ ${oneLine(check.remedy)}`] : [];
+    return [head + oneLine(check.detail), ...remedy];
+  });
+}
+
+export const initCommand = defineCommand({
+  define: () =>
+    writer("init", "Create, adopt, clone or upgrade a ledger. Safe to repeat.", [
+      "",
+      "--remote git@github.com:acme/ledger.git --backlinks 'acme/*'",
+    ])
+      .option("--remote <url>", "the git remote to clone from, join and push to")
+      .addOption(new Option("--layout <layout>", "where new records go").choices(["flat", "sharded"]))
+      .option("--backlinks <glob...>", "the repositories that may get back-links")
+      .option("--owner <login...>", "who is assigned to questions and told of overdue sessions")
+      .addOption(
+        new Option("--recap <kind>", "whether records quote their conversation").choices(["words", "facts"]),
+      )
+      .option("--action <owner/repo@ref>", "use a published Action in place of a copy in the ledger"),
+  async run({ ledger, flags: { owner: owners, ...flags } }) {
+    const { initLedger } = await import("../../app/setup/init/init-ledger.ts");
+    const outcome = await initLedger(ledger, { ...flags, owners });
+    const { created, received, written, adopted, left_out, backup, steps } = outcome.data;
+    const state = flags.dryRun
+      ? "Would set up"
+      : created
+        ? "Set up"
+        : written.length > 0 || flags.remote
+          ? "Updated"
+          : "Nothing to change in";
+    const lines = [
+      `${state} the ledger at ${ledger.root}`,
+      received > 0 && `  received ${count(received, "commit")} from the remote`,
+      ...written.map((path) => `  ${path}`),
+      adopted.length > 0 && `  adopted ${count(adopted.length, "record")}`,
+      left_out.length > 0 &&
+        `  left ${count(left_out.length, "file")} uncommitted, listed above; \`sessledger check --fix\` mends what it can`,
+      backup !== null && `  the originals are kept in ${backup}`,
+      ...stepLines(steps),
+    ].filter((line) => line !== false);
+    return { ...outcome, lines };
+  },
+});
+
+const stepLines = (steps: string[]): string[] =>
+  steps.length > 0 ? ["", "Left to you:", ...steps.map((step, index) => `${index + 1}. ${step}`)] : [];

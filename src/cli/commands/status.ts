@@ -1,19 +1,26 @@
-import { type MachineStatus, machineStatus, type PaneStatus } from "../../app/status/machine-status.ts";
+import type { MachineStatus, PaneStatus } from "../../app/live/machine-status.ts";
 import { atMost, count, oneLine, shorten } from "../../core/base/text.ts";
-import type { Command } from "../command.ts";
+import { defineCommand, reader } from "../command.ts";
 
-export const run: Command = async ({ ledger, args: names, flags: { screen, reply } }) => {
-  const outcome = await machineStatus(ledger, { names, screen, reply });
-  const { panes } = outcome.data;
-  const width = panes.reduce((widest, { pane }) => Math.max(widest, pane.length), 0);
-  const lines = [
-    ...(panes.length === 0
-      ? ["No tmux panes."]
-      : panes.flatMap((pane) => paneLines(pane, width, ledger.host.now()))),
-    ...(names.length === 0 ? machineLines(outcome.data) : []),
-  ];
-  return { ...outcome, lines };
-};
+export const statusCommand = defineCommand({
+  define: () =>
+    reader("status", "Show this machine's panes, seats, unwrapped sessions and unpushed commits.", [
+      "",
+      "build docs --screen --reply",
+    ])
+      .argument("[name...]", "tmux names to verify")
+      .option("--screen", "show each pane's last 100 lines")
+      .option("--reply", "show each agent's last reply"),
+  async run({ ledger, args: [names], flags: { screen, reply } }) {
+    const { machineStatus } = await import("../../app/live/machine-status.ts");
+    const outcome = await machineStatus(ledger, { names, screen, reply });
+    const { panes } = outcome.data;
+    const width = panes.reduce((widest, { pane }) => Math.max(widest, pane.length), 0);
+    const rows = panes.flatMap((pane) => paneLines(pane, width, ledger.host.now()));
+    const below = names.length === 0 ? machineLines(outcome.data) : [];
+    return { ...outcome, lines: [...(rows.length > 0 ? rows : ["No tmux panes."]), ...below] };
+  },
+});
 
 /** Such as 45s, 12m, 3h or 2d. */
 function lasted(since: string, now: number): string {
@@ -42,6 +49,8 @@ function paneLines(status: PaneStatus, width: number, now: number): string[] {
   ];
 }
 
+const indented = (ids: string[]): string[] => ids.map((id) => `  ${id}`);
+
 function machineLines({ unwrapped, seats, in_review, unpushed }: MachineStatus): string[] {
   const ended = unwrapped.map(
     ({ session_id, harness, tmux, last_seen }) =>
@@ -54,13 +63,9 @@ function machineLines({ unwrapped, seats, in_review, unpushed }: MachineStatus):
     ...seats.flatMap(({ seat, pid, sessions }) => [
       "",
       `The seat ${seat} ${pid ? `(process ${pid}) watches` : "is free, and last watched"} ${count(sessions.length, "session")}.`,
-      ...atMost(
-        20,
-        sessions.map((id) => `  ${id}`),
-        "  ",
-      ),
+      ...atMost(20, indented(sessions), "  "),
     ]),
-    ...(in_review.length > 0 ? ["", "Closings in review:", ...in_review.map((id) => `  ${id}`)] : []),
+    ...(in_review.length > 0 ? ["", "Closings in review:", ...indented(in_review)] : []),
     "",
     `${count(unpushed.commits, "unpushed commit")}${unpushed.since ? `, since ${unpushed.since}` : ""}. ${unpushed.problem ?? ""}`.trim(),
   ];

@@ -87,5 +87,5 @@ export function earlier(a: Json | undefined, b: Json | undefined): Json | undefi
   return (timeOf(b) ?? Infinity) < (timeOf(a) ?? Infinity) ? b : a;
 }
 
-/** As a person reads a time, and as the forge's filters take one. */
+/** An ISO time without milliseconds, for people and for the forge's filters. */
 export const wholeSeconds = (time: number): string => utc(time).replace(/\.\d+Z$/, "Z");

@@ -3,7 +3,7 @@ export function digest(text: string): string {
   return hashOf(text).toString(36);
 }
 
-/** The same as a number. */
+/** `digest` as a number. */
 export function hashOf(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);

@@ -17,7 +17,7 @@ export const EXIT_STATUS = {
   bug: 70,
 } as const;
 
-export type ErrorCode = keyof typeof EXIT_STATUS;
+type ErrorCode = keyof typeof EXIT_STATUS;
 
 interface Details {
   hint?: string;

@@ -1,4 +1,4 @@
-import type { Place } from "./json/positions.ts";
+import type { TextPosition } from "./json/positions.ts";
 
 export const RULES = {
   "invalid-json": "error",
@@ -25,7 +25,7 @@ export const RULES = {
 export type Rule = keyof typeof RULES;
 
 /** What a rule reports, before it is tied to a file. */
-export interface Problem extends Place {
+export interface Problem extends TextPosition {
   rule: Rule;
   message: string;
   hint: string;

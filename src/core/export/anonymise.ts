@@ -1,4 +1,4 @@
-import { UNSPACED } from "../query/words.ts";
+import { UNSPACED } from "../ledger/catalogue/words.ts";
 
 const WORD = String.raw`[\p{L}\p{N}]`;
 const USER = String.raw`[\p{L}\p{N}\p{M}_$@-]+(?:\.[\p{L}\p{N}\p{M}_-]+)*`;

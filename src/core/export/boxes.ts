@@ -1,14 +1,24 @@
 import { groupBy } from "../base/group.ts";
 import { oneLine } from "../base/text.ts";
 import { idKey } from "../record/id.ts";
-import { itemName } from "../session/item-text.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import { itemName } from "../record/session/item-text.ts";
+import type { Session } from "../record/session/session.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
 import { linesOf } from "./lines.ts";
 import type { Page } from "./pages.ts";
-import type { Selection } from "./selection.ts";
-import { findStamp, printOf, printsIn } from "./stamp.ts";
-import { type Match, type SessionTask, taskMatcher } from "./task-matcher.ts";
-import { finishedFact, sessionMark, sessionMarkOf, spentTickFact, taskStates } from "./tasks.ts";
+import type { Records, Selection } from "./selection.ts";
+import { findStamp, lineHash, lineHashesIn } from "./stamp.ts";
+import {
+  finishedFact,
+  sessionMark,
+  sessionMarkOf,
+  spentTickFact,
+  type Task,
+  taskIdsIn,
+  taskStates,
+  tasksOf,
+  taskWords,
+} from "./tasks.ts";
 import type { VaultPages } from "./vault-pages.ts";
 
 // A step's box stands in its session's note, and in the handoff note, its archive, or a note of the user's that the
@@ -26,7 +36,7 @@ interface Box extends Match {
   isTicked: boolean;
 }
 
-export interface Boxes {
+interface Boxes {
   /** The ticks that the records lack, and a notice for each that could mean two steps. */
   newTicks(): { ticks: SessionTask[]; notices: string[] };
   /** The ids of the sessions that have a box which an export would change. */
@@ -52,7 +62,7 @@ export function boxesIn(
     ...[...notes.values()].map(textOf),
   ]);
 
-  /** Nearly every box agrees with its step, and the cache says so without the record being read. */
+  /** Answered from the cache, so that no record is parsed for the many boxes that agree with their step. */
   const mayDiffer = (summary: SessionSummary, id: string, isTicked: boolean): boolean => {
     const { open, done, hasNamesakes } = taskStates(records, summary);
     return hasNamesakes || (isTicked ? open : done).includes(id);
@@ -70,7 +80,7 @@ export function boxesIn(
       }),
     );
   const remembers = ({ session: { id } }: SessionTask, fact: string): boolean =>
-    printsIn(findStamp(notes.get(idKey(id))?.text ?? "", { kind: "note", id })).includes(printOf(fact));
+    lineHashesIn(findStamp(notes.get(idKey(id))?.text ?? "", { kind: "note", id })).includes(lineHash(fact));
   const wasReopened = (one: SessionTask): boolean =>
     !one.task.step.done && remembers(one, finishedFact(one.task.id));
   const needsTick = ({ task, rivals }: Match, isTicked: boolean): boolean =>
@@ -114,4 +124,62 @@ export function boxesIn(
 function unclear({ page, offset }: Box, { session, task }: SessionTask): string {
   const line = linesOf(page.text?.slice(0, offset) ?? "").length + 1;
   return `${page.path}:${line}: this tick may not mean the step "${oneLine(itemName(task.step))}", so it was not taken. If it does, run \`sessledger done ${session.id} ${task.number}\`. If not, delete the ^sl- id from the line.`;
+}
+
+/** The Tasks plug-in writes the day of a tick before the block id. */
+const AFTER_WORDS = /\s+(?:✅ \d{4}-\d\d-\d\d\s+)?\^sl-[^]*/;
+
+export interface SessionTask {
+  session: Session;
+  task: Task;
+}
+
+/** The step that a line stands for. With `rivals`, it may as well stand for one of those. */
+type Match = SessionTask & { rivals?: SessionTask[] };
+
+/** `words` is the line after its box. `sessions` are those that have the id's mark: nearly always one. */
+type Matcher = (id: string, words: string, sessions: SessionSummary[]) => Match | undefined;
+
+/**
+ * An id names a step by its title and its place among steps of that title. Where a title repeats, that place can
+ * change, and a line that was copied may have become another task. In both cases the line's words must agree too.
+ * Each of `texts` should hold an id only once.
+ */
+function taskMatcher(records: Records, texts: string[]): Matcher {
+  let census: { present: Set<string>; copied: Set<string> } | undefined;
+  const isDoubtful = ({ id, hasNamesake, namesakeId }: Task): boolean => {
+    census ??= countIds(texts);
+    return hasNamesake || census.present.has(namesakeId) || census.copied.has(id);
+  };
+  return (id, words, sessions) => {
+    const steps = sessions
+      .flatMap((summary) => records.read(summary) ?? [])
+      .flatMap((session) => tasksOf(session).map((task) => ({ session, task })));
+    const [named, ...sameId] = steps.filter(({ task }) => task.id === id);
+    if (!named) return undefined;
+    // The id is a short hash, which two sessions or two titles can share.
+    if (sameId.length > 0) return { ...named, rivals: sameId };
+    if (!isDoubtful(named.task)) return named;
+    const namesakes = steps.filter(({ task }) => task.namesakeId === named.task.namesakeId);
+    const fitting = namesakes.filter(({ task }) => hasWordsOf(words, task));
+    const areAlike = new Set(fitting.map(({ task }) => plain(taskWords(task, "whole")))).size === 1;
+    if (areAlike && fitting.includes(named)) return named;
+    return fitting.length === 1 ? fitting[0] : { ...named, rivals: namesakes };
+  };
+}
+
+function countIds(texts: string[]): { present: Set<string>; copied: Set<string> } {
+  const idsByText = texts.map(taskIdsIn);
+  const repeats = (ids: string[]): string[] =>
+    [...groupBy(ids, (id) => id).values()].flatMap((same) => same.slice(1));
+  return { present: new Set(idsByText.flat()), copied: new Set(idsByText.flatMap(repeats)) };
+}
+
+const plain = (words: string): string => oneLine(words.replace(" (skipped)", ""));
+
+function hasWordsOf(words: string, task: Task): boolean {
+  // The line may be older than the step's namesake.
+  const beforeNamesake = taskWords({ ...task, hasNamesake: false }, "short");
+  const spellings = [taskWords(task, "whole"), taskWords(task, "short"), beforeNamesake];
+  return spellings.map(plain).includes(plain(words.replace(AFTER_WORDS, "")));
 }

@@ -1,8 +1,8 @@
 import { entriesOf, type JsonObject, mapStrings } from "../base/json/value.ts";
-import { property } from "./escape.ts";
+import { property } from "../text/note-markdown.ts";
 import { renderFrontMatter } from "./front-matter.ts";
 
-/** A page as the record gives it, before it meets what the user made of the last one. */
+/** A page as rendered from the record, before it is merged with the user's edits to the existing file. */
 export interface Draft {
   front?: JsonObject;
   lines: string[];

@@ -1,10 +1,10 @@
 import { atMost, oneLine, shorten } from "../base/text.ts";
-import type { DetailKey, Item } from "../session/item.ts";
-import { itemLine, itemName, skipMark } from "../session/item-text.ts";
-import { FROM_CONVERSATION, passageLine } from "../session/retelling.ts";
-import type { Session } from "../session/session.ts";
+import type { DetailKey, Item } from "../record/session/item.ts";
+import { itemLine, itemName, skipMark } from "../record/session/item-text.ts";
+import { FROM_CONVERSATION, passageLine } from "../record/session/retelling.ts";
+import type { Session } from "../record/session/session.ts";
+import { inline } from "../text/note-markdown.ts";
 import { type Draft, properties, renderDraft } from "./draft.ts";
-import { inline } from "./escape.ts";
 import { titleLabel } from "./names.ts";
 import { fact, questionItems, resumeFact, section } from "./sections.ts";
 

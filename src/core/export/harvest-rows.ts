@@ -1,5 +1,5 @@
 import { parseObject } from "../base/json/value.ts";
-import type { Session } from "../session/session.ts";
+import type { Session } from "../record/session/session.ts";
 
 const KEYS = [
   "session_id",

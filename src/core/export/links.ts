@@ -1,12 +1,13 @@
+import { groupBy } from "../base/group.ts";
 import { baseName, nameKey, withoutExtension } from "./names.ts";
 
 const LINK = /\[\[([^[\]|#\n]+)(?:[|#][^[\]\n]*)?\]\]|\]\(<?([^()#<>\n]+\.md)/g;
 
 /** Makes wiki links as Obsidian does: by name, or by path where two notes share the name. */
 export function linker(paths: string[]): (path: string) => string {
-  const counts = new Map<string, number>();
-  for (const key of [...new Set(paths)].map(linkKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return (path) => `[[${(counts.get(linkKey(path)) ?? 0) > 1 ? withoutExtension(path) : baseName(path)}]]`;
+  const byKey = groupBy(new Set(paths), linkKey);
+  return (path) =>
+    `[[${(byKey.get(linkKey(path))?.length ?? 0) > 1 ? withoutExtension(path) : baseName(path)}]]`;
 }
 
 export function linkKey(path: string): string {
@@ -27,4 +28,23 @@ function decoded(url: string): string {
   } catch {
     return url;
   }
+}
+
+// Record text is escaped as a whole. A vault's notes then get back the links that its writer meant.
+
+/** Not after another sign, as in an embed, `list[[1]]` or `app/[[slug]]`, nor before what would make it a web link. */
+const ESCAPED_LINK = /(?<=(?:^|\s)[("'“‘]{0,3})\\\[\\\[([^\\[\]`^<>]+)\]\](?![(\]])/;
+/** Code, whether its backticks were escaped or not, and any other escape. */
+const PASSED_OVER = /\\`.*?\\`|\\.|(?<ticks>`+).*?\k<ticks>/;
+const PARTS = new RegExp(`${ESCAPED_LINK.source}|${PASSED_OVER.source}`, "g");
+
+/** Not a shell's `[[ -f x ]]`, a nested list of numbers, a path out of the vault, or words that needed escaping. */
+const isNoteName = (name: string): boolean => /\p{L}/u.test(name) && !/^[\s./]|\s$|\.\.|&\w+;/.test(name);
+
+/** Turns `[[Redis]]` back into a link, in a line of escaped record text. */
+export function withWikilinks(line: string): string {
+  if (!line.includes("\\[\\[")) return line;
+  return line.replace(PARTS, (part, name: string | undefined) =>
+    name !== undefined && isNoteName(name) ? `[[${name}]]` : part,
+  );
 }

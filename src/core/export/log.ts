@@ -1,10 +1,9 @@
-import { itemName } from "../session/item-text.ts";
-import type { Session } from "../session/session.ts";
+import { itemName } from "../record/session/item-text.ts";
+import type { Session } from "../record/session/session.ts";
+import { inline } from "../text/note-markdown.ts";
 import { type Draft, properties, renderDraft } from "./draft.ts";
-import { inline } from "./escape.ts";
-import { bullets } from "./items.ts";
 import { titleLabel } from "./names.ts";
-import { decisionLines, furtherSections, harvestLines, overview, section } from "./sections.ts";
+import { bullets, decisionLines, furtherSections, harvestLines, overview, section } from "./sections.ts";
 
 export function draftLog(session: Session): Draft {
   return {

@@ -1,10 +1,10 @@
 import { groupBy } from "../base/group.ts";
 import type { Draft } from "./draft.ts";
 import { ended, isBlank, linesOf } from "./lines.ts";
-import { printOf } from "./stamp.ts";
+import { lineHash } from "./stamp.ts";
 import { taskIdsIn } from "./tasks.ts";
 
-export interface LineMerge {
+interface LineMerge {
   /** The text as the user left it. */
   current: string;
   /** The fingerprints of the lines that the last export wrote. */
@@ -29,17 +29,17 @@ interface Addition {
 /** A three-way merge in which only fingerprints are left of the base. No line of the user's is dropped. */
 export function mergeLines({ current, written, fresh, restore, ending, formerly }: LineMerge): string {
   const lines = linesOf(ended(current, ending));
-  const strike = tally(written);
+  const takeWritten = writtenLineTest(written);
   const places = groupBy(fresh.keys(), (at) => fresh[at]?.trim());
   const roles = lines.map((line): Role => {
     if (isBlank(line)) return "user";
-    const wasWritten = strike(line);
+    const wasWritten = takeWritten(line);
     return places.get(line.trim())?.shift() ?? (wasWritten ? "stale" : "user");
   });
   placeEditedTasks(lines, roles, fresh);
   const kept = new Map(roles.map((role, at) => [role, lines[at]]));
   // A line that was written before and is gone now was deleted or reworded by the user.
-  const wasRemoved = (line: string): boolean => [line, ...(formerly?.get(line) ?? [])].some(strike);
+  const wasRemoved = (line: string): boolean => [line, ...(formerly?.get(line) ?? [])].some(takeWritten);
   const isNew = fresh.map((line, at) => !isBlank(line) && !kept.has(at) && (restore || !wasRemoved(line)));
   if (!isNew.includes(true) && !roles.includes("stale")) return current;
 
@@ -76,18 +76,18 @@ function placeEditedTasks(lines: string[], roles: Role[], fresh: string[]): void
 
 /** The lines that the last export did not write. */
 export function usersLines(current: string, written: string[]): string[] {
-  const strike = tally(written);
-  return linesOf(current).filter((line) => !strike(line));
+  const takeWritten = writtenLineTest(written);
+  return linesOf(current).filter((line) => !takeWritten(line));
 }
 
 /** Gives a function that says whether the last export wrote a line. Each fingerprint is used up by one match. */
-function tally(prints: string[]): (line: string) => boolean {
+function writtenLineTest(hashes: string[]): (line: string) => boolean {
   const counts = new Map<string, number>();
-  for (const print of prints) counts.set(print, (counts.get(print) ?? 0) + 1);
+  for (const hash of hashes) counts.set(hash, (counts.get(hash) ?? 0) + 1);
   return (line) => {
-    const print = printOf(line);
-    const left = counts.get(print) ?? 0;
-    counts.set(print, left - 1);
+    const hash = lineHash(line);
+    const left = counts.get(hash) ?? 0;
+    counts.set(hash, left - 1);
     return left > 0;
   };
 }

@@ -1,6 +1,6 @@
 import { encode } from "../base/json/decode.ts";
 import { oneLine, shorten } from "../base/text.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
 
 const MAX_CHARACTERS = 70;
 /** A file name has 255 bytes, and the prefix, the day and a number need theirs. */

@@ -1,12 +1,11 @@
-import type { Session } from "../session/session.ts";
+import type { Session } from "../record/session/session.ts";
+import { inline } from "../text/note-markdown.ts";
 import { type Draft, properties, renderDraft } from "./draft.ts";
-import { inline } from "./escape.ts";
-import { bullets } from "./items.ts";
+import { withWikilinks } from "./links.ts";
 import { titleLabel } from "./names.ts";
-import { decisionLines, furtherSections, harvestLines, overview, section } from "./sections.ts";
+import { bullets, decisionLines, furtherSections, harvestLines, overview, section } from "./sections.ts";
 import { finishedFact, type Task, taskLine, tasksOf } from "./tasks.ts";
 import { DEFAULT_SETTINGS, hubName, type VaultSettings } from "./vault-settings.ts";
-import { withWikilinks } from "./wikilinks.ts";
 
 export function draftNote(
   session: Session,

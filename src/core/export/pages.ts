@@ -13,14 +13,14 @@ export interface Page {
 }
 
 /** What an export wants of one file. With a `fault`, the file is left as it is. */
-export interface Change {
+export interface PageChange {
   path: string;
   before?: string;
   after?: string;
   fault?: string;
 }
 
-export function changeTo({ path, text, fault }: Page, after: string): Change {
+export function changeTo({ path, text, fault }: Page, after: string): PageChange {
   return { path, before: text, after, fault: after === text ? undefined : fault };
 }
 
@@ -29,10 +29,10 @@ export function shortestFirst(pages: Page[]): Page[] {
   return pages.toSorted((a, b) => a.path.length - b.path.length || compareText(a.path, b.path));
 }
 
-export interface OwnPages {
+interface OwnPages {
   /** By the key of the session's id, which is empty for a page about no one session. */
   of(kind: PageKind): Map<string, Page>;
-  /** Those that no export wrote. */
+  /** The pages that no export wrote. */
   foreign: Page[];
   notices: string[];
 }

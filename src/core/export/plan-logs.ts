@@ -1,16 +1,16 @@
 import { compareText } from "../base/json/value.ts";
 import { idKey } from "../record/id.ts";
-import type { SessionSummary } from "../session/summary.ts";
-import { inline } from "./escape.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
+import { inline } from "../text/note-markdown.ts";
 import { draftHandoff } from "./handoff.ts";
 import { draftLog } from "./log.ts";
 import { baseName, dayLabel, logTopic, nameGiver, titleLabel } from "./names.ts";
-import { type Change, ownPages, type Page } from "./pages.ts";
+import { ownPages, type Page, type PageChange } from "./pages.ts";
 import { chosenSessions, type Selection } from "./selection.ts";
 import { type SessionPage, updatePage, updateSessionPage } from "./update-page.ts";
 
 export interface LogPlan {
-  changes: Change[];
+  changes: PageChange[];
   sessions: { session_id: string; log: string; handoff: string }[];
   index: string;
   notices: string[];
@@ -23,7 +23,7 @@ export function planLogs(selection: Selection, pages: Page[], logsOnly = false):
   const own = ownPages(pages);
   const [logs, handoffs] = [own.of("log"), own.of("handoff")];
   const giveNames = nameGiver(pages.map(({ path }) => path));
-  const changes: Change[] = [];
+  const changes: PageChange[] = [];
   const sessions = chosenSessions(selection, (key) => logs.has(key)).flatMap((session) => {
     const key = idKey(session.id);
     const missing = [

@@ -1,25 +1,24 @@
 import { count } from "../base/text.ts";
-import type { SessionSummary } from "../session/summary.ts";
-import { addTasks } from "./add-tasks.ts";
-import { hasOpenTask, isOversize, takeClosedEntries, withEntries } from "./archive.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
+import { addTasks, hasOpenTask, isOversize, takeClosedEntries, withEntries } from "./dated-entries.ts";
 import { renderFrontMatter } from "./front-matter.ts";
 import { endingOf, linesOf, spaced } from "./lines.ts";
 import { dayLabel } from "./names.ts";
-import { type Change, changeTo } from "./pages.ts";
-import { isIndex, type Linked, withPointers } from "./pointers.ts";
+import { changeTo, type PageChange } from "./pages.ts";
+import { isIndex, type LinkedSession, withPointers } from "./pointers.ts";
 import type { Records } from "./selection.ts";
 import { findStamp, renderStamp } from "./stamp.ts";
 import { taskIdsIn, taskStates, tasksOf } from "./tasks.ts";
 import type { VaultPages } from "./vault-pages.ts";
 import { type HandoffLimits, handoffLimits, type VaultSettings } from "./vault-settings.ts";
 
-export interface TaskInput {
+interface TaskInput {
   vault: VaultPages;
   records: Records;
   /** Every session that has a note, newest first. An index lists them as the hub does, whichever were asked for. */
-  noted: Linked[];
-  /** Those of them whose steps are added to a list. */
-  exported: Linked[];
+  noted: LinkedSession[];
+  /** The sessions that this export selected. Their open steps are added to a handoff note that is a task list. */
+  exported: LinkedSession[];
   /** Gives each box in a text its step's state. */
   withBoxes: (text: string) => string;
   hubLink: string;
@@ -28,9 +27,9 @@ export interface TaskInput {
 }
 
 export interface TaskPlan {
-  handoff: Change;
-  /** To be written first. */
-  archive?: Change;
+  handoff: PageChange;
+  /** Write it before the handoff note, so that a crash between the two loses no entry. */
+  archive?: PageChange;
   archived: number;
   notices: string[];
 }
@@ -61,7 +60,8 @@ export function planTasks(input: TaskInput): TaskPlan {
   });
   const updated = addTasks(withBoxes(unstamped), fresh);
 
-  // The stamp remembers a task that may yet be deleted by hand. The archive remembers its own.
+  // The stamp lists the open tasks that were added, so that one which the user deletes is not added again.
+  // Archived tasks are left out of it, since the archive note has their ids.
   const stamped = (text: string, moved: string[]): string => {
     const gone = new Set(taskIdsIn([archive.text, ...moved].join("\n")));
     const done = new Set(exported.flatMap(({ summary }) => taskStates(records, summary).done));
@@ -70,7 +70,7 @@ export function planTasks(input: TaskInput): TaskPlan {
     return spaced(text, ending) + renderStamp(TASKS, memory.join(",")) + ending;
   };
   const countOpen = (summary: SessionSummary): number => taskStates(records, summary).open.length;
-  const planOf = (text: string, archived = 0, archiveChange?: Change): TaskPlan => {
+  const planOf = (text: string, archived = 0, archiveChange?: PageChange): TaskPlan => {
     const { text: after, leftOut } = asIndex
       ? withPointers(text, noted, countOpen, { limits, now })
       : { text, leftOut: 0 };

@@ -1,16 +1,17 @@
 import { idKey } from "../record/id.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
 import { boxesIn } from "./boxes.ts";
-import { planHub } from "./hub.ts";
-import { linker } from "./links.ts";
-import { dayLabel, nameGiver, noteTopic, titleLabel } from "./names.ts";
+import { renderFrontMatter, wordProperty } from "./front-matter.ts";
+import { linkedFrom, linker, linkKey } from "./links.ts";
+import { usersLines } from "./merge-lines.ts";
+import { baseName, dayLabel, nameGiver, noteTopic, titleLabel } from "./names.ts";
 import { draftNote } from "./note.ts";
-import { type Orphan, unlinkedNotes } from "./orphans.ts";
-import { type Change, changeTo, type Page } from "./pages.ts";
+import { changeTo, type Page, type PageChange } from "./pages.ts";
 import { planTasks, type TaskPlan } from "./plan-tasks.ts";
 import { chosenSessions, type Selection } from "./selection.ts";
+import { findStamp, lineHashesIn } from "./stamp.ts";
 import { taskStates } from "./tasks.ts";
-import { updateSessionPage } from "./update-page.ts";
+import { updatePage, updateSessionPage } from "./update-page.ts";
 import type { VaultPages } from "./vault-pages.ts";
 import type { VaultSettings } from "./vault-settings.ts";
 
@@ -19,8 +20,8 @@ const NEIGHBOURS_EACH_WAY = 10;
 
 export interface VaultPlan {
   sessions: { session_id: string; note: string }[];
-  notes: Change[];
-  hub: Change;
+  notes: PageChange[];
+  hub: PageChange;
   tasks: TaskPlan;
   orphans: Orphan[];
   notices: string[];
@@ -102,4 +103,47 @@ export function planVault(
     ],
     notices: [...vault.notices, ...tasks.notices],
   };
+}
+
+/** Lists each note that the user has not listed in their own words. */
+function planHub(
+  hub: Page,
+  notes: Page[],
+  link: (path: string) => string,
+  settings: VaultSettings,
+): PageChange {
+  const identity = { kind: "hub" };
+  const text = hub.text ?? renderFrontMatter({ tags: [settings.hub_tag] });
+  const byHand = new Set(usersLines(text, lineHashesIn(findStamp(text, identity))).flatMap(linkedFrom));
+  const items = notes.filter(({ path }) => !byHand.has(linkKey(path))).map(({ path }) => `- ${link(path)}`);
+  const change = updatePage({ ...hub, text }, identity, { lines: ["", "## Sessions", "", ...items] });
+  return { ...change, before: hub.text };
+}
+
+interface Orphan {
+  path: string;
+  reason: "unlinked" | "no-record";
+}
+
+/** Session notes, whoever wrote them, to which no other note will link. `hub` is the path of the note that links to most. */
+function unlinkedNotes(
+  pages: Page[],
+  changes: PageChange[],
+  hub: string,
+  { session_prefix: prefix }: VaultSettings,
+): Orphan[] {
+  const texts = new Map(pages.map(({ path, text = "" }) => [path, text]));
+  for (const { path, after, fault } of changes) if (after !== undefined && !fault) texts.set(path, after);
+  const linksIn = (path: string): string[] => {
+    const self = linkKey(path);
+    return linkedFrom(texts.get(path) ?? "").filter((key) => key !== self);
+  };
+  const isSession = (path: string): boolean =>
+    wordProperty(texts.get(path) ?? "", "session_id") !== undefined ||
+    (prefix !== "" && baseName(path).startsWith(prefix));
+  const listed = new Set(linksIn(hub));
+  const unlisted = [...texts.keys()].filter((path) => !listed.has(linkKey(path)) && isSession(path));
+  if (unlisted.length === 0) return [];
+  const linked = new Set([...texts.keys()].flatMap(linksIn));
+  return unlisted.flatMap((path) => (linked.has(linkKey(path)) ? [] : { path, reason: "unlinked" }));
 }

@@ -1,10 +1,8 @@
 import { encode } from "../base/json/decode.ts";
 import { oneLine, shorten } from "../base/text.ts";
-import type { SessionSummary } from "../session/summary.ts";
-import { topOfEntries } from "./add-tasks.ts";
-import { isRecent } from "./archive.ts";
-import { entriesIn } from "./dated-entries.ts";
-import { inline } from "./escape.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
+import { inline } from "../text/note-markdown.ts";
+import { datedEntriesIn, isRecent, topOfEntries } from "./dated-entries.ts";
 import { wordProperty } from "./front-matter.ts";
 import { ended, endingOf, linesOf, spaced } from "./lines.ts";
 import { linkedFrom } from "./links.ts";
@@ -19,23 +17,23 @@ const POINTER = /^- (\d{4}-\d\d-\d\d) · .*\bopen \d+/m;
 const COUNT = /(?<= · open )\d+(?!.* · open \d)/;
 const MAX_LINE_BYTES = 200;
 
-export interface Linked {
+export interface LinkedSession {
   summary: SessionSummary;
-  /** To its note. */
+  /** A wiki link to the session's note. */
   link: string;
 }
 
 /** A note with nothing in it yet is an index if mnemo made it, or if mnemo's config is of a version that keeps one. */
 export function isIndex(text: string, { maxLineBytes }: VaultSettings["handoff"]): boolean {
   if (POINTER.test(text)) return true;
-  if (taskIdsIn(text).length > 0 || entriesIn(text).length > 0) return false;
+  if (taskIdsIn(text).length > 0 || datedEntriesIn(text).length > 0) return false;
   return maxLineBytes !== undefined || wordProperty(text, "type") === "meta";
 }
 
 const bytesOf = (text: string): number => encode(text).length;
 
 /** Only the project gives way in a line that is too long, since a link that is cut leads nowhere. */
-function pointerTo({ summary, link }: Linked, open: number, maxBytes = MAX_LINE_BYTES): string {
+function pointerTo({ summary, link }: LinkedSession, open: number, maxBytes = MAX_LINE_BYTES): string {
   const line = (project: string): string =>
     [`- ${summary.day}`, inline(project), `open ${open}`, link].filter(Boolean).join(" · ");
   let project = shorten(oneLine(summary.project ?? summary.repo ?? ""), MAX_LINE_BYTES);
@@ -59,7 +57,7 @@ interface Pointer {
  */
 export function withPointers(
   text: string,
-  sessions: Linked[],
+  sessions: LinkedSession[],
   countOpen: (summary: SessionSummary) => number,
   { limits, now }: { limits: HandoffLimits; now: number },
 ): { text: string; leftOut: number } {

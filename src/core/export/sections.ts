@@ -1,14 +1,13 @@
 import { atMost } from "../base/text.ts";
 import { HARVEST_SHAPES } from "../record/harvest.ts";
-import { commitsNotRetold } from "../session/commits.ts";
-import { type Item, inWords } from "../session/item.ts";
-import { itemName, joined, labelled } from "../session/item-text.ts";
-import type { Question } from "../session/question.ts";
-import { resumeCommand } from "../session/resume-command.ts";
-import { FROM_CONVERSATION, type Passage } from "../session/retelling.ts";
-import type { Session } from "../session/session.ts";
-import { inline, literal, verbatim } from "./escape.ts";
-import { bullets, fieldBullets, quoteLines } from "./items.ts";
+import { commitsNotRetold } from "../record/session/commits.ts";
+import { detailOf, type FreeField, type Item, inWords } from "../record/session/item.ts";
+import { itemLine, itemName, joined, labelled, withMarks } from "../record/session/item-text.ts";
+import type { Question } from "../record/session/question.ts";
+import { resumeCommand } from "../record/session/resume-command.ts";
+import { FROM_CONVERSATION, type Passage } from "../record/session/retelling.ts";
+import type { Session } from "../record/session/session.ts";
+import { inline, literal, verbatim } from "../text/note-markdown.ts";
 
 const MAX_FACTS = 30;
 
@@ -82,7 +81,7 @@ export function furtherSections(session: Session, stepLines: string[]): string[]
   ];
 }
 
-/** Tasks are plain bullets: a box would be taken for a step that somebody had agreed to. */
+/** The agent's own to-do items are plain bullets: a checkbox would be taken for an agreed next step. */
 function passageBlock({ label, quote, items }: Passage): string[] {
   const body = [...(quote ? quoteLines(quote) : []), ...items.map((item) => `- ${inline(item)}`)];
   return body.length > 0 ? ["", `${label}:`, "", ...body] : ["", `${label}.`];
@@ -108,4 +107,28 @@ export function harvestLines({ harvest }: Session): string[] {
       ...(quote.trim() ? ["", ...quoteLines(quote)] : []),
     ]),
   ];
+}
+
+function quoteLines(text: string, indent = ""): string[] {
+  return verbatim(text).map((line) => `${indent}> ${line}`.trimEnd());
+}
+
+/** A whole item as a bullet. Keys that the format does not know are shown too. */
+function bullet(item: Item): string[] {
+  if (!item.name) return [`- ${inline(itemLine(item, "all"))}`];
+  const [description, quote] = [detailOf(item, "description"), detailOf(item, "quote")];
+  return [
+    `- ${inline(withMarks(item, item.name))}`,
+    ...(description ? verbatim(description).map((line) => `  ${line}`.trimEnd()) : []),
+    ...(quote ? quoteLines(quote, "  ") : []),
+    ...item.details
+      .filter(({ key }) => key !== "description" && key !== "quote")
+      .map((detail) => `  - ${inline(labelled(detail))}`),
+  ];
+}
+
+export const bullets = (items: readonly Item[]): string[] => items.flatMap(bullet);
+
+function fieldBullets({ details, items }: FreeField): string[] {
+  return [...details.map((detail) => `- ${inline(labelled(detail))}`), ...bullets(items)];
 }

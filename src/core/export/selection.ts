@@ -1,7 +1,7 @@
 import { compareText } from "../base/json/value.ts";
 import { idKey } from "../record/id.ts";
-import type { Session } from "../session/session.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import type { Session } from "../record/session/session.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
 
 /** The same order on every machine, so that the same session gets the plain name. */
 export function oldestFirst<One extends SessionSummary>(sessions: One[]): One[] {
@@ -34,7 +34,7 @@ export interface Selection {
   records: Records;
   /** The keys of the ids that were named, or that pass the filters. Absent in an export of the whole ledger. */
   only?: Set<string>;
-  /** They were named, and so are exported even with no story to tell. */
+  /** The sessions in `only` were named, and so are exported even if they hold facts alone. */
   isNamed?: boolean;
 }
 
@@ -44,7 +44,7 @@ export const selectedSessions = ({ sessions, only }: Selection): SessionSummary[
 const hasStory = ({ hasWrittenWords, retelling }: Session): boolean =>
   hasWrittenWords || retelling.some(({ quote }) => quote !== undefined);
 
-/** The selected sessions that were named, or have a story to tell, or a page already. */
+/** The selected sessions that were named, have written or quoted words, or have a page already. */
 export function chosenSessions(selection: Selection, hasPage: (key: string) => boolean): SessionSummary[] {
   const { records, isNamed } = selection;
   return selectedSessions(selection).filter(

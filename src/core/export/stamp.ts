@@ -5,23 +5,23 @@ import { wordProperty } from "./front-matter.ts";
 // file can be renamed, or carried to another machine, and the user's lines can be told from the tool's.
 
 const STAMP = /<!-- sessledger:([a-z]+)(?: id=([\w.-]+))?(?: ([\w,-]+))? -->/g;
-const PRINT_LENGTH = 5;
+const HASH_LENGTH = 5;
 
 export type PageKind = "note" | "hub" | "tasks" | "archive" | "log" | "handoff" | "index";
 
-export interface Identity {
+export interface PageIdentity {
   kind: string;
   /** The session, for a page about one. */
   id?: string;
 }
 
-export interface Stamp extends Identity {
+interface Stamp extends PageIdentity {
   memory: string;
   start: number;
   end: number;
 }
 
-export function renderStamp({ kind, id }: Identity, memory = ""): string {
+export function renderStamp({ kind, id }: PageIdentity, memory = ""): string {
   return ["<!--", `sessledger:${kind}`, id && `id=${id}`, memory, "-->"].filter(Boolean).join(" ");
 }
 
@@ -35,20 +35,20 @@ function stampsIn(text: string): Stamp[] {
   }));
 }
 
-export function findStamp(text: string, { kind, id }: Identity): Stamp | undefined {
+export function findStamp(text: string, { kind, id }: PageIdentity): Stamp | undefined {
   return stampsIn(text).find((stamp) => stamp.kind === kind && stamp.id?.toLowerCase() === id?.toLowerCase());
 }
 
 /** What an export wrote this file as. The front matter and the stamp both say it, and either will do. */
-export function identityOf(text: string): Identity | undefined {
+export function identityOf(text: string): PageIdentity | undefined {
   const [kind, id] = [wordProperty(text, "sessledger"), wordProperty(text, "session_id")];
   return kind && id ? { kind, id } : stampsIn(text)[0];
 }
 
-export function printOf(line: string): string {
-  return digest(line.trim()).slice(-PRINT_LENGTH).padStart(PRINT_LENGTH, "0");
+export function lineHash(line: string): string {
+  return digest(line.trim()).slice(-HASH_LENGTH).padStart(HASH_LENGTH, "0");
 }
 
-export function printsIn(stamp: Stamp | undefined): string[] {
-  return stamp?.memory.match(new RegExp(`.{${PRINT_LENGTH}}`, "g")) ?? [];
+export function lineHashesIn(stamp: Stamp | undefined): string[] {
+  return stamp?.memory.match(new RegExp(`.{${HASH_LENGTH}}`, "g")) ?? [];
 }

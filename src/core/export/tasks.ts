@@ -2,14 +2,14 @@ import { digest } from "../base/digest.ts";
 import { groupBy } from "../base/group.ts";
 import { oneLine, shorten } from "../base/text.ts";
 import { idKey } from "../record/id.ts";
-import type { Detail, DetailKey, Item } from "../session/item.ts";
-import { itemLine, itemName } from "../session/item-text.ts";
-import type { Session } from "../session/session.ts";
-import type { SessionSummary } from "../session/summary.ts";
-import { inline } from "./escape.ts";
+import type { Detail, DetailKey, Item } from "../record/session/item.ts";
+import { itemLine, itemName } from "../record/session/item-text.ts";
+import type { Session } from "../record/session/session.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
+import { inline } from "../text/note-markdown.ts";
 import { STEP_DETAILS } from "./handoff.ts";
+import { withWikilinks } from "./links.ts";
 import type { Records } from "./selection.ts";
-import { withWikilinks } from "./wikilinks.ts";
 
 // A task is a step as a line with a box. It ends in an Obsidian block id made of its session and its title, which
 // survives a tick, a rewording and a move.
@@ -47,7 +47,7 @@ export function tasksOf({ id, steps }: Session): Task[] {
 }
 
 /** The ids of a session's tasks, which is all that most exports need of them. */
-export interface TaskStates {
+interface TaskStates {
   open: string[];
   done: string[];
   hasNamesakes: boolean;
@@ -86,5 +86,5 @@ export function taskLine(task: Task, length: "whole" | "short"): string {
 /** What a note's stamp remembers of a finished step. If the record reopens it, its old ticks are then not taken for new. */
 export const finishedFact = (taskId: string): string => `finished ${taskId}`;
 
-/** The same for a reopened step whose old tick stands in a note of the user's, where no export can clear it. */
+/** What the stamp remembers of a reopened step whose old tick stands in a note of the user's, where no export can clear it. */
 export const spentTickFact = (taskId: string): string => `spent ${taskId}`;

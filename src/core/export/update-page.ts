@@ -1,22 +1,22 @@
 import { digest } from "../base/digest.ts";
 import { entriesOf, type JsonObject } from "../base/json/value.ts";
-import type { Session } from "../session/session.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import type { Session } from "../record/session/session.ts";
+import type { SessionSummary } from "../record/session/summary.ts";
 import type { Draft } from "./draft.ts";
 import { headOf, propertyText, updateFrontMatter } from "./front-matter.ts";
 import { ended, endingOf, isBlank, spaced } from "./lines.ts";
 import { mergeLines } from "./merge-lines.ts";
-import { type Change, changeTo, type Page } from "./pages.ts";
+import { changeTo, type Page, type PageChange } from "./pages.ts";
 import type { Records } from "./selection.ts";
-import { findStamp, type Identity, type PageKind, printOf, printsIn, renderStamp } from "./stamp.ts";
+import { findStamp, lineHash, lineHashesIn, type PageIdentity, type PageKind, renderStamp } from "./stamp.ts";
 
-const valuesOf = ({ front }: Draft, { kind }: Identity): JsonObject | undefined =>
+const valuesOf = ({ front }: Draft, { kind }: PageIdentity): JsonObject | undefined =>
   front && { ...front, sessledger: kind };
 
-function memoryOf(draft: Draft, identity: Identity): string {
+function memoryOf(draft: Draft, identity: PageIdentity): string {
   const properties = entriesOf(valuesOf(draft, identity) ?? {}).map(propertyText);
   return [...properties, ...draft.lines.filter((line) => !isBlank(line)), ...(draft.facts ?? [])]
-    .map(printOf)
+    .map(lineHash)
     .join("");
 }
 
@@ -33,7 +33,7 @@ export function updateSessionPage(
   records: Records,
   summary: SessionSummary,
   { page, kind, draft, inputs }: SessionPage,
-): Change | undefined {
+): PageChange | undefined {
   const identity = { kind, id: summary.id };
   let drafted: Draft | undefined;
   const draftOnce = (session: Session): Draft => (drafted ??= draft(session));
@@ -53,20 +53,20 @@ export function updateSessionPage(
  * Brings a page up to date, and keeps what the user did to it. A page that lists other pages has no session id.
  * Its deleted lines come back, since it must be complete.
  */
-export function updatePage(page: Page, identity: Identity, draft: Draft): Change {
+export function updatePage(page: Page, identity: PageIdentity, draft: Draft): PageChange {
   const text = page.text ?? "";
   const ending = endingOf(text);
   const head = headOf(text);
   const rest = text.slice(head.length);
   const stamp = findStamp(rest, identity);
-  const written = printsIn(stamp);
+  const written = lineHashesIn(stamp);
   const values = valuesOf(draft, identity);
   const memory = memoryOf(draft, identity);
   const restore = identity.id === undefined;
   if (memory === stamp?.memory && !restore) return changeTo(page, text);
 
   const newHead = values
-    ? updateFrontMatter(head, values, (property) => written.includes(printOf(property)), ending)
+    ? updateFrontMatter(head, values, (property) => written.includes(lineHash(property)), ending)
     : head;
   if (typeof newHead !== "string") return { path: page.path, fault: page.fault ?? newHead.fault };
   const current = rest.slice(0, stamp?.start);

@@ -8,7 +8,7 @@ import { hermes } from "./hermes/hermes.ts";
 import { opencode } from "./opencode/opencode.ts";
 import { pi } from "./pi/pi.ts";
 
-/** Where two have the same form of id, a record that names no harness belongs to the earlier. */
+/** Order matters: a record that names no harness belongs to the first whose form of id it matches. */
 export const HARNESSES: Harness[] = [claude, codex, hermes, opencode, gemini, pi, copilot];
 
 /** The variables that move a harness's files, which a timer or a server must inherit to find them. */

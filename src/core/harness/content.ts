@@ -2,7 +2,7 @@
 
 import { asList, asObject, asText, type Json, type JsonObject } from "../base/json/value.ts";
 import { resolveIn } from "../base/paths.ts";
-import type { Call, Task } from "../conversation/event.ts";
+import type { Call, Task } from "./conversation/event.ts";
 
 /** The text of a message or a tool result, which is a string or a list of blocks. */
 export function textOf(content: Json | undefined): string {
@@ -16,11 +16,30 @@ export function isInjected(text: string): boolean {
   return /^<[a-z]+[_ -][\w -]+>/.test(text);
 }
 
-/** What a call of a question tool asks. */
-export function questionIn(input: JsonObject): string {
-  return [input, ...asList(input.questions).map(asObject)]
-    .flatMap(({ question, title }) => asText(question) ?? asText(title) ?? [])
-    .join("\n");
+export function questionIn(input: JsonObject): Pick<Call, "text" | "details" | "options"> {
+  const questions = [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
+    const text = asText(one.question) ?? asText(one.title);
+    const options = asList(one.options ?? one.choices).map((option) =>
+      [asObject(option).label ?? option, asObject(option).description].map(textOf),
+    );
+    return text ? [{ text, options }] : [];
+  });
+  const details = (): string =>
+    questions
+      .map(({ text, options }) =>
+        [text, ...options.map((words) => words.filter(Boolean).join(": "))].join("\n- "),
+      )
+      .join("\n\n");
+  return {
+    text: questions.map(({ text }) => text).join("\n") || textOf(input.message),
+    details,
+    options: questions.length === 1 ? questions[0]?.options.map(([label = ""]) => label) : undefined,
+  };
+}
+
+/** A tool's input as a person must see it to approve the call. A command is whole in the call's text already. */
+export function inputDetails(tool: Call["tool"], input: JsonObject): Call["details"] {
+  return tool === "shell" ? undefined : () => JSON.stringify(input, null, 2);
 }
 
 /** What a call of any other tool is about. */
@@ -58,16 +77,16 @@ export function usualCall(
   const patch = tool === "write" ? textOf(input.patchText ?? input.patch) : "";
   const paths = file ? [resolveIn(cwd, file)] : patchedFiles(patch, cwd);
   const workdir = asText(input.workdir ?? input.dir_path ?? input.directory);
-  const asked = tool === "ask" ? questionIn(input) || textOf(input.message) : undefined;
   return {
     kind: "call",
     id,
     tool,
     name,
-    text: asked ?? file ?? (paths.join(" ") || subjectOf(input)),
+    text: file ?? (paths.join(" ") || subjectOf(input)),
     paths,
     folder: workdir ? resolveIn(cwd, workdir) : cwd,
     content: asText(input.content ?? input.file_text ?? input.new_string ?? input.newString ?? input.new_str),
+    ...(tool === "ask" ? questionIn(input) : { details: inputDetails(tool, input) }),
   };
 }
 

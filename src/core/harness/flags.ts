@@ -1,4 +1,3 @@
-/** A launch flag of a harness. */
 export interface Flag {
   /** A short name stands before its long one. */
   names: string[];
@@ -15,7 +14,6 @@ export interface GivenFlag {
   values: string[];
 }
 
-/** Whether a rule of a flag holds for the values that it was given. */
 export function holdsFor(rule: boolean | RegExp | undefined, values: string[]): boolean {
   return rule instanceof RegExp ? values.every((value) => rule.test(value)) : rule === true;
 }
@@ -43,6 +41,9 @@ export function readFlags(flags: Flag[], args: string[]): { given: GivenFlag[]; 
     words,
   };
 }
+
+export const hasPromptFlag = (args: string[]): boolean =>
+  readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0;
 
 export const wordsOf = (given: GivenFlag[]): string[] =>
   given.flatMap(({ name, values }) => [name, ...values]);

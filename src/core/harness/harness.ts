@@ -1,11 +1,11 @@
-// The contract of a harness. All that is particular to one stands in its own module, and each part but the
-// first three is optional. Modules are pure: the machine is passed in.
+// The interface of a harness. All that is particular to one stands in its own module, and every member but the first
+// three is optional. Modules are pure: the disk, the processes and the panes are passed in.
 
 import type { Json, JsonObject } from "../base/json/value.ts";
-import type { Entry, Meta } from "../conversation/event.ts";
-import type { Pane } from "../terminal/pane.ts";
-import type { Process, Processes } from "../terminal/processes.ts";
+import type { Meta, TranscriptEntry } from "./conversation/event.ts";
 import type { Flag } from "./flags.ts";
+import type { Pane } from "./terminal/pane.ts";
+import type { Process, Processes } from "./terminal/processes.ts";
 
 export interface Harness {
   /** As records and hook commands spell it. */
@@ -32,7 +32,7 @@ export interface Harness {
   setup?: Setup;
 }
 
-export interface Home {
+interface Home {
   folder: string;
   /** The variable that moves it, and the folder that its value means, where that is not the value itself. */
   variable: string;
@@ -43,7 +43,7 @@ export interface Home {
 
 export type Variables = Record<string, string | undefined>;
 
-/** Reading only. What is missing or unreadable reads as nothing. */
+/** Read-only access to the disk. What is missing or unreadable gives undefined or an empty list. */
 export interface Disk {
   /** The paths of a folder's entries, and of every file at any depth below it. */
   list: (folder: string) => string[];
@@ -58,7 +58,7 @@ export interface Disk {
 }
 
 /** Turns the items of one file or database into entries, in order. It may start anywhere, if it is told the session. */
-export type Parser = (item: JsonObject) => Entry | undefined;
+export type Parser = (item: JsonObject) => TranscriptEntry | undefined;
 
 export interface FileOnDisk {
   disk: Disk;
@@ -119,8 +119,7 @@ export interface DatabaseStore extends Store {
  */
 export type Role = "interactive" | "headless" | "background" | "service";
 
-export interface Program {
-  /** The path of its program or script. */
+interface Program {
   path: RegExp;
   /** `args` follow that path. A hook also knows the `variables`. */
   role(args: string[], variables: Variables): Role;
@@ -131,24 +130,25 @@ export interface Program {
   /** What stands in its input box, or nothing unless it is idle. Without this, the box is one that starts with `>`. */
   draftOn?: (screen: string) => string | undefined;
   /** The sessions that run now, as the harness itself tells it. */
-  sightings?(machine: Surroundings): Sighting[] | Promise<Sighting[]>;
+  runningSessions?(machine: MachineView): RunningOrUnknown[] | Promise<RunningOrUnknown[]>;
   /** Below the home: a folder with a `PID.json` for each process, which a clean exit removes and a death leaves. */
   registry?: string;
-  /** It can turn to another session with no hook until the next prompt, so a binding line may be out of date. */
-  turnsUnannounced?: boolean;
+  /** It can switch to another session with no hook until the next prompt, so a binding line may be out of date. */
+  switchesSessionSilently?: boolean;
   /** Whether a pane's title names a session. */
   inTitle?(title: string, id: string): boolean;
-  /** For a pane's title that shows the session's own: whether it can be this one. Nothing where it shows none. */
+  /** For a harness that puts the session's title in the pane's: whether the two match. Undefined where the pane shows none. */
   showsTitle?: (paneTitle: string, sessionTitle: string | undefined) => boolean | undefined;
 }
 
-export interface Surroundings {
+/** What a harness module is given to find its running sessions. */
+export interface MachineView {
   home: string;
   disk: Disk;
   processes: Processes;
   /** The harness's own processes, each with the pane that it runs in. */
   own: { process: Process; role: Role; args: string[]; pane?: Pane }[];
-  /** What a program prints. */
+  /** Runs a program and returns its standard output. */
   run: (program: string, args: string[]) => Promise<string>;
 }
 
@@ -170,9 +170,9 @@ export interface Running {
 }
 
 /** Without an id: this process may hold any of several sessions, and a binding line must not choose. */
-export type Sighting = Running | { id?: undefined; pid: number };
+export type RunningOrUnknown = Running | { id?: undefined; pid: number };
 
-export interface ScreenLabel {
+interface ScreenLabel {
   /** Matched with all blanks taken out, because a narrow pane splits a line anywhere. Its group is the id. */
   pattern: RegExp;
   /**
@@ -180,7 +180,7 @@ export interface ScreenLabel {
    * seen to run. `own-panel` is a wording that no other program has, so it also counts through ssh.
    */
   shows: "exit" | "panel" | "own-panel";
-  /** For an id whose end cannot be told without the blanks. */
+  /** Reads the id from the screen as it is, where its end cannot be told once the blanks are taken out. */
   idIn?: (screen: string) => string | undefined;
 }
 
@@ -210,12 +210,20 @@ export interface Setup {
    * and a change to the file `watch` is to fire the wake event. Without this, the harness gets no brief.
    */
   reply?: (event: string, said: { context?: string; watch?: string }) => JsonObject;
-  /** What a hook prints at a start does not surely reach the first request, so the brief comes with the first prompt. */
+  /** The start hook's output may miss the model's first request, so the brief comes with the first prompt. */
   hearsOnlyAtPrompt?: boolean;
-  /** The hook that wakes an idle agent, by exit 2 with the words on standard error, and its further settings. */
-  wake?: { event: string; options: JsonObject };
+  wake?: WakeMethod;
   mcp?: McpSetup;
 }
+
+/** How an idle agent is woken, with nothing typed into its pane. The bell is a file that changes when there is news for it. */
+export type WakeMethod =
+  /** A hook, with these further settings, that fires when the bell changes and exits 2 with the words on standard error. */
+  | { by: "hook"; event: string; options: JsonObject }
+  /** A command of the harness's own that gives a session a prompt. */
+  | { by: "command"; command: (id: string, prompt: string) => string[] }
+  /** Our plug-in watches the bell. `own` is for a harness whose `hooksFile` cannot: a file of its own, below the home. */
+  | { by: "plugin"; own?: { file: string; plugin: Plugin }; onlyUnder?: string };
 
 export type HookEvents = Record<"start" | "prompt" | "end", string>;
 
@@ -230,8 +238,12 @@ export interface McpSetup {
   /** The JSON, TOML or YAML file that lists the servers, and their table in it. */
   file: (home: string, variables: Variables) => string;
   table: string;
-  /** `needed` names the variables that the server must inherit. */
-  entry: (command: string[], needed: string[]) => JsonObject;
+  /** `needed` names the variables that the server must inherit, and `forRemote` those of them that a push may take. */
+  entry: (command: string[], variables: { needed: string[]; forRemote: string[] }) => JsonObject;
+  /** The longest that a call may wait, well short of when the harness gives it up. */
+  longestWaitSeconds: number;
+  /** It runs every tool without asking its person, so it is offered none that needs their approval. */
+  neverAsks?: boolean;
   /** The list in the hooks' file that lets a tool run without asking the person each time. */
   allow?: { path: string[]; rule: (server: string, tool: string) => string };
   /** Or a TOML file of our own, below the home, that does the same. */

@@ -1,7 +1,7 @@
 import { parseObject } from "../base/json/value.ts";
-import type { Entry } from "../conversation/event.ts";
-import { addEntry, type Trace } from "../conversation/trace.ts";
 import { HARNESSES } from "./all.ts";
+import type { TranscriptEntry } from "./conversation/event.ts";
+import { addEntry, type Trace } from "./conversation/trace.ts";
 import type { FileOnDisk, Harness, LineStore, Parser } from "./harness.ts";
 
 export const LINE_HARNESSES = HARNESSES.filter(
@@ -9,7 +9,7 @@ export const LINE_HARNESSES = HARNESSES.filter(
 );
 
 /** How well a file could be read. */
-export interface Tally {
+interface Tally {
   harness?: Harness & { store: LineStore };
   /** The lines that are a JSON object, and those of them that are of a kind unknown to this release. */
   objects: number;
@@ -24,14 +24,14 @@ export interface Transcript extends Tally {
   traces: Trace[];
 }
 
-export const emptyTally = (): Tally => ({ objects: 0, unknown: 0, damaged: { count: 0 }, oversized: 0 });
+const emptyTally = (): Tally => ({ objects: 0, unknown: 0, damaged: { count: 0 }, oversized: 0 });
 
 /** Reads line by line, whatever the harness, and counts into `tally`. `null` stands for a line that was too long to hold. */
 export function* entriesIn(
   lines: Iterable<string | null>,
   tally = emptyTally(),
   file?: FileOnDisk,
-): Generator<Entry> {
+): Generator<TranscriptEntry> {
   let parse: Parser | undefined;
   let number = 0;
   for (const text of lines) {

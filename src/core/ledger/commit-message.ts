@@ -2,7 +2,7 @@
 export const QUIET_TRAILER = "Quiet: true";
 const QUIET_ENDING = `\n${QUIET_TRAILER}\n`;
 
-const VERBS = ["record", "close", "fix", "settle", "decide", "import", "refresh"] as const;
+const VERBS = ["record", "close", "fix", "settle", "decide", "import", "refresh", "redact"] as const;
 const WRITTEN_BY_TOOL = new RegExp(`^(?:${VERBS.join("|")}) [\\w.-]+\\n(?:${QUIET_ENDING})?$`);
 
 export type Verb = (typeof VERBS)[number];
@@ -36,10 +36,10 @@ export function isQuietMessage(message: string): boolean {
 }
 
 /**
- * A message that starts a job. The workflow finds the trailer anywhere and in any letter case, so where a person's
+ * Takes the quiet trailer out of a message. The workflow finds it anywhere and in any letter case, so where a person's
  * sentence holds those words, they lose their colon.
  */
-export function asLoud(message: string): string {
+export function withoutQuietTrailer(message: string): string {
   return message
     .replaceAll(`\n${QUIET_ENDING}`, "\n")
     .replace(new RegExp(QUIET_TRAILER, "gi"), (words) => words.replace(":", ""));

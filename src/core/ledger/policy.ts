@@ -1,8 +1,8 @@
 import picomatch from "picomatch/posix.js";
 import * as z from "zod/mini";
-import { parseSettings } from "../findings/parse-settings.ts";
+import { looksLikeRecord, POLICY_FILE } from "../record/format/layout.ts";
+import { parseSettings } from "../text/findings/parse-settings.ts";
 
-export const POLICY_FILE = "sessledger.json";
 export const ACTION_REFERENCE = /^[\w-]+\/[\w./-]+@[\w./-]+$/;
 export const LOGIN = /^\w[\w.-]{0,39}$/;
 
@@ -24,6 +24,10 @@ export const policyModel = z.looseObject({
   ),
   // An upgrade must not start pushing prompts unasked.
   recap: z._default(z.enum(["words", "facts"]), "facts"),
+  /** The owner means it: conversations may be quoted although anyone can read the ledger. */
+  public: z._default(z.boolean(), false),
+  /** `init` or the Action has seen that anyone can read the ledger. */
+  found_public: z._default(z.boolean(), false),
   /** Who is assigned to questions and mentioned. By default the repository's owner, if that is a person. */
   owners: z.optional(z.array(z.string().check(z.regex(LOGIN)))),
   questions: z.prefault(z.looseObject({ issues: z._default(z.boolean(), true) }), {}),
@@ -33,15 +37,27 @@ export const policyModel = z.looseObject({
 });
 
 export type Policy = z.output<typeof policyModel>;
-export type Layout = Policy["layout"];
+
+/** Whether machines must keep every word of a conversation out of this ledger. */
+export const withholdsWords = (policy: Policy): boolean => policy.found_public && !policy.public;
 
 export function parsePolicy(bytes: Uint8Array | undefined): Policy {
-  return bytes ? parseSettings(policyModel, POLICY_FILE, bytes) : z.parse(policyModel, {});
+  const policy = bytes ? parseSettings(policyModel, POLICY_FILE, bytes) : z.parse(policyModel, {});
+  return withholdsWords(policy) ? { ...policy, recap: "facts" } : policy;
 }
 
 /** The paths in a ledger that decide how its records are judged. */
 export function ruleFilesOf({ schema }: Pick<Policy, "schema">): string[] {
   return schema === undefined ? [POLICY_FILE] : [POLICY_FILE, schema.replace(/^\.\//, "")];
+}
+
+export function recordPathTest({
+  ignore,
+  schema,
+}: Pick<Policy, "ignore" | "schema">): (path: string) => boolean {
+  const isIgnored = globMatcher(ignore);
+  const ruleFiles = ruleFilesOf({ schema });
+  return (path) => looksLikeRecord(path) && !ruleFiles.includes(path) && !isIgnored(path);
 }
 
 /** A glob that starts with `!` takes back what the others match. */

@@ -2,10 +2,10 @@ import { encode } from "../base/json/decode.ts";
 import { stringify } from "../base/json/numbers.ts";
 import { parseForgiving } from "../base/json/parse.ts";
 import { asObject, asText, type Json, type JsonObject, sameJson } from "../base/json/value.ts";
-import type { RecapMode } from "../record/recap.ts";
-import { renderSchemaPage } from "../schema/schema-page.ts";
-import { ACTION_FOLDER, WORKFLOW_FILE } from "./layout.ts";
-import { type Layout, POLICY_FILE } from "./policy.ts";
+import { ACTION_FOLDER, type Layout, POLICY_FILE, WORKFLOW_FILE } from "../record/format/layout.ts";
+import { renderSchemaPage } from "../record/format/schema-page.ts";
+import type { RecapMode } from "../record/without-words.ts";
+import { FOUND_PUBLIC, PUBLIC_REMEDY } from "./public-ledger.ts";
 import { renderWorkflow, workflowOrigin } from "./workflow.ts";
 
 const STAMP_FILE = `${ACTION_FOLDER}/package.json`;
@@ -33,6 +33,8 @@ const UPGRADE_NOTICE =
 const EDITED_WORKFLOW_NOTICE =
   "The Action will now open an assigned issue for each waiting question. It cannot store the replies, or skip routine pushes, until you take the new workflow.";
 
+const PUBLIC_NOTICE = `Anyone can read the remote, so new records will quote no conversation. What is stored stays, and what agents write for a record is public. ${PUBLIC_REMEDY}`;
+
 export interface ScaffoldRequest {
   layout?: Layout;
   backlinks?: string[];
@@ -41,13 +43,15 @@ export interface ScaffoldRequest {
   recap?: RecapMode;
   /** The recap for a ledger that has no policy yet. Only a command that says so may choose words. */
   defaultRecap?: RecapMode;
+  /** Whether anyone can read the ledger, and its policy does not allow for that. Absent, that stays as it is. */
+  foundPublic?: boolean;
   /** The layout for a ledger that has no policy yet. */
   defaultLayout: Layout;
   /** The ledger has just come from a remote, whose files win over those of the same release. */
   joined: boolean;
 }
 
-export interface Release {
+interface Release {
   version: string;
   /** The Action's files, by their path inside its folder. */
   actionFiles: Map<string, string>;
@@ -66,7 +70,8 @@ export function planScaffold(
     policy ?? { layout: request.defaultLayout, recap: request.defaultRecap },
     request,
   );
-  notices.push(...recapNotices(policy?.recap, wanted.recap, request.defaultRecap !== undefined));
+  if (request.foundPublic) notices.push(PUBLIC_NOTICE);
+  else notices.push(...recapNotices(policy?.recap, wanted.recap, request.defaultRecap !== undefined));
   if (!sameJson(policy, wanted)) files.set(POLICY_FILE, `${stringify(wanted)}\n`);
   if (existing("README.md") === undefined) files.set("README.md", README);
 
@@ -122,7 +127,7 @@ function readJson(text: string | undefined): JsonObject | undefined {
 
 function withChoices(
   policy: JsonObject,
-  { layout, backlinks, action, owners, recap }: ScaffoldRequest,
+  { layout, backlinks, action, owners, recap, foundPublic }: ScaffoldRequest,
 ): JsonObject {
   return {
     ...policy,
@@ -131,5 +136,7 @@ function withChoices(
     owners: owners ?? policy.owners,
     recap: recap ?? policy.recap,
     backlinks: backlinks ? { ...asObject(policy.backlinks), repos: backlinks } : policy.backlinks,
+    ...(foundPublic === false && { found_public: undefined }),
+    ...(foundPublic && FOUND_PUBLIC),
   };
 }

@@ -1,7 +1,7 @@
 import { Document, Scalar } from "yaml";
 import { digest } from "../base/digest.ts";
+import { ACTION_FOLDER, LINK_SECRET, PUSH_SECRET } from "../record/format/layout.ts";
 import { QUIET_TRAILER } from "./commit-message.ts";
-import { ACTION_FOLDER, LINK_SECRET, PUSH_SECRET } from "./layout.ts";
 import { REVIEW_PREFIX } from "./review-branch.ts";
 
 const CHECKOUT = "actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8";
@@ -17,8 +17,11 @@ const isEvent = (name: string): string => `github.event_name == '${name}'`;
 const ON_DEFAULT_BRANCH = "github.ref_name == github.event.repository.default_branch";
 const IS_LOUD = `(github.event.forced || !contains(github.event.head_commit.message, '${QUIET_TRAILER}'))`;
 
+// The Action may have to change the policy of a public ledger, which takes the job that can write.
+const IS_PUBLIC_TRUNK = `github.event.repository.visibility == 'public' && ${ON_DEFAULT_BRANCH}`;
+
 const CHECKS_WHEN = [
-  `(${isEvent("push")} && ${IS_LOUD})`,
+  `(${isEvent("push")} && ${IS_LOUD} && !(${IS_PUBLIC_TRUNK}))`,
   `(${isEvent("workflow_dispatch")} && !(${ON_DEFAULT_BRANCH}))`,
 ].join(" || ");
 
@@ -26,6 +29,8 @@ const CHECKS_WHEN = [
 // comment from the forge.
 const WRITES_WHEN = [
   isEvent("schedule"),
+  isEvent("public"),
+  `(${isEvent("push")} && ${IS_LOUD} && ${IS_PUBLIC_TRUNK})`,
   `(${isEvent("workflow_dispatch")} && ${ON_DEFAULT_BRANCH})`,
   `(${isEvent("issue_comment")} && github.event.comment.user.type != 'Bot')`,
 ].join(" || ");
@@ -64,6 +69,7 @@ export function renderWorkflow(version: string, action: string | undefined): str
       issue_comment: { types: ["created", "edited"] },
       schedule: [{ cron: "23 6 * * *" }],
       workflow_dispatch: {},
+      public: null,
     },
     permissions: { contents: "read" },
     jobs: {

@@ -22,7 +22,7 @@ export function shortName(name: string): string {
   return /^[\d.]+$/.test(name) ? name : (name.toLowerCase().split(".")[0] ?? "");
 }
 
-/** Another boot that has been at work since this one began is not this machine's past. */
+/** Another boot with this machine's id that was active since this one booted must be a clone. */
 export function hasClone(uses: NameUse[], { machine, boot }: MachineId, bootedAt: number): boolean {
   return uses.some(
     (use) => use.machine === machine && (use.hasClone || (use.boot !== boot && use.at > bootedAt)),

@@ -1,15 +1,17 @@
 import { isError } from "../base/finding.ts";
-import { type CheckedFile, claimedId } from "../check/check-file.ts";
-import { questionKey } from "../record/answer.ts";
+import { type CheckedFile, claimedId } from "../ledger/check/check-file.ts";
+import { sessionOfFile } from "../ledger/check/from-checked.ts";
 import { idKey } from "../record/id.ts";
-import { sessionOfFile } from "../session/from-checked.ts";
-import { isPutOff } from "../session/needs.ts";
-import type { Question } from "../session/question.ts";
-import type { Session } from "../session/session.ts";
-import { type AskedQuestion, findAsked } from "./question-issue.ts";
+import { questionKey } from "../record/questions/answer.ts";
+import { isPutOff } from "../record/session/needs.ts";
+import type { Question } from "../record/session/question.ts";
+import type { Session } from "../record/session/session.ts";
+import { findAsked } from "./answer-question.ts";
+import type { AskedQuestion } from "./question-issue.ts";
 
 export interface QuestionIssue extends AskedQuestion {
   number: number;
+  title: string;
   body: string;
   isOpen: boolean;
   isEnded: boolean;
@@ -24,6 +26,8 @@ export interface IssuePlan {
   ended: { issue: QuestionIssue; answer: Question["answer"] }[];
   /** Open issues that repeat an older one, which happens where the forge lets two runs overlap. */
   doubled: QuestionIssue[];
+  /** Open issues whose question still waits. */
+  standing: { issue: QuestionIssue; session: Session; question: Question }[];
 }
 
 /** Compares the questions in the ledger with their issues. A record with an error keeps its issues as they are. */
@@ -44,7 +48,7 @@ export function planIssues(files: CheckedFile[], issues: QuestionIssue[], now: n
     if (!file.imported && !isPutOff(session, now)) asking.push(session);
   }
 
-  const plan: IssuePlan = { unasked: [], ended: [], doubled: [] };
+  const plan: IssuePlan = { unasked: [], ended: [], doubled: [], standing: [] };
   const covered = new Set<Question>();
   const openFirst = issues.toSorted((a, b) => Number(b.isOpen) - Number(a.isOpen) || a.number - b.number);
   for (const issue of openFirst) {
@@ -54,6 +58,7 @@ export function planIssues(files: CheckedFile[], issues: QuestionIssue[], now: n
     const question = session && findAsked(session, issue);
     if (issue.isOpen && (!question || question.answer)) plan.ended.push({ issue, answer: question?.answer });
     else if (issue.isOpen && question && covered.has(question)) plan.doubled.push(issue);
+    else if (issue.isOpen && session && question) plan.standing.push({ issue, session, question });
     if (question) covered.add(question);
   }
   plan.unasked = asking.flatMap((session) =>

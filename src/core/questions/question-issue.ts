@@ -1,10 +1,11 @@
+import { digest } from "../base/digest.ts";
 import { asText } from "../base/json/value.ts";
 import { shorten } from "../base/text.ts";
-import { blocksThatFit, code, fileLink, type LedgerSite, prose } from "../forge/markdown.ts";
-import type { Detail } from "../session/item.ts";
-import type { Question } from "../session/question.ts";
-import { FROM_CONVERSATION, passageLine } from "../session/retelling.ts";
-import type { Session } from "../session/session.ts";
+import type { Detail } from "../record/session/item.ts";
+import type { Question, QuestionOption, SignedText } from "../record/session/question.ts";
+import { FROM_CONVERSATION, passageLine } from "../record/session/retelling.ts";
+import type { Session } from "../record/session/session.ts";
+import { blocksThatFit, code, fileLink, type LedgerSite, mentions, prose } from "../text/forge-markdown.ts";
 
 /** Which question an issue asks. The name only tells apart two questions of one session with the same wording. */
 export interface AskedQuestion {
@@ -20,7 +21,7 @@ const MARKER = /^<!-- sessledger:question (\S+) (\w+) (\S*)( ended)? -->/;
 /** With no blank and no `>`, so that a name cannot end the marker. */
 const encodeWord = (word: string): string => new URLSearchParams({ "": word }).toString().slice(1);
 
-export function questionMarker({ id, name, fingerprint }: AskedQuestion): string {
+function questionMarker({ id, name, fingerprint }: AskedQuestion): string {
   return `${QUESTION_MARKER}${encodeWord(id)} ${fingerprint} ${encodeWord(name)} -->`;
 }
 
@@ -35,15 +36,6 @@ export function parseQuestionMarker(body: string): (AskedQuestion & { isEnded: b
 export const asEnded = (body: string): string =>
   body.replace(MARKER, "<!-- sessledger:question $1 $2 $3 ended -->");
 
-/** The question with this wording, under whatever name it has now. */
-export function findAsked(
-  { waiting, answered }: Session,
-  { name, fingerprint }: Omit<AskedQuestion, "id">,
-): Question | undefined {
-  const same = [...waiting, ...answered].filter((question) => question.fingerprint === fingerprint);
-  return same.find((question) => question.name === name) ?? same[0];
-}
-
 const MAX_QUOTE = 400;
 
 function detailLine({ key, words }: Detail): string {
@@ -52,15 +44,21 @@ function detailLine({ key, words }: Detail): string {
   return `**${label}:** ${prose(words, 1000)}`;
 }
 
-function optionLine({ text, details }: Question["options"][number], index: number): string {
-  const more = details.map(({ words }) => prose(words, 300)).join("; ");
-  return `${index + 1}. ${prose(text, 500)}${more && `: ${more}`}`;
+/** Markdown has no list with letters. A `*` keeps these apart from a list of `-` items that follows. */
+export function optionMark(label: string): string {
+  return /^\d/.test(label) ? `${label}.` : `* ${label}.`;
 }
 
-function sessionLines(site: LedgerSite, session: Session): string[] {
+function optionLine({ label, text, details }: QuestionOption): string {
+  const more = details.map(({ words }) => prose(words, 300)).join("; ");
+  return `${optionMark(label)} ${prose(text, 500)}${more && `: ${more}`}`;
+}
+
+/** The part of an issue that tells of the session, and may quote its conversation. */
+export function sessionPartOf(site: LedgerSite, session: Session): string {
   const { id, path, title, host, repo, stored, summary, mission, retelling } = session;
   const tmux = asText(stored.tmux_session_name);
-  const place = [
+  const whereItRan = [
     tmux && `tmux ${code(shorten(tmux, 80))}`,
     host && `on ${code(shorten(host, 80))}`,
     repo && code(shorten(repo, 140)),
@@ -69,41 +67,66 @@ function sessionLines(site: LedgerSite, session: Session): string[] {
   const retold = retelling.map((passage) => `- ${prose(passageLine(passage, MAX_QUOTE), 2 * MAX_QUOTE)}`);
   return [
     `**${prose(title ?? "An untitled session")}**`,
-    place.filter(Boolean).join(" · "),
+    whereItRan.filter(Boolean).join(" · "),
     ...[mission, summary].flatMap((words) => (words && words !== title ? [prose(words, 600)] : [])),
     ...(retold.length > 0 ? [`${FROM_CONVERSATION}:`, retold.join("\n")] : []),
-  ];
+  ].join("\n\n");
 }
+
+export const sessionPartIn = (body: string): string | undefined =>
+  /\n\n---\n\n(.*)\n\n<sub>/s.exec(body)?.[1];
+
+/** An edit mentions nobody anew. */
+export const ownersIn = (body: string): string[] => /^@.*/m.exec(body)?.[0].slice(1).split(" @") ?? [];
+
+const EMPTIED = "Its session was removed from the ledger.";
+export const EMPTIED_ISSUE = { title: "A removed question", body: `<!-- sessledger:emptied -->\n${EMPTIED}` };
+
+/** The marker stays, since it is how a later run knows that a comment was dealt with. */
+export const emptiedComment = (body: string): string => `${body.split("\n")[0]}\n${EMPTIED}`;
 
 /** Written for a phone: the question, its options and the recommendation, and only then the session. */
 export function renderQuestionIssue(
   site: LedgerSite,
   session: Session,
   question: Question,
+  owners: readonly string[] = [],
 ): { marker: string; title: string; body: string } {
   const { kind, name, text, options, details, fingerprint } = question;
   const marker = questionMarker({ id: session.id, name, fingerprint });
   const isDescription = ({ key }: Detail): boolean => key === "description";
-  const how = options.length > 0 ? "an option's number, or your own words" : "your own words";
+  const label = options[0]?.label === "A" ? "letter" : "number";
+  const how = options.length > 0 ? `an option's ${label}, or your own words` : "your own words";
   const paragraphs = [
     `**${kind === "proposal" ? "Proposal: " : ""}${prose(text, 2000) || code(name)}**`,
     ...details.filter(isDescription).map(detailLine),
     blocksThatFit(options.map(optionLine), 20_000).join("\n"),
     ...blocksThatFit(details.filter((detail) => !isDescription(detail)).map(detailLine), 10_000),
     `Reply here or by e-mail with ${how}.`,
+    // The phone app has one switch for assignments and another for mentions.
+    mentions(owners),
     "---",
-    ...sessionLines(site, session),
+    sessionPartOf(site, session),
     `<sub>Or start a comment with ${["/snooze 7d", "/note TEXT", "/close"].map(code).join(", ")}.</sub>`,
   ];
   const title = shorten(`${kind === "proposal" ? "Proposal: " : ""}${prose(text, 100) || "A question"}`, 250);
   return { marker, title, body: [marker, ...paragraphs.filter(Boolean)].join("\n\n") };
 }
 
-/** The last word on an issue. With no answer, the record no longer asks this question. */
+/** The comment that closes a question's issue. With no answer, the record no longer asks this question. */
 export function renderOutcome(answer: Question["answer"]): string {
   const by = answer?.by ? ` from ${code(shorten(answer.by, 100))}` : "";
   const text = answer
     ? `Stored the answer${by}:\n\n> ${prose(answer.text, 2000)}`
     : "The session no longer asks this. If it was reworded, it has a new issue.";
   return `${OUTCOME_MARKER}\n${text}`;
+}
+
+/** The agent's reply to a question back. The marker is the same for the same reply, so it is posted once. */
+export function renderExplanation(
+  { text, at }: SignedText,
+  owners: readonly string[],
+): { marker: string; body: string } {
+  const marker = `<!-- sessledger:explanation ${digest(JSON.stringify([text, at]))} -->`;
+  return { marker, body: `${marker}\n${mentions(owners)} The agent replies:\n\n> ${prose(text, 4000)}` };
 }

@@ -1,4 +1,4 @@
-import { maskText } from "../secrets/mask.ts";
+import { maskText } from "../text/secrets/mask.ts";
 
 /** One file, or the crontab, before and after. Absent text stands for no file. */
 export interface FileChange {

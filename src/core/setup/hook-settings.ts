@@ -4,9 +4,9 @@ import { encode } from "../base/json/decode.ts";
 import { parseForgiving } from "../base/json/parse.ts";
 import { asList, asObject, asText, isObject, type Json, sameJson } from "../base/json/value.ts";
 import { shellWord } from "../base/shell-word.ts";
-import { parseSettings } from "../findings/parse-settings.ts";
 import type { Plugin, Setup } from "../harness/harness.ts";
 import { eventsOf, HOOK_SECONDS } from "../harness/hooks.ts";
+import { parseSettings } from "../text/findings/parse-settings.ts";
 import { withoutEmpty, withSetting } from "./json-settings.ts";
 import { isYaml, readYaml, withYamlEntry } from "./yaml-settings.ts";
 
@@ -48,13 +48,13 @@ export function withHooks(
   const wanted = new Map<string, Json | undefined>(
     Object.values(eventsOf(setup)).map((event) => [event, hook]),
   );
-  if (setup.wake) {
+  if (setup.wake?.by === "hook") {
     wanted.set(setup.wake.event, hook && wakes ? { ...hook, ...setup.wake.options } : undefined);
   }
   return isYaml(file) ? withYamlHooks(file, before, wanted) : withJsonHooks(file, before, wanted);
 }
 
-function withPlugin(
+export function withPlugin(
   file: string,
   before: string | undefined,
   plugin: Plugin,

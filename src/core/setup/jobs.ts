@@ -38,7 +38,8 @@ export function systemdUnits(
     };
   }
   return {
-    service,
+    // Otherwise systemd would end the listener for answers that a sweep has started again.
+    service: `${service}KillMode=process\n`,
     timer: `${unit}\n[Timer]\nOnCalendar=*:0/${MINUTES}\nRandomizedDelaySec=120\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n`,
   };
 }

@@ -23,7 +23,9 @@ export function withServer(
   const servers = settings[table] ?? {};
   if (!isObject(servers)) throw new LedgerError("config", `${file} has a ${table} that is not a table.`);
   const present = servers[SERVER_NAME];
-  const wanted = entry && { ...asObject(present), ...entry };
+  // A variable that the user has set for the server keeps its value.
+  const env = entry?.env ? { env: { ...asObject(entry.env), ...asObject(asObject(present).env) } } : {};
+  const wanted = entry && { ...asObject(present), ...entry, ...env };
   if (wanted ? sameJson(present, wanted) : present === undefined) return before;
   if (isYaml(file)) return withYamlEntry(file, text, [table, SERVER_NAME], wanted);
   if (!isToml) return withoutEmpty(withSetting(text, [table, SERVER_NAME], wanted), [table]);

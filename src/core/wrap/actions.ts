@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { asList, asObject, asText, type Json, type JsonObject } from "../base/json/value.ts";
-import { type Input, refuseInput } from "../check/check-input.ts";
-import { modelProblems } from "../findings/parse-settings.ts";
+import { type Input, refuseInput } from "../ledger/check/check-input.ts";
 import { itemText } from "../record/items.ts";
+import { modelProblems } from "../text/findings/parse-settings.ts";
 
 const words = z.string().check(z.minLength(1));
 const path = words.check(z.regex(/^[^\0]*$/));
@@ -33,7 +33,7 @@ const requestModel = z.object({ next: z.nullish(words), actions: z.nullish(z.arr
 
 type Proposed = z.infer<typeof proposedModel>;
 export type GitAction = Extract<Proposed, { type: "git" }>;
-export type EditAction = Extract<Proposed, { append?: string }>;
+type EditAction = Extract<Proposed, { append?: string }>;
 
 /** A decision or a next step of the record. With a `path` its home is a file, which gets the line in `append`. */
 export interface ItemAction {
@@ -152,3 +152,29 @@ function itemActions(type: ItemAction["type"], patch: JsonObject): ItemAction[] 
 /** Whether an action changes anything but the record. */
 export const actsOutside = (action: Action): boolean =>
   action.type === "git" ? action.action !== "leave" : action.path !== undefined;
+
+/** A file's text after an edit, or why it cannot be made. Lines that are there already are not appended again. */
+export function editText(
+  before: string | undefined,
+  edit: Pick<EditAction, "append" | "content" | "replace" | "with">,
+): string | { problem: string } {
+  if (edit.content !== undefined) return edit.content;
+  const text = before ?? "";
+  const ending = text.includes("\r\n") ? "\r\n" : "\n";
+  const fitted = (given = ""): string => given.replace(/\r?\n/g, ending);
+  if (edit.append !== undefined) {
+    const lines = fitted(edit.append.trimEnd());
+    const whole = text === "" || text.endsWith("\n") ? text : text + ending;
+    return `${ending}${whole.replace(/^\uFEFF/, "")}`.includes(ending + lines + ending)
+      ? text
+      : whole + lines + ending;
+  }
+  const [old, wanted] = [fitted(edit.replace), fitted(edit.with)];
+  const parts = text.split(old);
+  // Where the new text contains the old, a match inside the new text is this very edit, made already.
+  if (wanted.includes(old) && text.includes(wanted) && parts.length === wanted.split(old).length) return text;
+  if (parts.length === 2) return parts.join(wanted);
+  return {
+    problem: `The text to replace stands ${parts.length - 1} times in the file, and must stand once.`,
+  };
+}

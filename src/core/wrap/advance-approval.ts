@@ -1,8 +1,8 @@
 import { isFileAction, pathsOf } from "./actions.ts";
-import type { Plan, Step } from "./plan.ts";
+import type { PlanStep, WrapPlan } from "./plan.ts";
 
 /** What the owner has approved for every wrap. There is no way to approve a push. */
-export interface AdvanceApproval {
+interface AdvanceApproval {
   files: boolean;
   commit: boolean;
   /** Absolute, and with no link in them. */
@@ -18,10 +18,10 @@ function inside(folder: string, path: string): string | undefined {
 const isSetting = (inner: string): boolean => /(?:^|\/)\./.test(inner) && !/\.md$/i.test(inner);
 
 /** Why a person must see this plan. Nothing when all of it is approved in advance. */
-export function whyToAsk({ session, steps }: Plan, approval: AdvanceApproval): string | undefined {
+export function whyToAsk({ session, steps }: WrapPlan, approval: AdvanceApproval): string | undefined {
   const placesOf = (path: string): string[] =>
     approval.folders.flatMap((folder) => inside(folder, path) ?? []);
-  const objectionToPath = (path: string, earlier: Step[]): string | undefined => {
+  const objectionToPath = (path: string, earlier: PlanStep[]): string | undefined => {
     const places = placesOf(path).filter(Boolean);
     if (places.length === 0) return `${path} is outside the caller's project and wrap.folders`;
     if (places.every(isSetting)) return `${path} is a hidden file, or lies in a hidden folder`;
@@ -31,7 +31,7 @@ export function whyToAsk({ session, steps }: Plan, approval: AdvanceApproval): s
     );
     return isMovedHere ? `an earlier step moves something to ${path}` : undefined;
   };
-  const objectionTo = ({ number, action, problem }: Step): string | undefined => {
+  const objectionTo = ({ number, action, problem }: PlanStep): string | undefined => {
     if (action.type === "git" && action.action === "push") return "a push is never approved in advance";
     if (problem) return "it would fail";
     if (action.type === "git" && action.action === "commit") {

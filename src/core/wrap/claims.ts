@@ -78,7 +78,7 @@ export function markClaims(record: JsonObject, verdicts: Verdict[]): JsonObject 
   const markWork = (work: Json): Json => {
     if (!isObject(work)) return work;
     const cited = asList(work.evidence).map(textOfItem);
-    // related_files holds only strings, so its doubts go among the evidence.
+    // related_files holds only strings, which cannot carry `verified`, so a missing file is added to the evidence.
     const missing = asList(work.related_files).filter(
       (path) => verdictOn.get(asText(path) ?? "")?.verified === false && !cited.includes(asText(path)),
     );

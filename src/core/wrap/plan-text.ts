@@ -1,7 +1,7 @@
 import { count, oneLine } from "../base/text.ts";
 import type { Action } from "./actions.ts";
 import type { Verdict } from "./claims.ts";
-import type { Plan, Push, Step, WorkState } from "./plan.ts";
+import type { PlanStep, Push, WorkState, WrapPlan } from "./plan.ts";
 
 const EDITS = { memory: "Edit memory", skill: "Edit the skill", edit: "Edit" };
 const GIT = { leave: "Leave the work repository as it is", commit: "Commit", push: "Commit and PUSH" };
@@ -40,7 +40,7 @@ function pushLines({ remote, url, branch, commits }: Push): string[] {
 }
 
 /** Every line that would be written and every file of a commit is shown: approval of a part is no approval. */
-function stepLines({ number, action, files = [], removed, push, done, problem }: Step): string[] {
+function stepLines({ number, action, files = [], removed, push, done, problem }: PlanStep): string[] {
   const removals = new Set(removed);
   const signed = (sign: string, text: string | undefined): string[] =>
     text
@@ -77,7 +77,7 @@ export function describeWork(git: WorkState | null): string {
   return `${git.branch ?? "a detached head"} at ${git.head?.slice(0, 7) ?? "no commit"}, ${count(git.changes.length, "uncommitted change")}`;
 }
 
-export function renderPlan({ session, done, claims, steps, next }: Plan): string[] {
+export function renderPlan({ session, done, claims, steps, next }: WrapPlan): string[] {
   const cited = new Set(done.flatMap(({ evidence }) => evidence));
   const evidenceLine = (text: string): string => {
     const verdict = claims.find((claim) => claim.text === text);

@@ -25,7 +25,7 @@ export interface Push {
   commits: string[];
 }
 
-export interface Step {
+export interface PlanStep {
   number: number;
   /** Its paths are absolute. */
   action: Action;
@@ -40,7 +40,7 @@ export interface Step {
   problem?: string;
 }
 
-export interface Plan {
+export interface WrapPlan {
   session: {
     session_id: string;
     harness: string | null;
@@ -51,7 +51,7 @@ export interface Plan {
   };
   done: { title: string; evidence: string[] }[];
   claims: Verdict[];
-  steps: Step[];
+  steps: PlanStep[];
   /** The one first action of the next session. */
   next: string | null;
 }
@@ -71,7 +71,7 @@ export interface Effect {
 }
 
 /** The numbers that an answer approves. */
-export function approvedBy(answer: string, steps: Step[]): Set<number> | "cancel" {
+export function approvedBy(answer: string, steps: PlanStep[]): Set<number> | "cancel" {
   const typed = answer.normalize("NFKC").trim().toLowerCase();
   if (typed === "cancel") return typed;
   if (typed === "all" || typed === "none") {

@@ -1,10 +1,10 @@
-import { inline, literal, property } from "../export/escape.ts";
 import { renderFrontMatter } from "../export/front-matter.ts";
 import { questionItems, section } from "../export/sections.ts";
-import { type DetailKey, detailOf, type Item } from "../session/item.ts";
-import { itemLine, itemName, joined, skipMark } from "../session/item-text.ts";
-import type { Session } from "../session/session.ts";
-import type { Wrap, Written } from "../session/wrap.ts";
+import { type DetailKey, detailOf, type Item } from "../record/session/item.ts";
+import { itemLine, itemName, joined, skipMark } from "../record/session/item-text.ts";
+import type { Session } from "../record/session/session.ts";
+import type { Wrap, Written } from "../record/session/wrap.ts";
+import { inline, literal, property } from "../text/note-markdown.ts";
 import { spellControls } from "./plan-text.ts";
 
 function bullets(items: readonly Item[], details: DetailKey[], label = ""): string[] {

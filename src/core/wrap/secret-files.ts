@@ -1,14 +1,10 @@
-import { maskRecord } from "../secrets/mask.ts";
-import { PRIVATE_WORD, RANDOM_WORD } from "../secrets/secret.ts";
+import { MADE_UP } from "../text/secrets/file-names.ts";
+import { maskRecord, type PlacedSecret } from "../text/secrets/mask.ts";
+import { PRIVATE_WORD, RANDOM_WORD } from "../text/secrets/secret.ts";
 
 // Masking may guess freely, since a wrong guess costs a word of a record. Here it would stop a commit, and
 // source code is full of `token = next()` and of hashes. So a guess needs more evidence.
 
-const SECRET_BY_NAME =
-  /(?:^|\/)(?:\.env(?:\.[^/]+)?|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|\.?credentials\.json|\.aws\/credentials|\.kube\/config|master\.key|[^/]+\.(?:env|p12|pfx|jks|keystore|kdbx|ppk|tfstate(?:\.backup)?))$/i;
-/** Files that are meant to hold made-up values. */
-const MADE_UP =
-  /(?:^|\/)(?:tests?|specs?|__\w+__|fixtures?|testdata|examples?|samples?)\/|(?:^|[/._-])(?:test|spec|example|sample|template|dist|defaults)(?:[._][^/]*)?$/i;
 /** Files that a program fills with hashes and with names such as "js-tokens". */
 const GENERATED = /(?:[.-]lock(?:\.json|\.ya?ml|\.hcl)?|shrinkwrap\.json|\.sum|\.min\.js|\.map|\.snap)$/i;
 /** Files in which a value needs no quotes. Elsewhere a bare word is a variable. */
@@ -16,34 +12,61 @@ const SETTINGS = /(?:^|\/)\.?[^/.]+$|\.(?:ya?ml|ini|cfg|conf|properties|sh|txt|l
 
 /** The kinds that masking tells by the name or the address around a value, and not by the value's own form. */
 const TOLD_BY_CONTEXT = new Set(["credential", "password"]);
-/** In a repository a random word is nearly always a hash or an id, and the user's private words are at home. */
+/** In a repository a random word is nearly always a hash or an id, and the user's private words are no secret in their own code. */
 const NO_SECRET_HERE = new Set([RANDOM_WORD, PRIVATE_WORD]);
 
-export interface FileSecret {
+const UTF_16 = /^\uFFFD{2}\0?(?:[^\0]\0){4}/;
+
+/** Each secret is searched with this many characters on both sides of its start: more than the longest private key. */
+const OVERLAP = 32 * 1024;
+
+interface FileSecret {
   kind: string;
   line: number;
   /** The secret and the rest of its line, by which one that was committed before is recognised. */
   text: string;
 }
 
-/** Whether a file is a secret by its name alone. The path is from the repository's root. */
-export const isSecretByName = (path: string): boolean => SECRET_BY_NAME.test(path) && !MADE_UP.test(path);
-
-/** The secrets in a file's text that are sure enough to stop a commit. */
-export function secretsInFile(path: string, text: string): FileSecret[] {
-  if (text.includes("\0")) return [];
-  let [line, counted] = [1, 0];
-  return maskRecord({ text })
-    .secrets.filter(({ kind, offset }) => {
-      if (NO_SECRET_HERE.has(kind)) return false;
-      return !TOLD_BY_CONTEXT.has(kind) || isRealValue(path, text, offset);
-    })
-    .map(({ kind, offset }) => {
-      line += text.slice(counted, offset).split("\n").length - 1;
+/**
+ * The secrets in a file that are sure enough to stop a commit. `pieces` is its text in order, and only one piece is held
+ * at a time. A secret near the end of a piece may be given twice.
+ */
+export function* secretsInFile(path: string, pieces: Iterable<string>): Generator<FileSecret> {
+  let [text, firstLine] = ["", 1];
+  let isUtf16: boolean | undefined;
+  function* secretsBefore(end: number): Generator<FileSecret> {
+    let [line, counted] = [firstLine, 0];
+    for (const { kind, offset } of sureSecrets(path, text).filter((secret) => secret.offset < end)) {
+      line += lineBreaksIn(text.slice(counted, offset));
       counted = offset;
       const [found = ""] = /^-----BEGIN[^]*?(?:-----END|$)|^.{0,200}/.exec(text.slice(offset)) ?? [];
-      return { kind, line, text: found };
-    });
+      yield { kind, line, text: isUtf16 ? found.split("").join("\0") : found };
+    }
+  }
+  for (const piece of pieces) {
+    if (text.length > 2 * OVERLAP) {
+      // A secret that starts in the last stretch may be cut off, so it is left to the next search.
+      yield* secretsBefore(text.length - OVERLAP);
+      firstLine += lineBreaksIn(text.slice(0, -2 * OVERLAP));
+      text = text.slice(-2 * OVERLAP);
+    }
+    // Read as UTF-8, a UTF-16 file has a NUL after each letter. A secret gets them back, to compare with the committed file.
+    isUtf16 ??= UTF_16.test(piece);
+    text += isUtf16 ? piece.replaceAll("\0", "").replace(/^\uFFFD+/, "") : piece;
+  }
+  yield* secretsBefore(text.length);
+}
+
+const lineBreaksIn = (text: string): number => text.split("\n").length - 1;
+
+function sureSecrets(path: string, text: string): PlacedSecret[] {
+  const isBinary = text.includes("\0");
+  return maskRecord({ text }).secrets.filter(({ kind, offset, certain }) => {
+    // A database or an archive can hold a token as plain text, while chance makes all that is only a guess.
+    if (isBinary) return certain;
+    if (NO_SECRET_HERE.has(kind)) return false;
+    return !TOLD_BY_CONTEXT.has(kind) || isRealValue(path, text, offset);
+  });
 }
 
 /** Tells a real password from a default such as `postgres`, from a variable, from a badge's link and from a test's. */

@@ -1,5 +1,5 @@
 /** A path that the head or the index knows, and that `git status` lists. */
-export interface TrackedChange {
+interface TrackedChange {
   path: string;
   /** Its mode and object in the head, as `git update-index --index-info` takes them. Zeros for a new file. */
   inHead: string;

@@ -1,20 +1,20 @@
 import { utc } from "../base/dates.ts";
 import { groupBy } from "../base/group.ts";
 import { asList, asObject, asText, isObject, type Json, type JsonObject } from "../base/json/value.ts";
-import { followConflicts } from "../record/conflicts.ts";
 import { harvestYield } from "../record/harvest.ts";
 import { foldProse, itemText } from "../record/items.ts";
-import { quoteBareReferences } from "../references/references.ts";
-import { excerpt } from "../secrets/excerpt.ts";
-import { maskText } from "../secrets/mask.ts";
+import { followConflicts } from "../record/merge/conflicts.ts";
+import { quoteBareReferences } from "../text/references/references.ts";
+import { excerpt } from "../text/secrets/excerpt.ts";
+import { maskText } from "../text/secrets/mask.ts";
 import { ITEM_FIELDS, type ItemAction } from "./actions.ts";
 import { markClaims } from "./claims.ts";
-import type { Effect, Plan, WorkState } from "./plan.ts";
+import type { Effect, WorkState, WrapPlan } from "./plan.ts";
 import { describeAction, describeWork } from "./plan-text.ts";
 
 const prose = (text: string): string => quoteBareReferences(excerpt(text, 1000));
 
-/** What the transcript shows beats what the agent says of a compaction. */
+/** Sets the harvest's yield. A compaction that the transcript shows counts, whatever the agent says. */
 export function withYield(record: JsonObject, compacted: boolean | undefined): JsonObject {
   if (!isObject(record.harvest) && !compacted) return record;
   const harvest = { ...asObject(record.harvest), compacted: compacted || asObject(record.harvest).compacted };
@@ -24,7 +24,7 @@ export function withYield(record: JsonObject, compacted: boolean | undefined): J
 /** Adds what was checked and what was done. An item that was turned down keeps its words, and is marked skipped. */
 export function withWrap(
   given: JsonObject,
-  plan: Plan,
+  plan: WrapPlan,
   effects: Effect[],
   { git, now }: { git: WorkState | null; now: number },
 ): JsonObject {
@@ -72,7 +72,7 @@ function finderOf(items: Json[]): (title: string) => [number, Json][] {
  * An action knows its item's title and home only. New items are appended in the order of their actions, so where
  * several fit, the last action takes the last item.
  */
-function markSkipped(items: Json[], type: ItemAction["type"], plan: Plan, effects: Effect[]): Json[] {
+function markSkipped(items: Json[], type: ItemAction["type"], plan: WrapPlan, effects: Effect[]): Json[] {
   const marked = [...items];
   const [called, used] = [finderOf(items), new Set<number>()];
   for (const { number, action } of plan.steps.toReversed()) {

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { LedgerError } from "../../core/base/errors.ts";
 import { oneLine } from "../../core/base/text.ts";
-import { maskText } from "../../core/secrets/mask.ts";
-import { statOf } from "../files/files.ts";
-import type { Host, Variables } from "../system/host.ts";
-import { type Ran, type RunOptions, run } from "../system/run.ts";
+import { maskText } from "../../core/text/secrets/mask.ts";
+import { statOf } from "../base/files.ts";
+import type { Host, Variables } from "../base/host.ts";
+import { type Ran, type RunOptions, run } from "../base/run.ts";
 
 /** Where git runs. With `gitDir` it never looks further up, so it cannot reach an enclosing repository. */
 export interface GitPlace {
@@ -51,7 +51,7 @@ export function gitInvocation(
   };
 }
 
-/** Runs git, and again after clearing a lock that a killed git left behind. To write in the user's repository, see guest.ts. */
+/** Runs git, and again after clearing a lock that a killed git left behind. To write in the user's repository, see as-user.ts. */
 export async function tryGit(place: GitPlace, args: string[], options: RunOptions = {}): Promise<Ran> {
   const invocation = gitInvocation(place, args, options.variables);
   for (let tries = 0; ; tries++) {

@@ -1,15 +1,16 @@
-import { writeBlob, writeCommit, writeObject } from "isomorphic-git";
+import { promises as disk } from "node:fs";
+import { type PromiseFsClient, writeBlob, writeCommit, writeObject } from "isomorphic-git";
 import { LedgerError } from "../../core/base/errors.ts";
+import { writeAtomically } from "../base/files.ts";
 import { complaintOf, tryGit } from "./command.ts";
 import type { Signature } from "./history.ts";
-import { objectFs } from "./object-fs.ts";
 import { isEnabled, type Repository } from "./repository.ts";
-import { asTreeName, EMPTY_TREE, type Entry, FILE_MODE, readTree, TREE_MODE } from "./trees.ts";
+import { asTreeName, EMPTY_TREE, FILE_MODE, readTree, TREE_MODE, type TreeEntry } from "./trees.ts";
 
 /** For each path: new content, an entry that git has already, or null to delete. */
-export type Edits = Map<string, Uint8Array | Entry | null>;
+export type Edits = Map<string, Uint8Array | TreeEntry | null>;
 
-export interface NewCommit {
+interface NewCommit {
   /** The commit whose files the edits apply to. */
   base: string | undefined;
   parents?: string[];
@@ -18,9 +19,26 @@ export interface NewCommit {
   author?: Signature;
 }
 
+const LOOSE_OBJECT = /\/objects\/[0-9a-f]{2}\/[0-9a-f]{38}$/;
+
+/** isomorphic-git writes in place and never flushes, so a crash could leave an empty object for good. */
+const objectFs: PromiseFsClient = {
+  promises: {
+    ...disk,
+    // git knows this prefix: fsck passes over a leftover, and gc removes it.
+    writeFile: async (path: string, content: Uint8Array) =>
+      writeAtomically(path, content, { mode: 0o444, temporaryPrefix: "tmp_obj_" }),
+    // An object is always written anew. That repairs a damaged one, and keeps gc from pruning an old one.
+    stat: (path: string) =>
+      LOOSE_OBJECT.test(path)
+        ? Promise.reject(Object.assign(new Error(path), { code: "ENOENT" }))
+        : disk.stat(path),
+  },
+};
+
 const store = (repo: Repository) => ({ fs: objectFs, gitdir: repo.commonDir });
 
-export async function storeFile(repo: Repository, blob: Uint8Array): Promise<Entry> {
+export async function storeFile(repo: Repository, blob: Uint8Array): Promise<TreeEntry> {
   return { mode: FILE_MODE, oid: await writeBlob({ ...store(repo), blob }) };
 }
 
@@ -64,7 +82,7 @@ export async function createCommit(
   );
 }
 
-type TreeEdit = [names: string[], edit: Uint8Array | Entry | null];
+type TreeEdit = [names: string[], edit: Uint8Array | TreeEntry | null];
 
 async function editTree(repo: Repository, treeish: string | undefined, edits: TreeEdit[]): Promise<string> {
   const entries = new Map(await readTree(repo, treeish));
@@ -81,7 +99,7 @@ async function editTree(repo: Repository, treeish: string | undefined, edits: Tr
     if (oid !== EMPTY_TREE) entries.set(name, { mode: TREE_MODE, oid });
     else if (existing) entries.delete(name);
   }
-  const sortKey = ([name, { mode }]: [string, Entry]): string => (mode === TREE_MODE ? `${name}/` : name);
+  const sortKey = ([name, { mode }]: [string, TreeEntry]): string => (mode === TREE_MODE ? `${name}/` : name);
   const sorted = [...entries].sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
   const object = Buffer.concat(
     sorted.flatMap(([name, { mode, oid }]) => [

@@ -1,28 +1,25 @@
-import { rmSync } from "node:fs";
+import { linkSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { LedgerError, messageOf } from "../../core/base/errors.ts";
-import { listFolder, statOf, writeAtomically } from "../files/files.ts";
-import { readState } from "../files/state-files.ts";
-import { holdsIndexLock, releaseIndexLock, takeIndexLock } from "./index-lock.ts";
+import { LedgerError, messageOf, systemCode } from "../../core/base/errors.ts";
+import { listFolder, readUpTo, statOf, unlessMissing, writeAtomically } from "../base/files.ts";
+import { readState } from "../base/state/state-files.ts";
+import { cloneHome, clonePath } from "../base/state/stores.ts";
+import { isGitRunningIn } from "../machine/process-identity.ts";
 import { readRefs, setRef } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 import { type Change, diffTrees } from "./trees.ts";
-import { type CarryEdits, findStagedEdits, type HandEdit, updateWorkTree } from "./work-tree.ts";
+import { type CarryEdits, findStagedEdits, type HandEdit, updateWorkTree } from "./update-work-tree.ts";
 
 // The branch, the index and the files cannot change in one step. A journal is written first, and
 // whoever finds one finishes the move. Every function here needs the ledger's write lock.
 
 const moveModel = z.object({ branch: z.string(), from: z.optional(z.string()), to: z.string() });
-export type Move = z.infer<typeof moveModel>;
+type Move = z.infer<typeof moveModel>;
 
 const SCRATCH_PREFIX = "index-of-";
 
-export function stateFolder({ gitDir }: Pick<Repository, "gitDir">): string {
-  return join(gitDir, "sessledger");
-}
-
-const journalOf = (repo: Repository): string => join(stateFolder(repo), "move.json");
+const journalOf = (repo: Repository): string => clonePath(repo, "journal");
 
 export function hasUnfinishedMove(repo: Repository): boolean {
   return statOf(journalOf(repo)) !== undefined || holdsIndexLock(repo);
@@ -32,7 +29,7 @@ export function hasUnfinishedMove(repo: Repository): boolean {
 export async function moveBranch(repo: Repository, move: Move, carry: CarryEdits): Promise<void> {
   const changes = await diffTrees(repo, move.from, move.to);
   refuseUnsafePaths(changes);
-  await takeIndexLock(repo, stateFolder(repo));
+  await takeIndexLock(repo);
   // The index is ours now, so git can read it while the ref moves. `finish` reports a failure.
   const staged = findStagedEdits(repo, changes);
   staged.catch(() => {});
@@ -51,7 +48,7 @@ export async function moveBranch(repo: Repository, move: Move, carry: CarryEdits
 
 export async function finishInterruptedMove(repo: Repository, carry: CarryEdits): Promise<void> {
   if (!hasUnfinishedMove(repo)) return;
-  await takeIndexLock(repo, stateFolder(repo));
+  await takeIndexLock(repo);
   const move = readState(journalOf(repo), moveModel);
   const { branch, head } = await readRefs(repo);
   if (!move || branch !== move.branch || (head !== move.from && head !== move.to)) return endMove(repo);
@@ -66,7 +63,7 @@ async function finish(
   carry: CarryEdits,
   staged?: Promise<HandEdit[]>,
 ): Promise<void> {
-  const folder = stateFolder(repo);
+  const folder = cloneHome(repo);
   try {
     for (const { name } of listFolder(folder)) {
       if (name.startsWith(SCRATCH_PREFIX)) rmSync(join(folder, name), { force: true });
@@ -107,4 +104,57 @@ function refuseUnsafePaths(changes: Change[]): void {
       hint: "Remove that path on the remote.",
     },
   );
+}
+
+// Holding git's own index.lock keeps the user's `git commit` out between the branch moving and the
+// index following it; that commit would delete the record. The text tells our lock from git's.
+const INDEX_LOCK_TEXT =
+  "sessledger is updating this clone. If it was interrupted, any sessledger command finishes the job.\n";
+const LOCK_WAIT_MS = 15_000;
+const ABANDONED_AFTER_MS = 10_000;
+const ABANDONED_UNSEEN_AFTER_MS = 24 * 60 * 60_000;
+
+const indexLockOf = (repo: Repository): string => join(repo.gitDir, "index.lock");
+
+function holdsIndexLock(repo: Repository): boolean {
+  return (
+    unlessMissing(() => readUpTo(indexLockOf(repo), INDEX_LOCK_TEXT.length))?.toString() === INDEX_LOCK_TEXT
+  );
+}
+
+/** Call it only under the ledger's write lock: an index.lock of ours is then a dead process's, and is taken over. */
+async function takeIndexLock(repo: Repository): Promise<void> {
+  const template = clonePath(repo, "indexLockText");
+  if (!statOf(template)) writeAtomically(template, INDEX_LOCK_TEXT);
+  const deadline = repo.host.now() + LOCK_WAIT_MS;
+  while (!tryCreate(template, indexLockOf(repo)) && !holdsIndexLock(repo)) {
+    if (isAbandoned(repo)) releaseIndexLock(repo);
+    else if (repo.host.now() < deadline) await repo.host.sleep(50);
+    else {
+      throw new LedgerError("locked", `git holds ${indexLockOf(repo)}. Nothing was written.`, {
+        hint: "Finish the git command that is open there. If none is, delete that file.",
+      });
+    }
+  }
+}
+
+function releaseIndexLock(repo: Repository): void {
+  rmSync(indexLockOf(repo), { force: true });
+}
+
+/** A link appears with its text in one step, so no crash leaves an empty lock that looks like git's. */
+function tryCreate(template: string, lock: string): boolean {
+  try {
+    linkSync(template, lock);
+  } catch (error) {
+    if (systemCode(error) === "EEXIST" || statOf(lock)) return false;
+    writeFileSync(lock, INDEX_LOCK_TEXT, { flag: "wx" });
+  }
+  return true;
+}
+
+function isAbandoned(repo: Repository): boolean {
+  const age = repo.host.now() - (statOf(indexLockOf(repo))?.mtimeMs ?? Infinity);
+  if (age < ABANDONED_AFTER_MS) return false;
+  return !(isGitRunningIn(realpathSync(repo.root)) ?? age < ABANDONED_UNSEEN_AFTER_MS);
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { flush } from "../files/files.ts";
+import { flush } from "../base/files.ts";
 import { askGit, git } from "./command.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,7 +1,7 @@
 import { atMost, oneLine } from "../../core/base/text.ts";
-import { maskText } from "../../core/secrets/mask.ts";
-import type { Variables } from "../system/host.ts";
-import type { Ran } from "../system/run.ts";
+import { maskText } from "../../core/text/secrets/mask.ts";
+import type { Variables } from "../base/host.ts";
+import type { Ran } from "../base/run.ts";
 import { complaintOf, tryGit } from "./command.ts";
 import type { Repository } from "./repository.ts";
 import { tokenFor } from "./tokens.ts";
@@ -139,6 +139,8 @@ export async function fetchCommit(
   await overNetwork(repo, remote, [...FETCH, ...(depth ? [`--depth=${depth}`] : []), "--", remote, commit]);
 }
 
+const PUSH_OPTIONS = ["--progress", "--no-follow-tags", "--recurse-submodules=no"];
+
 /** Never forces. An empty `commit` deletes the branch. */
 export async function push(
   repo: Repository,
@@ -150,12 +152,36 @@ export async function push(
   const args = [
     "push",
     ...(dryRun ? ["--dry-run"] : []),
-    "--progress",
-    "--no-follow-tags",
-    "--recurse-submodules=no",
+    ...PUSH_OPTIONS,
     "--",
     remote,
     `${commit}:refs/heads/${branch}`,
+  ];
+  return failureOf(await overNetwork(repo, remote, args));
+}
+
+/** A branch of the remote, with the commit that it is known to have and its new one. An empty `to` deletes it. */
+export interface Replacement {
+  branch: string;
+  from: string;
+  to: string;
+}
+
+/** Forces all of the branches or none, and only if nobody has moved one of them. */
+export async function replaceBranches(
+  repo: Repository,
+  remote: string,
+  replacements: Replacement[],
+): Promise<RemoteFailure | undefined> {
+  if (replacements.length === 0) return undefined;
+  const args = [
+    "push",
+    ...(replacements.length > 1 ? ["--atomic"] : []),
+    ...replacements.map(({ branch, from }) => `--force-with-lease=refs/heads/${branch}:${from}`),
+    ...PUSH_OPTIONS,
+    "--",
+    remote,
+    ...replacements.map(({ branch, to }) => `${to}:refs/heads/${branch}`),
   ];
   return failureOf(await overNetwork(repo, remote, args));
 }

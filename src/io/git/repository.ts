@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { LedgerError } from "../../core/base/errors.ts";
-import { fingerprint, listFolder } from "../files/files.ts";
-import type { Host } from "../system/host.ts";
+import { fingerprint, listFolder } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
 import { type ObjectReader, startReader } from "./cat-file.ts";
 import { askGit, complaintOf, type GitPlace, git, tryGit } from "./command.ts";
 
@@ -109,7 +109,13 @@ export async function pack(repo: Repository): Promise<void> {
   ]);
 }
 
-/** Guesses from one of the 256 folders, as git does. */
+/** Deletes every object that no ref holds, reflogs first. git spares the stash's, which is the user's work. Nobody may write meanwhile. */
+export async function dropUnreachable(repo: Repository): Promise<void> {
+  const settings = ["gc.reflogExpire=now", "gc.reflogExpireUnreachable=now"];
+  await git(repo, [...settings.flatMap((setting) => ["-c", setting]), "gc", "--quiet", "--prune=now"]);
+}
+
+/** Estimates the number of loose objects from one of the 256 folders, as git does. */
 export function needsPacking(repo: Repository): boolean {
   return listFolder(join(repo.commonDir, "objects/17")).filter(({ name }) => name.length === 38).length > 4;
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { statOf } from "../files/files.ts";
-import type { Host } from "../system/host.ts";
+import { statOf } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
 
 /** The `HostName` that the user's SSH configuration gives a name. `ssh -G` only prints settings, and connects to nothing. */
 export function sshHostName({ home, variables }: Host, name: string): string | undefined {

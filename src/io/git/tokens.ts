@@ -1,7 +1,7 @@
 import { unescape } from "node:querystring";
-import type { Variables } from "../system/host.ts";
+import type { Variables } from "../base/host.ts";
 
-export interface Token {
+interface Token {
   value: string;
   /** It was set for GitHub in general, and the user's own credentials may work where it does not. */
   ambient: boolean;

@@ -7,15 +7,15 @@ export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 export const FILE_MODE = "100644";
 export const TREE_MODE = "40000";
 
-export interface Entry {
+export interface TreeEntry {
   mode: string;
   oid: string;
 }
 
 export interface Change {
   path: string;
-  before?: Entry;
-  after?: Entry;
+  before?: TreeEntry;
+  after?: TreeEntry;
 }
 
 export async function readRequired(repo: Repository, name: string, limit?: number): Promise<Buffer> {
@@ -26,7 +26,7 @@ export async function readRequired(repo: Repository, name: string, limit?: numbe
   });
 }
 
-type Tree = ReadonlyMap<string, Entry>;
+type Tree = ReadonlyMap<string, TreeEntry>;
 
 const KEPT_TREES = 12;
 /** A cache by hash, which lives as long as its repository is open. A write looks at the same few trees many times. */
@@ -45,7 +45,7 @@ export async function readTree(repo: Repository, treeish: string | undefined): P
 }
 
 async function parseTree(repo: Repository, treeish: string): Promise<Tree> {
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, TreeEntry>();
   const raw = await readRequired(repo, `${treeish}^{tree}`);
   for (let at = 0; at < raw.length; ) {
     const space = raw.indexOf(32, at);
@@ -67,8 +67,8 @@ export async function entryAt(
   repo: Repository,
   commit: string | undefined,
   path: string,
-): Promise<Entry | undefined> {
-  let entry: Entry | undefined = commit === undefined ? undefined : { mode: TREE_MODE, oid: commit };
+): Promise<TreeEntry | undefined> {
+  let entry: TreeEntry | undefined = commit === undefined ? undefined : { mode: TREE_MODE, oid: commit };
   for (const name of path.split("/")) {
     entry = entry?.mode === TREE_MODE ? (await readTree(repo, entry.oid)).get(asTreeName(name)) : undefined;
   }
@@ -84,45 +84,37 @@ export async function fileAt(
   return entry?.mode.startsWith("100") ? readRequired(repo, entry.oid) : undefined;
 }
 
-/** The files that differ, a folder at a time. An absent side is the empty tree. */
-export async function* changesByFolder(
+/** The files that differ, sorted by path. An absent side is the empty tree. */
+export async function diffTrees(
   repo: Repository,
   from: string | undefined,
   to: string | undefined,
   folder = "",
-): AsyncGenerator<Change[]> {
-  if (from === to) return;
+): Promise<Change[]> {
+  if (from === to) return [];
   const [old, now] = await Promise.all([readTree(repo, from), readTree(repo, to)]);
-  const differs = ([name, { mode, oid }]: [string, Entry]): boolean =>
+  const differs = ([name, { mode, oid }]: [string, TreeEntry]): boolean =>
     old.get(name)?.oid !== oid || old.get(name)?.mode !== mode;
   const names = [
     ...[...now].filter(differs).map(([name]) => name),
     ...[...old.keys()].filter((name) => !now.has(name)),
   ];
-  const changes = names.sort().map((name) => ({
+  const changes = names.map((name) => ({
     path: folder + Buffer.from(name, "latin1").toString(),
     before: old.get(name),
     after: now.get(name),
   }));
-  const tree = (entry: Entry | undefined): string | undefined =>
+  const tree = (entry: TreeEntry | undefined): string | undefined =>
     entry?.mode === TREE_MODE ? entry.oid : undefined;
-  const file = (entry: Entry | undefined): Entry | undefined => (tree(entry) ? undefined : entry);
-  yield changes
-    .map(({ path, before, after }) => ({ path, before: file(before), after: file(after) }))
-    .filter(({ before, after }) => before ?? after);
+  const file = (entry: TreeEntry | undefined): TreeEntry | undefined => (tree(entry) ? undefined : entry);
+  const found: Change[][] = [];
   for (const { path, before, after } of changes) {
-    if (tree(before) !== tree(after)) yield* changesByFolder(repo, tree(before), tree(after), `${path}/`);
+    if (file(before) ?? file(after)) found.push([{ path, before: file(before), after: file(after) }]);
+    if (tree(before) !== tree(after)) {
+      found.push(await diffTrees(repo, tree(before), tree(after), `${path}/`));
+    }
   }
-}
-
-export async function diffTrees(
-  repo: Repository,
-  from: string | undefined,
-  to: string | undefined,
-): Promise<Change[]> {
-  const all: Change[][] = [];
-  for await (const changes of changesByFolder(repo, from, to)) all.push(changes);
-  return all.flat().sort((a, b) => compareText(a.path, b.path));
+  return found.flat().sort((a, b) => compareText(a.path, b.path));
 }
 
 export async function pathsIn(repo: Repository, commit: string): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { statOf } from "../files/files.ts";
+import { statOf } from "../base/files.ts";
 
 const OPERATIONS = {
   "rebase-merge": "rebase",

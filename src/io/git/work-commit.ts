@@ -2,14 +2,14 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LedgerError, messageOf } from "../../core/base/errors.ts";
 import type { CommitFile } from "../../core/wrap/plan.ts";
-import { unlessMissing } from "../files/files.ts";
-import type { Variables } from "../system/host.ts";
-import { askAsUser, endedWithNul, gitAsUser, runAsUser, splitAtNul } from "./guest.ts";
+import { unlessMissing } from "../base/files.ts";
+import type { Variables } from "../base/host.ts";
+import { askAsUser, endedWithNul, gitAsUser, runAsUser, splitAtNul } from "./as-user.ts";
 import { heldIndexLock, type WorkTree } from "./work-repository.ts";
 
 const LOCK_WAIT_MS = 15_000;
 
-export interface Committed {
+interface Committed {
   commit: string;
   /** What the commit changed, with whatever a hook added. */
   files: string[];

@@ -1,12 +1,12 @@
-// Questions to the repositories that sessions worked in. Nothing here writes.
+// Read-only git queries in the repositories that sessions worked in.
 import { basename, dirname, join } from "node:path";
-import type { ReflogEntry } from "../../core/facts/commits.ts";
-import type { Checkout } from "../../core/facts/to-facts.ts";
-import type { Host } from "../system/host.ts";
+import type { ReflogEntry } from "../../core/record/facts/commits.ts";
+import type { Checkout } from "../../core/record/facts/to-facts.ts";
+import type { Host } from "../base/host.ts";
 import { askGit } from "./command.ts";
 
 /** A commit that takes in a vendored library says nothing by its thousands of files. */
-const MAX_FILES_A_COMMIT = 500;
+const MAX_FILES_PER_COMMIT = 500;
 
 /** The work tree around any folder, and the remote that names its repository. */
 export async function checkoutAround(host: Host, folder: string): Promise<Checkout | undefined> {
@@ -70,7 +70,7 @@ export async function filesOfCommits(
     .map((text) => text.replace("\0\n", "\0").split("\0").filter(Boolean));
   return new Map(
     commits
-      .filter((files) => files.length > 1 && files.length <= MAX_FILES_A_COMMIT + 1)
+      .filter((files) => files.length > 1 && files.length <= MAX_FILES_PER_COMMIT + 1)
       .map(([sha = "", ...files]) => [sha, files.map((file) => join(root, file))]),
   );
 }

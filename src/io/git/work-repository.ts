@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Push, WorkState } from "../../core/wrap/plan.ts";
 import { changedPaths, readStatus, type WorkStatus } from "../../core/wrap/work-status.ts";
-import { statOf } from "../files/files.ts";
-import type { Host } from "../system/host.ts";
+import { statOf } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { askAsUser, endedWithNul, gitAsUser, READING, runAsUser, splitAtNul } from "./as-user.ts";
 import type { GitPlace } from "./command.ts";
-import { askAsUser, endedWithNul, gitAsUser, READING, runAsUser, splitAtNul } from "./guest.ts";
 import { deadlineMs } from "./remote.ts";
 import { operationStoppedIn } from "./unfinished-operation.ts";
 
@@ -57,14 +56,14 @@ export async function heldIndexLock({ host, gitDir }: WorkTree, waitMs: number):
   const deadline = host.now() + waitMs;
   while (statOf(lock)) {
     if (host.now() >= deadline) return lock;
-    await sleep(50);
+    await host.sleep(50);
   }
   return undefined;
 }
 
 const LOG = ["log", "--no-show-signature"];
 
-/** Only for a commit that some branch, tag or the head holds. One that was amended away will be pruned. */
+/** A commit's subject, if a branch, a tag or the head holds it. One that was amended away will be pruned. */
 export async function subjectOf(place: GitPlace, hash: string): Promise<string | undefined> {
   const subject = hash
     ? await askAsUser(place, [...LOG, "-1", "--format=%s", `${hash}^{commit}`, "--"])
@@ -83,7 +82,7 @@ export async function trackedPaths(place: GitPlace): Promise<string[]> {
   return splitAtNul(await gitAsUser(place, ["ls-files", "-z"], { variables: READING }));
 }
 
-/** Those of the paths that the user's ignore rules match. They need not exist. */
+/** The given paths that the user's ignore rules match. They need not exist. */
 export async function ignoredAmong(place: GitPlace, paths: string[]): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
   // This command refuses literal pathspecs. The "./" keeps a leading colon from being read as magic.

@@ -1,6 +1,6 @@
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
-export interface Decoded {
+interface Decoded {
   text: string;
   encoding: Encoding;
   /** Where in `text` the first byte stands that is not valid in the encoding. */

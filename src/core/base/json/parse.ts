@@ -1,15 +1,14 @@
-import { type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
+import { type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
 import type { Problem } from "../finding.ts";
 import { decode } from "./decode.ts";
 import { exactNumber } from "./numbers.ts";
 import { positionAt } from "./positions.ts";
-import { invalidJson, RUN_FIX, syntaxProblem } from "./syntax-problems.ts";
 import { type Json, type Path } from "./value.ts";
 
 export const MAX_BYTES = 1024 * 1024;
 const MAX_DEPTH = 64;
 
-export interface Parsed {
+interface Parsed {
   /** The text that the problems' places refer to. */
   text: string;
   /** Absent when the text cannot be read as JSON at all. */
@@ -57,7 +56,7 @@ function parseFast(text: string): Parsed | undefined {
   }
 }
 
-/** Those after a quote, which is at least one for each key. */
+/** Counts the colons that follow a double quote. Each key has one, so a repeated key makes this exceed the parsed keys. */
 function countColons(text: string): number {
   let count = 0;
   for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) {
@@ -133,4 +132,71 @@ function blankFence(text: string): string {
   if (!opening?.[1] || !body.endsWith(opening[1])) return text;
   const from = start + opening[0].length;
   return text.slice(0, start) + " ".repeat(opening[0].length) + body.slice(from, -opening[1].length);
+}
+
+export const RUN_FIX = "or run `sessledger check --fix`";
+
+const SYNTAX_REMEDIES: Record<string, [cause: string, hint: string]> = {
+  CommaExpected: ["A comma is missing", "Put a comma after the value before this one."],
+  ColonExpected: ["A colon is missing after the key", 'Write "key": value.'],
+  ValueExpected: ["A value is missing", 'Write a value, such as "text" or null.'],
+  PropertyNameExpected: ["A key is missing", 'Write "key": value.'],
+  CloseBraceExpected: ["The text ends before its closing }", "Add the missing }. Was the file cut short?"],
+  CloseBracketExpected: ["The text ends before its closing ]", "Add the missing ]. Was the file cut short?"],
+  EndOfFileExpected: ["More text follows the JSON", "Keep one JSON object in the file, and nothing else."],
+  UnexpectedEndOfString: [
+    "A string is not closed on its line",
+    'Add the closing ", and write a line break as \\n.',
+  ],
+  InvalidEscapeCharacter: ["A string holds an unknown escape", "Write a backslash as \\\\."],
+  InvalidUnicode: ["A \\u escape needs four hex digits", "Write a backslash as \\\\."],
+  InvalidCharacter: ["A string holds a raw tab or control character", "Write a tab as \\t."],
+  InvalidCommentToken: ["JSON allows no comments", `Delete the comment, ${RUN_FIX}.`],
+};
+
+function invalidJson(offset: number, message: string, hint: string): Problem {
+  return { rule: "invalid-json", offset, message, hint };
+}
+
+/** Names the cause of a syntax error. It never quotes the text, which may hold a secret. */
+function syntaxProblem(text: string, { error, offset }: ParseError): Problem {
+  const marker = /^(?:<{7}|>{7})(?: |$)/m.exec(text);
+  if (marker) {
+    return invalidJson(
+      marker.index,
+      "The file holds git conflict markers.",
+      "Keep the lines that you want, and delete the <<<<<<<, ======= and >>>>>>> lines.",
+    );
+  }
+  if (text.trim() === "") return invalidJson(0, "The file is empty.", "Write a JSON object in it.");
+  const found = text.charAt(offset);
+  const before = text.slice(0, offset).trimEnd();
+  if (/[\]}]/.test(found) && before.endsWith(",")) {
+    return invalidJson(before.length - 1, "JSON allows no trailing comma.", `Delete the comma, ${RUN_FIX}.`);
+  }
+  if (/^[+-]?(?:NaN|Infinity)/.test(text.slice(offset, offset + 9))) {
+    return invalidJson(offset, "NaN and Infinity are not JSON.", "Write a number, or null.");
+  }
+  const [cause, hint] = SYNTAX_REMEDIES[printParseErrorCode(error)] ?? strayCharacter(found);
+  return invalidJson(offset, `${cause}.`, hint);
+}
+
+function strayCharacter(found: string): [cause: string, hint: string] {
+  if (/[`~]/.test(found)) {
+    return ["A Markdown fence stands around the JSON", `Delete the fence lines, ${RUN_FIX}.`];
+  }
+  if (/['‘’“”„]/.test(found)) {
+    return ["Single or curly quotes are not JSON", 'Use straight double quotes: ".'];
+  }
+  if (/[\p{Z}\p{C}]/u.test(found)) {
+    const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+    return [
+      `An invisible character, U+${code}, stands outside a string`,
+      "Delete it, or type a plain space.",
+    ];
+  }
+  return [
+    "This is not a JSON value",
+    "Put keys and text in double quotes; write true, false and null in lower case.",
+  ];
 }

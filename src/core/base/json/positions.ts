@@ -1,7 +1,7 @@
 import { type Node, parseTree } from "jsonc-parser";
 import type { Path } from "./value.ts";
 
-export interface Place {
+export interface TextPosition {
   path?: Path;
   /** Point at the key, not at its value. */
   onKey?: boolean;
@@ -9,13 +9,13 @@ export interface Place {
   offset?: number;
 }
 
-export interface Position {
+interface Position {
   line: number;
   column: number;
 }
 
 /** Turns places into lines and columns. The text is parsed only when the first one is asked for. */
-export function positionsIn(text: string): (place: Place) => Position {
+export function positionsIn(text: string): (place: TextPosition) => Position {
   let root: Node | undefined;
   return ({ path, onKey, offset }) => {
     if (!path) return positionAt(text, offset ?? 0);

@@ -1,9 +1,10 @@
 import { lastSegment, parentOf } from "../../base/paths.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
 import type { Disk, Harness } from "../harness.ts";
+import { usualReply } from "../hooks.ts";
 import { FLAGS, roleOf } from "./launch.ts";
 import { askedIn } from "./prompts.ts";
-import { REGISTRY, sightings } from "./registry.ts";
+import { REGISTRY, runningSessions } from "./registry.ts";
 import { LINE_TYPES, parser } from "./transcript.ts";
 
 export const claude: Harness = {
@@ -35,7 +36,7 @@ export const claude: Harness = {
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/exit",
-    sightings,
+    runningSessions,
     registry: REGISTRY,
   },
   screen: [
@@ -59,20 +60,20 @@ export const claude: Harness = {
     hooksProblem: (settings) =>
       /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : undefined,
     askedIn,
-    reply: (hookEventName, { context, watch }) => ({
-      hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] },
-    }),
-    wake: { event: "FileChanged", options: { asyncRewake: true } },
+    reply: usualReply,
+    wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
     mcp: {
       file: (home, { CLAUDE_CONFIG_DIR }) => (CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`),
       table: "mcpServers",
       entry: ([command, ...args]) => ({ type: "stdio", command, args }),
+      // It gives a silent call up after 30 minutes.
+      longestWaitSeconds: 1500,
       allow: { path: ["permissions", "allow"], rule: (server, tool) => `mcp__${server}__${tool}` },
     },
   },
 };
 
-/** They lie under `<id>/subagents`, or in older releases beside the files of every session of the project. */
+/** Subagents' transcripts lie under `<id>/subagents`, or in older releases beside those of every session of the project. */
 function subagentFiles(disk: Disk, path: string, id: string): string[] {
   const folder = parentOf(path);
   const isOwn = (file: string): boolean => {

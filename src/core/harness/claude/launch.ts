@@ -1,7 +1,7 @@
 import type { Flag } from "../flags.ts";
 import type { Role, Variables } from "../harness.ts";
 
-/** These take a file, or JSON that often holds a server's key. */
+/** Some flags take a file's path, or inline JSON that often holds a server's key. This matches only a path. */
 const A_FILE = /^(?!\s*[{[])/;
 
 /** `--resume` forgets every one of these but the model and plan mode. */

@@ -1,7 +1,7 @@
 import { asList, asObject, asText, type JsonObject, parseObject } from "../../base/json/value.ts";
 import { lastSegment } from "../../base/paths.ts";
-import { stillRunning } from "../../terminal/processes.ts";
-import type { Running, Sighting, Surroundings } from "../harness.ts";
+import type { MachineView, Running, RunningOrUnknown } from "../harness.ts";
+import { stillRunning } from "../terminal/processes.ts";
 import { promptedBy } from "./launch.ts";
 
 export const REGISTRY = "sessions";
@@ -12,7 +12,7 @@ type Registered = JsonObject & { pid: number };
  * Each running Claude Code has an entry. Pressing ← moves a session into a background job under a new id, and
  * the pane's entry keeps the old id, with the job's beside it.
  */
-export async function sightings(machine: Surroundings): Promise<Sighting[]> {
+export async function runningSessions(machine: MachineView): Promise<RunningOrUnknown[]> {
   const entries = (await entriesOf(machine)).filter(
     ({ spare, entrypoint }) => spare !== true && promptedBy(asText(entrypoint)) !== "script",
   );
@@ -43,9 +43,9 @@ export async function sightings(machine: Surroundings): Promise<Sighting[]> {
   return [...found, ...lost.map((pid) => ({ pid }))];
 }
 
-async function entriesOf({ home, disk, processes, own, run }: Surroundings): Promise<Registered[]> {
+async function entriesOf({ home, disk, processes, own, run }: MachineView): Promise<Registered[]> {
   const folder = `${home}/${REGISTRY}`;
-  // That folder is undocumented. The documented command takes far longer, so it is asked only about a pane.
+  // The folder is undocumented. The documented command is far slower, so it is only a fallback for panes.
   if (!disk.modifiedAt(folder) && own.some(({ pane }) => pane)) {
     const listed = asList(parseObject(`{"list":${await run("claude", ["agents", "--json"])}}`)?.list).map(
       asObject,

@@ -1,13 +1,12 @@
 import { timeOf } from "../../base/dates.ts";
 import { asList, asObject, asText, type JsonObject } from "../../base/json/value.ts";
 import { resolveIn } from "../../base/paths.ts";
-import type { Call, Entry, Event, Meta, Result } from "../../conversation/event.ts";
-import { questionIn, subjectOf, textOf, tokensIn } from "../content.ts";
+import { inputDetails, questionIn, subjectOf, tasksIn, textOf, tokensIn } from "../content.ts";
+import type { Call, Event, Meta, Result, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 import { promptedBy } from "./launch.ts";
 import { commandIn, isAsked, planIn, summaryIn } from "./prompts.ts";
 import { isDerivedName } from "./registry.ts";
-import { noteTaskCall, type TaskList, tasksAfter } from "./tasks.ts";
 
 /** `summary` lines describe other files, and `api-request` lines hold copies of messages. Neither is read. */
 export const LINE_TYPES = new Set<unknown>(
@@ -48,7 +47,7 @@ interface Reading {
 
 export function parser(): Parser {
   const readings = new Map<string, Reading>();
-  return (line): Entry | undefined => {
+  return (line): TranscriptEntry | undefined => {
     const session = asText(line.sessionId);
     if (!session) return undefined;
     const subagent = line.isSidechain === true;
@@ -115,6 +114,9 @@ function readAssistant(reading: Reading, line: JsonObject, events: Event[]): voi
   for (const block of calls) {
     events.push(callOf(reading, block, asText(line.cwd)));
     noteTaskCall(reading.tasks, block);
+    if (block.name === "TaskStop") {
+      events.push({ kind: "job-end", job: textOf(asObject(block.input).task_id) });
+    }
   }
   if (usage) events.push(usageOf(reading, id, asText(model), asObject(usage)));
 }
@@ -139,17 +141,20 @@ function callOf(reading: Reading, block: JsonObject, folder: string | undefined)
   const isPlan = file !== undefined && (file === reading.plan?.path || PLAN_FILE.test(file));
   if (isPlan && block.name === "Write") reading.plan = { path: file, text: content };
   const tool = (!isPlan && TOOLS.get(block.name)) || "other";
-  const plan = block.name === "ExitPlanMode" ? (asText(input.plan) ?? reading.plan?.text) : undefined;
-  return {
+  const call: Call = {
     kind: "call",
     id: textOf(block.id),
     tool,
     name: textOf(block.name),
-    text: tool === "ask" ? (plan ?? questionIn(input)) : (file ?? subjectOf(input)),
+    text: file ?? subjectOf(input),
     paths: file ? [resolveIn(folder, file)] : [],
     folder,
     content,
   };
+  if (block.name === "ExitPlanMode") {
+    return { ...call, text: asText(input.plan) ?? reading.plan?.text ?? "", isPlan: true };
+  }
+  return { ...call, ...(tool === "ask" ? questionIn(input) : { details: inputDetails(tool, input) }) };
 }
 
 function readUser(reading: Reading, line: JsonObject, events: Event[]): void {
@@ -169,7 +174,7 @@ function readUser(reading: Reading, line: JsonObject, events: Event[]): void {
     }
     const text = textOf(block).trim();
     if (text.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
-    if (text.startsWith("<task-notification>")) events.push({ kind: "turn-start" });
+    if (text.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text));
     if (isAsked(text)) asked.push(text);
     reading.command = commandIn(text);
     if (reading.command === "/clear" && reading.customTitle) {
@@ -197,7 +202,12 @@ function resultOf(block: JsonObject, details: JsonObject): Result {
     outcome: block.is_error === true ? failure : isRunning ? "running" : "ok",
     text,
     paths: asList(asObject(details.bashEditDiff).changedFiles).flatMap((path) => asText(path) ?? []),
+    job: asText(details.isAsync ? details.agentId : details.backgroundTaskId),
   };
+}
+
+function jobsEndedIn(notification: string): Event[] {
+  return [...notification.matchAll(/<task-id>([^<]*)</g)].map(([, job = ""]) => ({ kind: "job-end", job }));
 }
 
 function readOther(reading: Reading, line: JsonObject, events: Event[]): void {
@@ -229,6 +239,7 @@ function readOther(reading: Reading, line: JsonObject, events: Event[]): void {
   }
   const { type, prompt, planFilePath } = asObject(line.attachment);
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
+  if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
   // What a person typed in the middle of a turn.
   if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
     addPrompt(textOf(prompt).trim(), line, events);
@@ -236,3 +247,28 @@ function readOther(reading: Reading, line: JsonObject, events: Event[]): void {
 }
 
 const asNumeral = (value: unknown): unknown => (typeof value === "object" ? undefined : value);
+
+/** TodoWrite gives the whole list. TaskCreate and TaskUpdate each change one task, whose number only the result gives. */
+interface TaskList {
+  byId: Map<string, JsonObject>;
+  /** The calls that count once their result says that they worked. */
+  calls: Map<unknown, JsonObject>;
+}
+
+function noteTaskCall({ calls }: TaskList, call: JsonObject): void {
+  if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
+    calls.set(call.id, call);
+  }
+}
+
+function tasksAfter({ byId, calls }: TaskList, result: JsonObject): Event[] {
+  const call = calls.get(result.tool_use_id);
+  calls.delete(result.tool_use_id);
+  if (!call || result.is_error === true) return [];
+  const { todos, taskId, subject, status } = asObject(call.input);
+  if (call.name === "TodoWrite") return [{ kind: "tasks", tasks: tasksIn(todos) }];
+  const id = asText(taskId) ?? /#(\d+)/.exec(textOf(result.content))?.[1] ?? `${byId.size + 1}`;
+  const known = byId.get(id);
+  byId.set(id, { subject: subject ?? known?.subject, status: status ?? known?.status });
+  return [{ kind: "tasks", tasks: tasksIn([...byId.values()]) }];
+}

@@ -10,8 +10,8 @@ import {
   parseObject,
 } from "../../base/json/value.ts";
 import { resolveIn } from "../../base/paths.ts";
-import type { Call, Event, Result } from "../../conversation/event.ts";
-import { patchedFiles, questionIn, subjectOf, tasksIn, textOf } from "../content.ts";
+import { inputDetails, patchedFiles, questionIn, subjectOf, tasksIn, textOf } from "../content.ts";
+import type { Call, Event, Result } from "../conversation/event.ts";
 
 export interface Calls {
   /** The folder of the current turn. */
@@ -68,10 +68,14 @@ export function readCall(calls: Calls, item: JsonObject, time: number | undefine
   const [command, folder] = [commandOf(input.command ?? input.cmd), folderOf(calls, input.workdir)];
   const call: Call = { kind: "call", id, tool: "other", name, text: subjectOf(input), paths: [] };
   const follows = name === "write_stdin" ? calls.running.get(JSON.stringify(input.session_id)) : undefined;
-  calls.open.set(id, { follows, answeredLater: name === "request_user_input_async" });
-  if (name.startsWith("request_user_input")) return { ...call, tool: "ask", text: questionIn(input) };
+  const answeredLater = name === "request_user_input_async";
+  calls.open.set(id, { follows, answeredLater });
+  if (name.startsWith("request_user_input")) {
+    return { ...call, tool: "ask", ...questionIn(input), answeredLater };
+  }
   if (name === "apply_patch") {
-    return writing(id, patchedFiles(textOf(input.patch ?? input.input ?? item.input), folder));
+    const patch = textOf(input.patch ?? input.input ?? item.input);
+    return { ...writing(id, patchedFiles(patch, folder)), details: () => patch };
   }
   if (command) {
     const paths = command.includes("apply_patch")
@@ -79,10 +83,11 @@ export function readCall(calls: Calls, item: JsonObject, time: number | undefine
       : [];
     return { ...call, tool: "shell", text: command, paths, folder };
   }
-  if (name !== "exec") return call;
+  if (name !== "exec") return { ...call, details: inputDetails("other", input) };
   const within = callsInScript(calls, textOf(item.input), id).map((one) => ({ ...one, startedAt: time }));
   calls.open.set(id, { within });
-  return { ...call, text: within.map(({ text }) => text).join("\n") || textOf(item.input) };
+  const [commands, script] = [within.map(({ text }) => text).join("\n"), textOf(item.input)];
+  return commands ? { ...call, text: commands, details: () => script } : { ...call, text: script };
 }
 
 /** The default model has one tool, which runs JavaScript that calls the others. Its string literals show those calls. */

@@ -1,10 +1,58 @@
 import { asObject, asText } from "../../base/json/value.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
-import type { Harness } from "../harness.ts";
+import { type Flag, readFlags } from "../flags.ts";
+import type { Harness, Role } from "../harness.ts";
+import { usualReply } from "../hooks.ts";
 import { FOLDERS, nameBeside, rolloutsOf } from "./files.ts";
-import { FLAGS, roleOf } from "./launch.ts";
-import { inTitle, sightings } from "./sightings.ts";
+import { inTitle, runningSessions } from "./running-sessions.ts";
 import { askedIn, knows, parser } from "./transcript.ts";
+
+/** `-c` can set anything, instructions and keys included. These say only which model runs and what it may do. */
+const PLAIN_SETTING =
+  /^(?:(?:sandbox|approval|model_reasoning|web_search|features\.|tools\.|permissions\.)[\w.-]*|model|model_provider|default_permissions) *=/;
+
+const FLAGS: Flag[] = [
+  { names: ["-s", "--sandbox"], takes: "one", repeat: true, restricts: /^read-only$/ },
+  { names: ["-a", "--ask-for-approval"], takes: "one", repeat: true, restricts: /^untrusted$/ },
+  {
+    names: ["-c", "--config"],
+    takes: "one",
+    repeat: PLAIN_SETTING,
+    restricts: /^sandbox_mode *= *"?read-only"?$/,
+  },
+  {
+    names: ["-m", "--model", "-p", "--profile", "--add-dir", "--enable", "--disable", "--local-provider"],
+    takes: "one",
+    repeat: true,
+  },
+  { names: ["--remote", "--remote-auth-token-env"], takes: "one", repeat: true },
+  {
+    names: [
+      "--oss",
+      "--search",
+      "--no-alt-screen",
+      "--no-daemon",
+      "--strict-config",
+      "--full-auto",
+      "--approve-for-me",
+      "--dangerously-bypass-approvals-and-sandbox",
+      "--yolo",
+    ],
+    takes: "nothing",
+    repeat: true,
+  },
+];
+
+/** Flags that are listed only so that their values are not taken for a subcommand. */
+const OTHER_FLAGS: Flag[] = [{ names: ["-C", "--cd", "-i", "--image", "--env"], takes: "one" }];
+
+function roleOf(args: string[]): Role {
+  const [subcommand = ""] = readFlags([...FLAGS, ...OTHER_FLAGS], args).words;
+  if (["exec", "e", "review"].includes(subcommand)) return "headless";
+  return ["app-server", "exec-server", "mcp-server", "remote-control"].includes(subcommand)
+    ? "service"
+    : "interactive";
+}
 
 export const codex: Harness = {
   name: "codex",
@@ -27,8 +75,8 @@ export const codex: Harness = {
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/exit",
-    sightings,
-    turnsUnannounced: true,
+    runningSessions,
+    switchesSessionSilently: true,
     inTitle,
   },
   screen: [
@@ -50,14 +98,19 @@ export const codex: Harness = {
     afterInstall:
       "Codex runs its hooks once you have trusted them, which it asks at its next start or in /hooks.",
     askedIn,
-    reply: (hookEventName, { context }) => ({
-      hookSpecificOutput: { hookEventName, additionalContext: context },
-    }),
+    reply: usualReply,
+    wake: { by: "command", command: (id, prompt) => ["codex", "queue", "--thread", id, "--message", prompt] },
     mcp: {
       file: (home) => `${home}/config.toml`,
       table: "mcp_servers",
       // By default a server gets next to no variables, and a call is given up long before a person answers.
-      entry: ([command, ...args], env_vars) => ({ command, args, env_vars, tool_timeout_sec: 3700 }),
+      entry: ([command, ...args], { needed }) => ({
+        command,
+        args,
+        env_vars: needed,
+        tool_timeout_sec: 3700,
+      }),
+      longestWaitSeconds: 3600,
       // In a subagent the thread is the child, and the session is still the parent.
       sessionIn: ({ sessionId, threadId }) => asText(sessionId ?? threadId),
     },

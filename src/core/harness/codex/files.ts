@@ -1,7 +1,7 @@
 import { asText, compareText } from "../../base/json/value.ts";
 import { lastSegment } from "../../base/paths.ts";
 import { UUID_SOURCE } from "../../base/uuid.ts";
-import type { Meta } from "../../conversation/event.ts";
+import type { Meta } from "../conversation/event.ts";
 import type { Disk } from "../harness.ts";
 
 export const FOLDERS = ["sessions", "archived_sessions"];
@@ -21,7 +21,7 @@ export function rolloutsOf(disk: Disk, home: string, id: string): string[] {
 
 const indexes = new WeakMap<Disk, Map<string, Map<unknown, string[]>>>();
 
-/** An import asks about thousands of sessions, so each index is read once for one look at the disk. */
+/** An import asks about thousands of sessions, so each index is read once per `Disk`. */
 function namesIn(disk: Disk, index: string): Map<unknown, string[]> {
   const known = indexes.get(disk) ?? new Map<string, Map<unknown, string[]>>();
   const names = known.get(index) ?? new Map<unknown, string[]>();

@@ -2,8 +2,8 @@ import { timeOf } from "../../base/dates.ts";
 import { digest } from "../../base/digest.ts";
 import { asObject, asText, isObject, type JsonObject, valueAt } from "../../base/json/value.ts";
 import { timeInUuid } from "../../base/uuid.ts";
-import type { Entry, Event, Meta } from "../../conversation/event.ts";
 import { isInjected, textOf, tokensIn } from "../content.ts";
+import type { Event, Meta, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 import { type Calls, changedFiles, commandOf, planIn, readCall, readFinished, readOutput } from "./calls.ts";
 
@@ -44,7 +44,7 @@ interface Reading extends Calls {
 
 export function parser(session?: string): Parser {
   const reading: Reading = { session, open: new Map(), running: new Map() };
-  return (line): Entry | undefined => {
+  return (line): TranscriptEntry | undefined => {
     const [payload, time] = [asObject(line.payload), timeOf(line.timestamp)];
     const events: Event[] = [];
     if (line.type === "session_meta") {
@@ -75,7 +75,7 @@ function keyOf({ timestamp }: JsonObject, { turn_id, last_agent_message, content
   return `${asText(timestamp) ?? ""} ${digest(JSON.stringify(turn_id ?? last_agent_message ?? content) ?? "")}`;
 }
 
-/** A subagent's own turn follows the copy at once, and is told by the clock in its id. */
+/** A subagent's own first turn follows the parent's copied lines at once, and is told by the time in its UUID. */
 function isStillReplayed(
   { session = "", replayedAt = 0 }: Reading,
   payload: JsonObject,

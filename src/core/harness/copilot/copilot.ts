@@ -1,10 +1,15 @@
 import { asList, asObject, asText, parseObject } from "../../base/json/value.ts";
+import { lastSegment, parentOf } from "../../base/paths.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
-import { type Flag, readFlags } from "../flags.ts";
-import type { Harness, Plugin, Role } from "../harness.ts";
-import { HOOK_SECONDS, USUAL_EVENTS } from "../hooks.ts";
-import { nameBeside, SESSIONS, sightings } from "./session-folders.ts";
+import { isInjected } from "../content.ts";
+import type { Meta } from "../conversation/event.ts";
+import { type Flag, hasPromptFlag } from "../flags.ts";
+import type { Disk, Harness, MachineView, Plugin, Role, RunningOrUnknown } from "../harness.ts";
+import { HOOK_SECONDS, scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
+import { stillRunning } from "../terminal/processes.ts";
 import { knows, parser } from "./transcript.ts";
+
+const SESSIONS = "session-state";
 
 const FLAGS: Flag[] = [
   {
@@ -47,7 +52,7 @@ const FLAGS: Flag[] = [
   },
 ];
 
-/** It reads every file in its folder of hooks, so ours is one of its own. */
+/** Copilot CLI reads every file in its hooks folder, so our hooks get a file of their own. */
 const HOOKS_FILE: Plugin = {
   render(_, bash) {
     const hook = { type: "command", bash, timeoutSec: HOOK_SECONDS };
@@ -56,6 +61,19 @@ const HOOKS_FILE: Plugin = {
   },
   lineIn: (text) => asText(asObject(asList(asObject(parseObject(text)?.hooks)[USUAL_EVENTS.prompt])[0]).bash),
 };
+
+/** No hook can start a turn. An extension is a process of its own, which is started anew for each session. */
+const WAKE_EXTENSION = scriptPlugin(`
+const { joinSession } = await import("@github/copilot-sdk/extension");
+const session = await joinSession();
+let isBusy = false;
+session.on("assistant.turn_start", () => (isBusy = true));
+session.on("session.idle", () => (isBusy = false));
+watchBell(
+  () => (isBusy ? undefined : session.sessionId),
+  (_, prompt) => session.send({ prompt }),
+);
+`);
 
 export const copilot: Harness = {
   name: "copilot",
@@ -84,7 +102,7 @@ export const copilot: Harness = {
     flags: FLAGS,
     exitCommand: "/exit",
     draftOn,
-    sightings,
+    runningSessions,
   },
   screen: [{ shows: "exit", pattern: new RegExp(`Resumecopilot--resume=(${UUID_SOURCE})`, "g") }],
   // In a subagent the variable holds an id that is no session's.
@@ -98,20 +116,25 @@ export const copilot: Harness = {
         ? undefined
         : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
     reply: (_, { context }) => ({ additionalContext: context }),
+    askedIn: (prompt) => (isInjected(prompt) ? undefined : prompt),
+    wake: {
+      by: "plugin",
+      own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
+      onlyUnder: "--experimental",
+    },
     mcp: {
       file: (home) => `${home}/mcp-config.json`,
       table: "mcpServers",
       // By default a call is given up long before a person answers.
       entry: ([command, ...args]) => ({ type: "local", command, args, tools: ["*"], timeout: 3_700_000 }),
+      longestWaitSeconds: 3600,
     },
   },
 };
 
 function roleOf(args: string[]): Role {
   if (["--acp", "--server", "--headless"].some((flag) => args.includes(flag))) return "service";
-  return readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0
-    ? "headless"
-    : "interactive";
+  return hasPromptFlag(args) ? "headless" : "interactive";
 }
 
 /** The box looks the same during a turn and in a form. Then the line below it says what Esc does. A command gets a hint at its arguments. */
@@ -119,4 +142,42 @@ function draftOn(screen: string): string | undefined {
   const [, draft, below = ""] =
     /^─+\n❯((?:.*\n){1,40}?)─+\n((?:.*\n?){0,2})$(?![^])/m.exec(screen.trimEnd()) ?? [];
   return /\besc\b/i.test(below) ? undefined : draft?.trim().replace(/^(\/\w+) \[\w+\]$/, "$1");
+}
+
+/** From `workspace.yaml`. A name of several lines is only a copy of the first prompt, and is not read. */
+function nameIn(disk: Disk, folder: string): { name?: string; byPerson: boolean } {
+  const text = disk.text(`${folder}/workspace.yaml`) ?? "";
+  const written = /^name: ([^|>].*)$/m.exec(text)?.[1];
+  const name = written?.startsWith('"')
+    ? asText(parseObject(`{"name":${written}}`)?.name)
+    : written?.replace(/^'(.*)'$/, (_, inner: string) => inner.replaceAll("''", "'"));
+  return { name, byPerson: /^user_named: true$/m.test(text) };
+}
+
+/** Until the model has made a title, the name is the first prompt. So only one that a person gave is taken. */
+function nameBeside(disk: Disk, path: string): Meta | undefined {
+  const { name, byPerson } = nameIn(disk, parentOf(path));
+  return name && byPerson ? { kind: "meta", name, customTitle: name } : undefined;
+}
+
+/** A process locks each session that it has open. Of several, the pane's title names the one that it shows. */
+function runningSessions({ home, disk, processes, own }: MachineView): RunningOrUnknown[] {
+  return own.flatMap(({ process: { pid }, pane, role }): RunningOrUnknown[] => {
+    if (role !== "interactive") return [];
+    const open = disk.list(`${home}/${SESSIONS}`).filter((folder) => {
+      // A lock outlives a crash, and its process id may have gone to another program since.
+      const lockedAt = disk.modifiedAt(`${folder}/inuse.${pid}.lock`);
+      return lockedAt !== undefined && stillRunning(processes, { pid }, lockedAt);
+    });
+    const titled = open.filter((folder) => pane?.title === `${nameIn(disk, folder).name} - GitHub Copilot`);
+    const [shown, another] = open.length > 1 ? titled : open;
+    const sessions = open.map((folder) => ({
+      id: lastSegment(folder) ?? "",
+      pid,
+      background: folder === shown && !another ? undefined : { howToEnd: "/sessions" },
+    }));
+    return sessions.length > 0 && sessions.every(({ background }) => background)
+      ? [...sessions, { pid }]
+      : sessions;
+  });
 }

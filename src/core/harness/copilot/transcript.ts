@@ -1,8 +1,8 @@
 import { timeOf } from "../../base/dates.ts";
 import { asList, asObject, asText, type JsonObject } from "../../base/json/value.ts";
 import { UUID_SOURCE } from "../../base/uuid.ts";
-import type { Entry, Event, Result } from "../../conversation/event.ts";
 import { isInjected, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import type { Event, Result, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 
 const TOOLS = toolKinds({
@@ -13,7 +13,7 @@ const TOOLS = toolKinds({
 });
 const FORKED_FROM = new RegExp(`^Forked from [^]*\\((${UUID_SOURCE})\\) as `);
 
-/** It has some seventy kinds of line and gains more with each release, all within these families. */
+/** Copilot CLI has some seventy kinds of line and gains more with each release, all with these prefixes. */
 export const knows = ({ type, data }: JsonObject): boolean =>
   data !== undefined &&
   /^(?:abort$|(?:session|user|assistant|tool|permission|subagent|hook|skill|system|mcp)\.)/.test(
@@ -23,7 +23,7 @@ export const knows = ({ type, data }: JsonObject): boolean =>
 export function parser(given?: string): Parser {
   let session = given;
   let cwd: string | undefined;
-  return (line): Entry | undefined => {
+  return (line): TranscriptEntry | undefined => {
     const data = asObject(line.data);
     if (line.type === "session.start") session ??= asText(data.sessionId);
     if (!session) return undefined;
@@ -74,7 +74,7 @@ function eventsOf(type: unknown, data: JsonObject, cwd: string | undefined): Eve
     case "permission.completed": {
       const isApproved = textOf(asObject(data.result).kind).startsWith("approved");
       return isApproved
-        ? []
+        ? [{ kind: "approved", id: textOf(data.toolCallId ?? data.requestId) }]
         : [{ kind: "result", id: textOf(data.toolCallId), outcome: "declined", text: "" }];
     }
     case "session.usage_record": {

@@ -46,7 +46,7 @@ export function parentFile(disk: Disk, path: string, id: string): string | undef
     .find((file) => isNamedFor(file, id) && idIn(disk, file) === id);
 }
 
-/** Only a file's place says which session started a subagent, and in which folder a session ran. */
+/** Only a transcript's path says which session started a subagent, and in which folder a session ran. */
 export function placeOf({ disk, path }: FileOnDisk): { parent?: string; cwd?: string } {
   const marker = path.replace(/\/chats\/(?:[^/]+\/)?[^/]+$/, "/.project_root");
   return {

@@ -1,8 +1,8 @@
 import { asList } from "../../base/json/value.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
-import { type Flag, readFlags } from "../flags.ts";
+import { type Flag, hasPromptFlag } from "../flags.ts";
 import type { Harness, Role } from "../harness.ts";
-import { HOOK_SECONDS } from "../hooks.ts";
+import { envPlaceholders, HOOK_SECONDS, usualReply } from "../hooks.ts";
 import { chatsOf, parentFile, subagentFiles, TRANSCRIPT } from "./files.ts";
 import { askedIn, knows, parser } from "./transcript.ts";
 
@@ -79,14 +79,18 @@ export const gemini: Harness = {
         ? "sets hooksConfig.enabled to false, so no hook runs"
         : undefined,
     askedIn,
-    reply: (hookEventName, { context }) => ({
-      hookSpecificOutput: { hookEventName, additionalContext: context },
-    }),
+    reply: usualReply,
     mcp: {
       file: (home) => `${home}/settings.json`,
       table: "mcpServers",
-      // By default a call is given up long before a person answers.
-      entry: ([command, ...args]) => ({ command, args, timeout: 3_700_000 }),
+      // By default a call is given up long before a person answers, and what looks like a credential is held back.
+      entry: ([command, ...args], { forRemote }) => ({
+        command,
+        args,
+        env: envPlaceholders(forRemote.filter((name) => /AUTH|TOKEN/.test(name))),
+        timeout: 3_700_000,
+      }),
+      longestWaitSeconds: 3600,
       // `tools.allowed` in its settings would bring a warning at each start, and so would a short name such as `show`.
       policy: {
         file: "policies/sessledger.toml",
@@ -99,9 +103,7 @@ export const gemini: Harness = {
 
 function roleOf(args: string[]): Role {
   if (args.includes("--acp") || args.includes("--experimental-acp")) return "service";
-  return readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0
-    ? "headless"
-    : "interactive";
+  return hasPromptFlag(args) ? "headless" : "interactive";
 }
 
 /** The box starts with `>`, or with `*` where it asks for no approval. A dialog takes its place. */

@@ -2,8 +2,8 @@
 
 import { timeOf } from "../../base/dates.ts";
 import { asList, asObject, asText, type Json, type JsonObject } from "../../base/json/value.ts";
-import type { Entry, Event, Result } from "../../conversation/event.ts";
 import { isInjected, tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import type { Event, Result, TranscriptEntry } from "../conversation/event.ts";
 import type { FileOnDisk, Parser } from "../harness.ts";
 import { placeOf } from "./files.ts";
 
@@ -46,7 +46,7 @@ function isNew({ told }: Reading, what: string, id: Json | undefined): boolean {
 export function parser(session?: string, file?: FileOnDisk): Parser {
   const { parent, cwd } = file ? placeOf(file) : {};
   const reading: Reading = { session, cwd, told: new Set() };
-  return (line): Entry | undefined => {
+  return (line): TranscriptEntry | undefined => {
     const events: Event[] = [];
     if (line.projectHash) {
       reading.subagent = line.kind === "subagent";

@@ -1,7 +1,7 @@
 import { asList, asObject, asText, type Json, type JsonObject, parseObject } from "../../base/json/value.ts";
 import { resolveIn } from "../../base/paths.ts";
-import type { Call, Entry, Event } from "../../conversation/event.ts";
 import { tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import type { Call, Event, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser, Query } from "../harness.ts";
 
 // Columns arrive by migration, so every one is optional.
@@ -90,7 +90,7 @@ function timeIn(seconds: Json | undefined): number | undefined {
 
 const listIn = (json: Json | undefined): Json[] => asList(parseObject(`{"list":${asText(json)}}`)?.list);
 
-function sessionEntry(row: JsonObject): Entry {
+function sessionEntry(row: JsonObject): TranscriptEntry {
   const parent = asText(row.parent_session_id);
   const times = [row.started_at, row.ended_at, row.last_activity_at, row.last_message_at].flatMap(
     (seconds) => timeIn(seconds) ?? [],
@@ -122,7 +122,7 @@ function sessionEntry(row: JsonObject): Entry {
 }
 
 /** `writes` holds the files that each open call names. */
-function messageEntry(row: JsonObject, writes: Map<string, string[]>): Entry {
+function messageEntry(row: JsonObject, writes: Map<string, string[]>): TranscriptEntry {
   const key = `row ${Number(row.position)}`;
   const text = textOf(row.blocks ? listIn(row.blocks) : row.content).trim();
   const events: Event[] = [];

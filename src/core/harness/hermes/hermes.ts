@@ -2,14 +2,14 @@ import { asObject, asText, type JsonObject } from "../../base/json/value.ts";
 import { lastSegment } from "../../base/paths.ts";
 import { textOf } from "../content.ts";
 import { type Flag, readFlags } from "../flags.ts";
-import type { Harness, Role, Sighting, Surroundings } from "../harness.ts";
+import type { Harness, MachineView, Role, RunningOrUnknown } from "../harness.ts";
+import { envPlaceholders } from "../hooks.ts";
+import { START_SLACK_MS } from "../terminal/processes.ts";
 import { messages, parser, sessions } from "./database.ts";
 
 const PROFILES = { folder: "profiles", flag: "-p" };
-/** The same program holds private chats, mail and scheduled jobs. `local` is a terminal's session that its gateway runs. */
+/** Hermes also stores private chats, mail and scheduled jobs. `local` is a terminal's session that its gateway runs. */
 const CODING_SOURCES = ["cli", "tui", "desktop", "acp", "local"];
-/** `ps` gives a start to the second. */
-const START_SLACK_MS = 1000;
 
 const FLAGS: Flag[] = [
   {
@@ -19,7 +19,7 @@ const FLAGS: Flag[] = [
   },
   { names: ["--tui", "--yolo", "--ignore-rules", "--ignore-user-config"], takes: "nothing", repeat: true },
 ];
-/** Their values must not be taken for a subcommand. */
+/** Flags that are listed only so that their values are not taken for a subcommand. */
 const OTHER_FLAGS: Flag[] = [
   { names: ["-r", "--resume", "-c", "--continue", "-s", "--skills", "--in"], takes: "one" },
 ];
@@ -49,7 +49,7 @@ export const hermes: Harness = {
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/exit",
-    sightings,
+    runningSessions,
   },
   screen: [
     {
@@ -78,8 +78,16 @@ export const hermes: Harness = {
     mcp: {
       file: (home) => `${home}/config.yaml`,
       table: "mcp_servers",
-      // By default a call is given up long before a person answers.
-      entry: ([command, ...args]) => ({ command, args, timeout: 3700 }),
+      // By default a call is given up long before a person answers, and a server gets next to no variables.
+      entry: ([command, ...args], { forRemote }) => ({
+        command,
+        args,
+        env: envPlaceholders(forRemote),
+        timeout: 3700,
+      }),
+      // It gives any call up after 420 s, whatever the server's entry says.
+      longestWaitSeconds: 400,
+      neverAsks: true,
     },
   },
 };
@@ -100,13 +108,13 @@ function readPayload(payload: JsonObject): JsonObject | undefined {
   return { ...payload, source, prompt: textOf(user_message), args };
 }
 
-/** It notes each terminal's session in a file, which stays when it exits. */
-function sightings({ home, disk, own }: Surroundings): Sighting[] {
+/** Hermes notes each terminal's session in a file, which stays when it exits. */
+function runningSessions({ home, disk, own }: MachineView): RunningOrUnknown[] {
   const homes = [home, ...(own.length > 0 ? disk.list(`${home}/${PROFILES.folder}`) : [])];
   const terminals = own.filter(({ role, process }) => role === "interactive" && process.foreground);
   return terminals
     .filter(({ process }) => !terminals.some((other) => other.process.pid === process.parent))
-    .flatMap(({ process: { pid, startedAt }, pane }): Sighting[] => {
+    .flatMap(({ process: { pid, startedAt }, pane }): RunningOrUnknown[] => {
       if (!pane?.tty) return [];
       const name = `terminal-sessions/tty${pane.tty.replaceAll("/", "-")}`;
       const [newest] = homes

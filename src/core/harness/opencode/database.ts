@@ -2,8 +2,8 @@
 
 import { groupBy } from "../../base/group.ts";
 import { asObject, asText, type Json, type JsonObject, parseObject } from "../../base/json/value.ts";
-import type { Entry, Event } from "../../conversation/event.ts";
 import { tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import type { Event, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser, Query } from "../harness.ts";
 
 const TOOLS = toolKinds({
@@ -96,7 +96,7 @@ function stepsOf(message: JsonObject, parts: JsonObject[], isUnderWay: boolean):
 export const parser = (): Parser => (item) =>
   item.position === undefined ? sessionEntry(item) : stepEntry(item);
 
-function sessionEntry(row: JsonObject): Entry {
+function sessionEntry(row: JsonObject): TranscriptEntry {
   const title = asText(row.title);
   const events: Event[] = [
     {
@@ -112,13 +112,13 @@ function sessionEntry(row: JsonObject): Entry {
   return { session: textOf(row.id), time: timeIn(row.last_message_at) ?? timeIn(row.time_created), events };
 }
 
-function stepEntry(item: JsonObject): Entry {
+function stepEntry(item: JsonObject): TranscriptEntry {
   const [message, part, text] = [asObject(item.message), asObject(item.part), textOf(item.text).trim()];
   const [{ created, completed }, { start, end }] = [
     asObject(message.time),
     asObject(asObject(part.state).time),
   ];
-  const entry = (time: Json | undefined, events: Event[]): Entry => ({
+  const entry = (time: Json | undefined, events: Event[]): TranscriptEntry => ({
     session: textOf(item.session),
     time: timeIn(time) ?? timeIn(created),
     key: () => asText(item.key),

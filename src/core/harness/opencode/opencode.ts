@@ -8,7 +8,7 @@ const FLAGS: Flag[] = [
   { names: ["-m", "--model"], takes: "one", repeat: true },
   { names: ["--auto", "--pure", "--mini"], takes: "nothing", repeat: true },
 ];
-/** Their values must not be taken for a subcommand. */
+/** Flags that are listed only so that their values are not taken for a subcommand. */
 const OTHER_FLAGS: Flag[] = [
   { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname"], takes: "one" },
 ];
@@ -48,11 +48,13 @@ export const opencode: Harness = {
     plugin: PLUGIN,
     afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
     reply: (_, { context }) => ({ context }),
+    wake: { by: "plugin" },
     mcp: {
       file: (home) => `${home}/opencode.json`,
       table: "mcp",
       // By default a call is given up long before a person answers.
       entry: (command) => ({ type: "local", command, timeout: 3_700_000 }),
+      longestWaitSeconds: 3600,
     },
   },
 };
@@ -63,7 +65,7 @@ function roleOf(args: string[]): Role {
   return ["serve", "web", "acp"].includes(subcommand) ? "service" : "interactive";
 }
 
-/** A plug-in hears of a turn to another session only at its next prompt. The pane's title changes at once. */
+/** The plug-in hears of a switch to another session only at its next prompt. The pane's title changes at once. */
 function showsTitle(paneTitle: string, sessionTitle: string | undefined): boolean | undefined {
   if (paneTitle === "OpenCode") return sessionTitle === undefined || isDefaultTitle(sessionTitle);
   const [, shown, cut] = /^OC \| (.+?)(\.\.\.|…)?$/.exec(paneTitle) ?? [];

@@ -6,7 +6,7 @@ export const SESSION_VARIABLE = "SESSLEDGER_OPENCODE_SESSION";
 export const PLUGIN = scriptPlugin(`
 export const sessledger = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
-  let current;
+  let current, settings;
   const say = (hook_event_name, session_id, more) => tell({ hook_event_name, session_id, cwd: directory, ...more });
   const end = (id, reason) => open.delete(id) && say("${USUAL_EVENTS.end}", id, { reason });
 
@@ -20,6 +20,12 @@ export const sessledger = async ({ client, directory }) => {
     return parents.get(id) ? rootOf(parents.get(id)) : id;
   }
 
+  const stopWatching = watchBell(
+    () => (busy.has(current) ? undefined : current),
+    // Without the last prompt's settings, a session that only plans would go on as one that builds.
+    (id, text) => client.session.promptAsync({ path: { id }, body: { ...settings, parts: [{ type: "text", text, synthetic: true }] } }),
+  );
+
   return {
     // This tool changes the person's files, and OpenCode runs a server's tools without asking.
     async config(config) {
@@ -29,6 +35,7 @@ export const sessledger = async ({ client, directory }) => {
       if ((await rootOf(sessionID)) !== sessionID) return;
       const [former, said] = [current, []];
       current = sessionID;
+      settings = { agent: message.agent, model: message.model, variant: message.variant ?? message.model?.variant };
       busy.add(sessionID);
       if (former !== sessionID && !busy.has(former)) await end(former, "resume");
       if (compacted.delete(sessionID) || former !== sessionID) {
@@ -53,6 +60,7 @@ export const sessledger = async ({ client, directory }) => {
       if (properties.sessionID !== current) await end(properties.sessionID, "resume");
     },
     async dispose() {
+      stopWatching();
       await Promise.all([...open].map((id) => end(id, "other")));
     },
   };

@@ -1,12 +1,12 @@
 import { scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
 
-/** The first reaches shell calls, and the second only the hook. */
+/** `SESSION_VARIABLE` reaches shell calls, and `HEADLESS_VARIABLE` only the hook. */
 export const SESSION_VARIABLE = "SESSLEDGER_PI_SESSION";
 export const HEADLESS_VARIABLE = "SESSLEDGER_PI_HEADLESS";
 
 export const EXTENSION = scriptPlugin(`
 export default function (pi) {
-  let brief;
+  let brief, stopWatching;
   const say = (hook_event_name, { sessionManager, cwd, hasUI }, more) =>
     tell(
       {
@@ -20,6 +20,11 @@ export default function (pi) {
       { ${HEADLESS_VARIABLE}: hasUI ? "" : "1" },
     );
   const usualWord = (reason) => ({ new: "clear", reload: "resume" })[reason] ?? reason;
+  async function newsAt(context, prompt) {
+    const said = [await brief, await say("${USUAL_EVENTS.prompt}", context, { prompt })];
+    brief = undefined;
+    return said.filter(Boolean).join("\\n\\n");
+  }
 
   pi.on("session_start", ({ reason }, context) => {
     // A subagent is a headless pi that inherits the variable, and works for the session that started it.
@@ -27,17 +32,26 @@ export default function (pi) {
       process.env.${SESSION_VARIABLE} = context.sessionManager.getSessionId();
     }
     brief = say("${USUAL_EVENTS.start}", context, { source: usualWord(reason) });
+    stopWatching?.();
+    if (!context.hasUI) return;
+    stopWatching = watchBell(
+      () => (context.isIdle() ? context.sessionManager.getSessionId() : undefined),
+      // A turn that an extension starts fires no before_agent_start.
+      async (_, prompt) => {
+        const content = (await newsAt(context)) || prompt;
+        pi.sendMessage({ customType: "sessledger", content, display: true }, { triggerTurn: true });
+      },
+    );
   });
   pi.on("session_compact", (_, context) => {
     brief = say("${USUAL_EVENTS.start}", context, { source: "compact" });
   });
   pi.on("before_agent_start", async ({ prompt }, context) => {
-    const said = [await brief, await say("${USUAL_EVENTS.prompt}", context, { prompt })];
-    brief = undefined;
-    const content = said.filter(Boolean).join("\\n\\n");
+    const content = await newsAt(context, prompt);
     return content ? { message: { customType: "sessledger", content, display: false } } : undefined;
   });
   pi.on("session_shutdown", async ({ reason }, context) => {
+    stopWatching?.();
     await brief;
     if (reason !== "reload") await say("${USUAL_EVENTS.end}", context, { reason: usualWord(reason) });
   });

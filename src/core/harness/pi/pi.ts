@@ -70,10 +70,11 @@ export const pi: Harness = {
     plugin: EXTENSION,
     afterInstall: "A pi that runs now loads its extension at /reload.",
     reply: (_, { context }) => ({ context }),
+    wake: { by: "plugin" },
   },
 };
 
-/** It overwrites its command line with its name, so mostly it is the extension that tells. */
+/** pi overwrites its command line with its name, so a headless run is mostly known by the extension's variable. */
 function roleOf(args: string[], variables: Variables): Role {
   const [mode] = readFlags([{ names: ["--mode"], takes: "one" }], args).given[0]?.values ?? [];
   const prints = args.includes("-p") || args.includes("--print") || mode === "json";

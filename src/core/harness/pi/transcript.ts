@@ -1,8 +1,8 @@
 import { timeOf } from "../../base/dates.ts";
 import { asList, asObject, asText, type JsonObject } from "../../base/json/value.ts";
 import { UUID_SOURCE } from "../../base/uuid.ts";
-import type { Entry, Event } from "../../conversation/event.ts";
 import { textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import type { Event, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 
 export const LINE_TYPES = new Set<unknown>(
@@ -18,7 +18,7 @@ export function parser(given?: string): Parser {
   let cwd: string | undefined;
   /** A fork copies its parent's lines with their times. */
   let forkedAt: number | undefined;
-  return (line): Entry | undefined => {
+  return (line): TranscriptEntry | undefined => {
     const time = timeOf(line.timestamp);
     const events: Event[] = [];
     if (line.type === "session") {

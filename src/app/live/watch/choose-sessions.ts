@@ -1,0 +1,156 @@
+import { LedgerError } from "../../../core/base/errors.ts";
+import { asObject, asText, type JsonObject } from "../../../core/base/json/value.ts";
+import { LINE_HARNESSES } from "../../../core/harness/read-transcript.ts";
+import { panesNamed } from "../../../core/harness/terminal/pane.ts";
+import { lineage } from "../../../core/harness/terminal/processes.ts";
+import { type BoundSession, isPrompt } from "../../../core/machine/bound-sessions.ts";
+import { wentOnAfterClosing } from "../../../core/record/edit/lifecycle.ts";
+import { cleanId, idKey, isSessionId } from "../../../core/record/id.ts";
+import { ambiguous, matchSessions } from "../../../core/record/session/match.ts";
+import { isClosed, isOpen } from "../../../core/record/status.ts";
+import { statOf } from "../../../io/base/files.ts";
+import { isThisMachine } from "../../../io/machine/this-machine.ts";
+import { exclusionTest } from "../../config/user-config.ts";
+import { SILENCE_THAT_ENDS_MS } from "../../harness/databases.ts";
+import { findFiles, type SessionFiles } from "../../harness/files.ts";
+import { openCatalogue } from "../../ledger/catalogue/catalogue.ts";
+import { readWhole } from "../../ledger/catalogue/read-session.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { findOccupant } from "../../machine/find-occupant.ts";
+import { gatherFacts } from "../../machine/session-facts.ts";
+import type { Survey } from "../../machine/survey.ts";
+import { resolveSession } from "../../record/resolve-session.ts";
+import { livenessOf } from "./liveness.ts";
+
+const KEPT_FIELDS = "status host harness cwd transcript tmux_session_name claude_session_name names".split(
+  " ",
+);
+
+interface Candidate {
+  id: string;
+  harness: string;
+  cwd?: string;
+  /** When anything was last heard of it. */
+  seen?: number;
+}
+
+/** A survey of the machine, and the ledger's records by `idKey`. */
+export type WatchSurvey = Survey & { records: Map<string, JsonObject> };
+
+/** Keeps only the fields that name and locate each session, since a watcher holds them for days. */
+export async function recordsToWatch(ledger: Ledger): Promise<WatchSurvey["records"]> {
+  const catalogue = await openCatalogue(ledger);
+  const records = new Map<string, JsonObject>();
+  for (const { id, record } of readWhole(ledger.root, catalogue.find())) {
+    const { closed_at, harvested_at } = asObject(record.metadata);
+    const kept = Object.fromEntries(KEPT_FIELDS.map((field) => [field, asObject(record)[field]]));
+    records.set(idKey(id), { ...kept, session_id: id, metadata: { closed_at, harvested_at } });
+  }
+  return records;
+}
+
+/** The sessions that have an open record of this machine, run now, or are in a harness's database, and `others`. */
+async function sessionsHere(survey: WatchSurvey, others: BoundSession[]): Promise<Map<string, Candidate>> {
+  const recorded = [...survey.records.values()]
+    .filter(({ host, status }) => isOpen(status) && isThisMachine(survey.host, asText(host) ?? ""))
+    .map(({ session_id, harness, cwd }) => ({
+      id: asText(session_id) ?? "",
+      harness: asText(harness) ?? "",
+      cwd: asText(cwd),
+    }));
+  const listed = (await survey.listed()).filter(({ trace }) => !trace.subagentOf);
+  const alsoBound = [...recorded, ...survey.live, ...listed.map(({ trace }) => trace)].flatMap(
+    ({ id }) => survey.bound.get(id) ?? [],
+  );
+  const all: Candidate[] = [
+    ...recorded,
+    ...survey.live,
+    ...[...others, ...alsoBound].map(({ id, harness, cwd, last }) => ({ id, harness, cwd, seen: last.time })),
+    ...listed.map(({ trace: { id, harness, cwd, lastTime } }) => ({ id, harness, cwd, seen: lastTime })),
+  ];
+  const found = new Map<string, Candidate>();
+  for (const one of all) found.set(idKey(one.id), { ...one, cwd: one.cwd ?? found.get(idKey(one.id))?.cwd });
+  return found;
+}
+
+/** The transcripts or the database that hold a session's turns. */
+export async function sourceOf(survey: WatchSurvey, id: string): Promise<SessionFiles | undefined> {
+  const listed = (await survey.listed()).find(({ trace }) => trace.id === id);
+  if (listed) return { paths: [listed.path], harness: listed.harness.name };
+  const found = findFiles(survey, id);
+  if (found) return found;
+  // A hook or a record may know of a transcript in another home.
+  const named = [
+    survey.sessions.get(id)?.transcriptPath,
+    asText(asObject(survey.records.get(idKey(id))?.transcript).path),
+  ];
+  // Just after /clear a hook can still name the old file.
+  const path =
+    named.find((one) => one?.includes(id) && statOf(one)) ??
+    named.find((one) => one?.endsWith(".jsonl") && statOf(one));
+  for (const line of path ? survey.disk.jsonLines(path) : []) {
+    const harness = LINE_HARNESSES.find(({ store }) => store.recognises(line))?.name;
+    if (path && harness) return { paths: [path], harness };
+  }
+  return undefined;
+}
+
+export async function namedSession(survey: WatchSurvey, ledger: Ledger, name: string): Promise<Candidate> {
+  const id = name === "." ? await resolveSession(ledger, name) : await idNamed(survey, name);
+  const here = await sessionsHere(survey, survey.bound.withIdStart(id));
+  const [found, source] = [here.get(idKey(id)), await sourceOf(survey, id)];
+  if (source) return { id: found?.id ?? id, harness: found?.harness || source.harness };
+  if (found && (found.seen || (await livenessOf(survey, found)).pid)) return found;
+  const elsewhere = asText(survey.records.get(idKey(id))?.host);
+  const message = `This machine has no transcript, process or binding line of "${name}".`;
+  const hint = isThisMachine(survey.host, elsewhere)
+    ? "`sessledger status` lists the sessions here."
+    : `It ran on ${elsewhere}. Watch it there.`;
+  throw new LedgerError("not-found", message, { hint });
+}
+
+async function idNamed(survey: WatchSurvey, name: string): Promise<string> {
+  // A tmux name is reused, so the session that holds it now comes before those on record.
+  if (!isSessionId(cleanId(name)) && panesNamed(survey.panes, name).length > 0) {
+    return (await findOccupant(survey, name)).id;
+  }
+  const here = await sessionsHere(survey, survey.bound.withIdStart(cleanId(name)));
+  const matches = matchSessions(cleanId(name), [
+    ...[...here.values()].map(({ id }) => ({ id, record: {} })),
+    ...survey.live.map(({ id, name: given }) => ({ id, record: { claude_session_name: given } })),
+    ...[...survey.records.values()].map((record) => ({ id: asText(record.session_id) ?? "", record })),
+  ]);
+  if (matches.length > 1) throw ambiguous(name, matches);
+  return matches[0]?.id ?? (isSessionId(cleanId(name)) ? cleanId(name) : "");
+}
+
+/** The sessions here that run, that are open on record, or that were heard of after `since`. */
+export async function openSessions(
+  survey: WatchSurvey,
+  since: number,
+  watched: Map<string, unknown>,
+): Promise<Candidate[]> {
+  const { host, processes } = survey;
+  const isExcluded = exclusionTest(host);
+  // An agent that watched its own turns would wake itself for ever.
+  const callers = new Set(lineage(processes, host.pid).map(({ pid }) => pid));
+  const open: Candidate[] = [];
+  const recent = survey.bound.heardSince(Math.min(since, host.now() - SILENCE_THAT_ENDS_MS));
+  const running = survey.bound.running(processes);
+  for (const [key, found] of await sessionsHere(survey, [...running, ...recent])) {
+    const record = survey.records.get(key) ?? {};
+    const { status } = record;
+    const isOver =
+      isClosed(status) &&
+      !wentOnAfterClosing(record, survey.sessions.get(key)?.lines.findLast(isPrompt)?.time);
+    if (watched.has(key) || isOver || isExcluded(found.cwd)) continue;
+    const { pid, end } = await livenessOf(survey, found);
+    const { seen = 0 } = found;
+    const mayRun = !end && (isOpen(status) || host.now() - seen < SILENCE_THAT_ENDS_MS);
+    const source = !pid && (mayRun || seen >= since) ? await sourceOf(survey, found.id) : undefined;
+    if (pid ? callers.has(pid) : !source) continue;
+    if (found.cwd === undefined && isExcluded((await gatherFacts(survey, found)).facts.cwd)) continue;
+    open.push({ ...found, harness: found.harness || (source?.harness ?? "") });
+  }
+  return open;
+}

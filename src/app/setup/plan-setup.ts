@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { utc } from "../../core/base/dates.ts";
+import { LedgerError } from "../../core/base/errors.ts";
+import { HOME_VARIABLES } from "../../core/harness/all.ts";
+import { RESTORE, SWEEP } from "../../core/setup/jobs.ts";
+import { withSetting } from "../../core/setup/json-settings.ts";
+import { statOf } from "../../io/base/files.ts";
+import type { Host } from "../../io/base/host.ts";
+import {
+  baselineFile,
+  configFile,
+  readBaseline,
+  readConfig,
+  readSettingsText,
+} from "../config/user-config.ts";
+import type { Installation } from "../machine/health/installation.ts";
+import { type Planned, planHarnesses } from "./plan-harnesses.ts";
+import { pathFolders, programPaths } from "./program-paths.ts";
+import { restoresAtLogin, type TimerKind, timerChanges, usualTimer } from "./timer.ts";
+
+/** A timer starts with next to no environment, and must find the same files as this shell. */
+const TIMER_VARIABLES = [
+  "XDG_CONFIG_HOME",
+  "XDG_STATE_HOME",
+  ...HOME_VARIABLES.filter((name) => name !== "XDG_CONFIG_HOME"),
+  "CLAUDE_SESSIONDATA_ROOT",
+  "SESSLEDGER_BINDINGS",
+  "TMUX_TMPDIR",
+  "TZ",
+];
+const USUAL_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+interface SetupChoices {
+  root: string;
+  undo?: boolean;
+  wake?: boolean;
+  timer?: TimerKind;
+  /** Absent, it stays as it is. */
+  restoreAtLogin?: boolean;
+  exclude: string[];
+}
+
+export interface SetupPlan extends Planned {
+  root: string;
+  timer: TimerKind;
+  program: Installation["program"];
+  restoresAtLogin: boolean;
+}
+
+export async function planSetup(
+  host: Host,
+  { root, undo, wake, timer: chosen, restoreAtLogin, exclude }: SetupChoices,
+): Promise<SetupPlan> {
+  const program = programPaths(host);
+  const plan = planHarnesses(host, { program, root, undo, wake });
+  const { changes, problems } = plan;
+
+  const timer = undo ? "none" : (chosen ?? (await usualTimer(host)));
+  if (timer === "none" && !undo && !chosen) {
+    problems.push(
+      "This machine has no systemd user session, launchd or cron. Have `sessledger sweep --snapshot` run every 15 minutes, or pass --timer none.",
+    );
+  }
+  const scheduled = (verb: string): string[] => [
+    "/usr/bin/env",
+    ...timerEnvironment(host),
+    ...program,
+    verb,
+    "--ledger",
+    root,
+  ];
+  const sweep = [...scheduled("sweep"), "--snapshot"];
+  if (sweep.some((word) => /\p{Cc}/u.test(word))) {
+    throw new LedgerError(
+      "usage",
+      "A path holds a line break or a control character, which a timer cannot take.",
+      { hint: "Rename it." },
+    );
+  }
+  const commands = new Map([[SWEEP, sweep]]);
+  if (restoreAtLogin ?? (await restoresAtLogin(host))) commands.set(RESTORE, scheduled("restore"));
+  if (restoreAtLogin && timer === "none" && !undo) {
+    problems.push("With no scheduler, nothing runs restore at login.");
+  }
+  changes.push(...(await timerChanges(host, timer, commands, problems)));
+
+  const known = readConfig(host).exclude;
+  if (!undo && exclude.some((glob) => !known.includes(glob))) {
+    const before = readSettingsText(configFile(host));
+    changes.push({
+      path: configFile(host),
+      before,
+      after: withSetting(before ?? "{}\n", ["exclude"], [...new Set([...known, ...exclude])]),
+    });
+  }
+  if (!undo && readBaseline(host) === undefined) {
+    changes.push({ path: baselineFile(host), after: `${JSON.stringify({ at: utc(host.now()) })}\n` });
+  }
+  return {
+    ...plan,
+    root,
+    timer,
+    program,
+    restoresAtLogin: commands.has(RESTORE),
+    changes: changes.filter(({ before, after }) => before !== after),
+  };
+}
+
+/** Only the folders that hold git and tmux are taken from PATH, so that another shell plans the same timer. */
+function timerEnvironment(host: Host): string[] {
+  const [{ variables }, folders] = [host, pathFolders(host)];
+  const needed = ["git", "tmux"].flatMap(
+    (program) => folders.find((folder) => statOf(join(folder, program))) ?? [],
+  );
+  return [
+    `PATH=${[...new Set([...needed, ...USUAL_PATH])].join(":")}`,
+    ...TIMER_VARIABLES.flatMap((name) => (variables[name] ? `${name}=${variables[name]}` : [])),
+  ];
+}

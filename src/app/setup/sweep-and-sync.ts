@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { readRefs } from "../../io/git/refs.ts";
+import { inBatch, withoutDelivery } from "../ledger/delivery.ts";
+import { type Ledger, requireRepository } from "../ledger/ledger.ts";
+import { isLedger } from "../ledger/location.ts";
+import type { Outcome } from "../ledger/outcome.ts";
+import { upstreamOf } from "../ledger/remote/upstream.ts";
+import { flag } from "../ledger/request-fields.ts";
+import type { SyncReport } from "../ledger/sync/sync-ledger.ts";
+import { useCase } from "../ledger/use-case.ts";
+import { type Swept, sweep } from "../live/sweep.ts";
+import { passOnAnswers } from "../questions/answers/pass-on-answers.ts";
+import { updateHealth } from "./doctor/update-health.ts";
+
+const sweepRequest = z.strictObject({
+  /** First save the tmux panes. */
+  snapshot: flag,
+  /** A hook started this sweep, and nobody waits for it. */
+  background: flag,
+  dryRun: flag,
+});
+
+export const sweepAndSync = useCase(sweepRequest, async (ledger, request) => {
+  const { snapshot, background = false, dryRun } = request;
+  try {
+    return await sweepThenSync(ledger, request);
+  } finally {
+    // A hook has looked after its own session's answers.
+    if (!dryRun && !background) await passOnAnswers(ledger);
+    // The timer's command is the only sweep that takes a snapshot.
+    if (!dryRun) await updateHealth(ledger, snapshot ? "timer" : background ? "hook" : "hand");
+  }
+});
+
+/** A timer may end whatever its command leaves running, so a sweep in the foreground syncs before it returns. */
+async function sweepThenSync(
+  ledger: Ledger,
+  { snapshot, background = false, dryRun }: z.output<typeof sweepRequest>,
+): Promise<Outcome<Swept> & { synced?: SyncReport }> {
+  const sweepInto = (into: Ledger) => sweep({ ledger: into, dryRun }, { background, snapshot });
+  const maySync = ledger.delivery === "background" && !background && !dryRun;
+  // If the ledger cannot be opened, the sweep fails in the same way, and notes that for `doctor`.
+  const syncs = maySync && (await hasUpstream(ledger).catch(() => false));
+  if (!syncs) return inBatch(ledger, sweepInto);
+  const { data, notices } = await sweepInto(withoutDelivery(ledger));
+  const synced = await (await import("../ledger/sync/sync-now.ts")).syncNow(ledger, {});
+  return { data, findings: synced.findings, notices: [...notices, ...synced.notices], synced: synced.data };
+}
+
+async function hasUpstream(ledger: Ledger): Promise<boolean> {
+  if (!isLedger(ledger.root)) return false;
+  const repo = await requireRepository(ledger);
+  return upstreamOf(repo, (await readRefs(repo)).branch) !== undefined;
+}

@@ -1,5 +1,0 @@
-import type { ValidateFunction } from "ajv";
-import type { SessionRecord } from "../record/model.ts";
-
-declare const validate: ValidateFunction<SessionRecord>;
-export default validate;

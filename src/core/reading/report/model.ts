@@ -1,0 +1,82 @@
+import { count } from "../../base/text.ts";
+
+// A report as `report --json` gives it, and as the text, the Markdown and the page tell it.
+
+export const PARTS = ["waits", "done", "shipped", "decided", "left"] as const;
+export type PartName = (typeof PARTS)[number];
+
+export const PART_HEADINGS: Record<PartName, string> = {
+  waits: "Waits for you",
+  done: "Done",
+  shipped: "Shipped",
+  decided: "Decided",
+  left: "Left",
+};
+
+export interface Line {
+  session_id: string;
+  /** One line, not yet escaped. */
+  text: string;
+  /** The session's title, where the text says little without it. */
+  about?: string;
+  /** Whether someone wrote it for the record, the recap quotes it, or the tool observed it. */
+  source: "written" | "conversation" | "facts";
+}
+
+export interface Part {
+  /** How many lines there were before any was left out. */
+  total: number;
+  lines: Line[];
+}
+
+export interface RepositoryReport extends Record<PartName, Part> {
+  /** `owner/repo`, or else the project. Null for the sessions that have neither. */
+  name: string | null;
+  /** How many sessions were active in the period. */
+  sessions: number;
+  statuses: Record<string, number>;
+  commits: number;
+}
+
+/** Days such as 2026-01-31, both included. */
+export interface ReportPeriod {
+  since: string;
+  until: string;
+}
+
+export interface Report extends ReportPeriod {
+  sessions: number;
+  /** The busiest first. */
+  repositories: RepositoryReport[];
+}
+
+export const nameOfRepository = ({ name }: RepositoryReport): string => name ?? "No repository";
+
+export function periodInWords({ since, until }: ReportPeriod): string {
+  return since === until ? until : `${since} to ${until}`;
+}
+
+/** "140 sessions in 3 repositories" */
+export function totalInWords({ sessions, repositories }: Report): string {
+  const active = repositories.filter((one) => one.sessions > 0).length;
+  return sessions === 0
+    ? "no session"
+    : `${count(sessions, "session")} in ${count(active, "repository", "repositories")}`;
+}
+
+/** "3 sessions (2 unreviewed, 1 held), 5 commits" */
+export function tallyInWords({ sessions, statuses, commits }: RepositoryReport): string {
+  if (sessions === 0) return "no session in this period";
+  const byStatus = Object.entries(statuses).map(
+    ([status, number]) => `${number} ${status.replace("_", " ")}`,
+  );
+  return `${count(sessions, "session")} (${byStatus.join(", ")})${commits > 0 ? `, ${count(commits, "commit")}` : ""}`;
+}
+
+/** The parts that have something to tell. */
+export const partsOf = (repository: RepositoryReport): (Part & { name: PartName })[] =>
+  PARTS.map((name) => ({ name, ...repository[name] })).filter(({ total }) => total > 0);
+
+/** "Done (4 of 61)" */
+export const partHeading = ({ name, lines, total }: Part & { name: PartName }): string =>
+  `${PART_HEADINGS[name]}${lines.length < total ? ` (${lines.length} of ${total})` : ""}`;
