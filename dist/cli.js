@@ -58,19 +58,19 @@ var init_errors = __esm({
       findings;
       data;
       passing;
-      constructor(code, message, { hint = "", findings = [], data = null, passing = false } = {}) {
+      constructor(code, message, { hint = "", findings = [], data: data2 = null, passing = false } = {}) {
         super(message);
         this.code = code;
         this.hint = hint;
         this.findings = findings;
-        this.data = data;
+        this.data = data2;
         this.passing = passing;
       }
     };
   }
 });
 
-// src/io/system/host.ts
+// src/io/base/host.ts
 function hostOf(running, entry, interactive) {
   const installRoot = (0, import_node_path.dirname)((0, import_node_path.dirname)(entry));
   return {
@@ -91,6 +91,7 @@ function hostOf(running, entry, interactive) {
     installRoot,
     entry,
     now: Date.now,
+    sleep: (ms) => (0, import_promises.setTimeout)(ms),
     random: Math.random,
     signal(pid, signal) {
       try {
@@ -128,28 +129,75 @@ function xdgFolder(host, kind) {
     "sessledger"
   );
 }
-var import_node_child_process, import_node_os, import_node_path;
+var import_node_child_process, import_node_os, import_node_path, import_promises;
 var init_host = __esm({
-  "src/io/system/host.ts"() {
+  "src/io/base/host.ts"() {
     "use strict";
     import_node_child_process = require("node:child_process");
     import_node_os = require("node:os");
     import_node_path = require("node:path");
+    import_promises = require("node:timers/promises");
     init_errors();
   }
 });
 
-// src/cli/words.ts
+// src/cli/first-word.ts
 function firstWordAt(args) {
   return args.findIndex((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--ledger");
 }
-var init_words = __esm({
-  "src/cli/words.ts"() {
+var init_first_word = __esm({
+  "src/cli/first-word.ts"() {
     "use strict";
   }
 });
 
-// src/io/files/files.ts
+// src/core/base/digest.ts
+function digest(text) {
+  return hashOf(text).toString(36);
+}
+function hashOf(text) {
+  let hash = 2166136261;
+  for (let at2 = 0; at2 < text.length; at2++) hash = Math.imul(hash ^ text.charCodeAt(at2), 16777619);
+  return hash >>> 0;
+}
+var init_digest = __esm({
+  "src/core/base/digest.ts"() {
+    "use strict";
+  }
+});
+
+// src/io/base/library.ts
+function loadLibrary(folder) {
+  try {
+    if (!loaded.has(folder)) loaded.set(folder, (0, import_node_module.createRequire)(__filename)(`./lib/${folder}/index.js`));
+    return loaded.get(folder);
+  } catch (error) {
+    if (!["MODULE_NOT_FOUND", "ENOENT"].includes(error.code ?? "")) throw error;
+    throw new LedgerError(
+      "disk",
+      `sessledger was upgraded or removed while this command ran, and its ${folder} is gone.`,
+      { hint: "Start the command again. If this repeats, install sessledger again." }
+    );
+  }
+}
+function loadEveryLibrary() {
+  for (const folder of (0, import_node_fs.readdirSync)((0, import_node_path2.join)((0, import_node_path2.dirname)(__filename), "lib"))) {
+    if (!folder.startsWith(".")) loadLibrary(folder);
+  }
+}
+var import_node_fs, import_node_module, import_node_path2, loaded;
+var init_library = __esm({
+  "src/io/base/library.ts"() {
+    "use strict";
+    import_node_fs = require("node:fs");
+    import_node_module = require("node:module");
+    import_node_path2 = require("node:path");
+    init_errors();
+    loaded = /* @__PURE__ */ new Map();
+  }
+});
+
+// src/io/base/files.ts
 function unlessMissing(read) {
   try {
     return read();
@@ -166,125 +214,182 @@ function attempt(read) {
   }
 }
 function statOf(path) {
-  return unlessMissing(() => (0, import_node_fs.lstatSync)(path, { throwIfNoEntry: false }));
+  return unlessMissing(() => (0, import_node_fs2.lstatSync)(path, { throwIfNoEntry: false }));
 }
 function writeAtomically(path, content, options = {}) {
   const replaced = options.mode === void 0 ? statOf(options.like ?? path) : void 0;
   const { mode = replaced?.mode, durable = true, temporaryPrefix = ".sessledger-" } = options;
-  const folder = (0, import_node_path2.dirname)(path);
-  if ((0, import_node_fs.mkdirSync)(folder, { recursive: true }) && durable) flush((0, import_node_path2.dirname)(folder));
-  const temporary = (0, import_node_path2.join)(folder, temporaryPrefix + Math.random().toString(36).slice(2));
+  const folder = (0, import_node_path3.dirname)(path);
+  if ((0, import_node_fs2.mkdirSync)(folder, { recursive: true }) && durable) flush((0, import_node_path3.dirname)(folder));
+  const temporary = (0, import_node_path3.join)(folder, temporaryPrefix + Math.random().toString(36).slice(2));
   try {
-    (0, import_node_fs.writeFileSync)(temporary, content, { mode, flag: "wx", flush: durable });
+    (0, import_node_fs2.writeFileSync)(temporary, content, { mode, flag: "wx", flush: durable });
     if (replaced?.isFile()) {
-      attempt(() => (0, import_node_fs.chownSync)(temporary, replaced.uid, replaced.gid));
-      attempt(() => (0, import_node_fs.chmodSync)(temporary, replaced.mode));
+      attempt(() => (0, import_node_fs2.chownSync)(temporary, replaced.uid, replaced.gid));
+      attempt(() => (0, import_node_fs2.chmodSync)(temporary, replaced.mode));
     }
-    (0, import_node_fs.renameSync)(temporary, path);
+    (0, import_node_fs2.renameSync)(temporary, path);
   } catch (error) {
-    (0, import_node_fs.rmSync)(temporary, { force: true });
+    (0, import_node_fs2.rmSync)(temporary, { force: true });
     throw error;
   }
   if (durable) flush(folder);
 }
 function flush(path) {
-  const handle = unlessMissing(() => (0, import_node_fs.openSync)(path, "r"));
+  const handle = unlessMissing(() => (0, import_node_fs2.openSync)(path, "r"));
   if (handle === void 0) return;
   try {
-    (0, import_node_fs.fsyncSync)(handle);
+    (0, import_node_fs2.fsyncSync)(handle);
   } catch (error) {
     if (!["EINVAL", "EPERM", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
   } finally {
-    (0, import_node_fs.closeSync)(handle);
+    (0, import_node_fs2.closeSync)(handle);
   }
 }
-var import_node_fs, import_node_path2, scratch;
+var import_node_fs2, import_node_path3, scratch;
 var init_files = __esm({
-  "src/io/files/files.ts"() {
+  "src/io/base/files.ts"() {
     "use strict";
-    import_node_fs = require("node:fs");
-    import_node_path2 = require("node:path");
+    import_node_fs2 = require("node:fs");
+    import_node_path3 = require("node:path");
     init_errors();
     scratch = Buffer.alloc(0);
   }
 });
 
-// src/io/files/ownership.ts
+// src/io/base/ownership.ts
 function ownerOf(path) {
-  return attempt(() => (0, import_node_fs2.statSync)(path).uid) ?? ((0, import_node_path3.dirname)(path) === path ? void 0 : ownerOf((0, import_node_path3.dirname)(path)));
+  return attempt(() => (0, import_node_fs3.statSync)(path).uid) ?? ((0, import_node_path4.dirname)(path) === path ? void 0 : ownerOf((0, import_node_path4.dirname)(path)));
 }
 function isRootAsGuest(path) {
   return attempt(() => (0, import_node_os2.userInfo)().uid) === 0 && ownerOf(path) !== 0;
 }
-var import_node_fs2, import_node_os2, import_node_path3;
+var import_node_fs3, import_node_os2, import_node_path4;
 var init_ownership = __esm({
-  "src/io/files/ownership.ts"() {
+  "src/io/base/ownership.ts"() {
     "use strict";
-    import_node_fs2 = require("node:fs");
-    import_node_os2 = require("node:os");
-    import_node_path3 = require("node:path");
-    init_files();
-  }
-});
-
-// src/io/files/sealed-cache.ts
-function readSealedCache(path, key) {
-  const bytes = attempt(() => (0, import_node_fs3.readFileSync)(path));
-  const content = bytes?.subarray(SEAL_BYTES);
-  return content && bytes?.toString("latin1", 0, SEAL_BYTES) === sealOf(key, content) ? content : void 0;
-}
-function writeSealedCache(path, key, ...parts) {
-  if (isRootAsGuest((0, import_node_path4.dirname)(path))) return;
-  attempt(() => {
-    (0, import_node_fs3.mkdirSync)((0, import_node_path4.dirname)(path), { recursive: true });
-    writeAtomically(path, Buffer.concat([Buffer.from(sealOf(key, ...parts)), ...parts]), {
-      mode: 384,
-      durable: false
-    });
-  });
-}
-var import_node_crypto, import_node_fs3, import_node_path4, SEAL_BYTES, sealOf;
-var init_sealed_cache = __esm({
-  "src/io/files/sealed-cache.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
     import_node_fs3 = require("node:fs");
+    import_node_os2 = require("node:os");
     import_node_path4 = require("node:path");
     init_files();
-    init_ownership();
-    SEAL_BYTES = 40;
-    sealOf = (key, ...parts) => parts.reduce((hash, part) => hash.update(part), (0, import_node_crypto.createHash)("sha1").update(`${key}\0`)).digest("hex");
   }
 });
 
-// src/io/system/library.ts
-function loadLibrary(folder) {
-  try {
-    if (!loaded.has(folder)) loaded.set(folder, (0, import_node_module.createRequire)(__filename)(`./lib/${folder}/index.js`));
-    return loaded.get(folder);
-  } catch (error) {
-    if (!["MODULE_NOT_FOUND", "ENOENT"].includes(error.code ?? "")) throw error;
-    throw new LedgerError(
-      "disk",
-      `sessledger was upgraded or removed while this command ran, and its ${folder} is gone.`,
-      { hint: "Start the command again. If this repeats, install sessledger again." }
-    );
-  }
-}
-function loadEveryLibrary() {
-  for (const folder of (0, import_node_fs4.readdirSync)((0, import_node_path5.join)((0, import_node_path5.dirname)(__filename), "lib"))) {
-    if (!folder.startsWith(".")) loadLibrary(folder);
-  }
-}
-var import_node_fs4, import_node_module, import_node_path5, loaded;
-var init_library = __esm({
-  "src/io/system/library.ts"() {
+// src/io/base/state/stores.ts
+var import_node_path5, cache, data, lock, CLONE_STORES, MACHINE_STORES, machineHome, machinePath;
+var init_stores = __esm({
+  "src/io/base/state/stores.ts"() {
     "use strict";
-    import_node_fs4 = require("node:fs");
-    import_node_module = require("node:module");
     import_node_path5 = require("node:path");
-    init_errors();
-    loaded = /* @__PURE__ */ new Map();
+    init_host();
+    cache = (name, days) => ({
+      name,
+      kind: "cache",
+      readers: "owner",
+      pruned: days
+    });
+    data = (name, readers, pruned = "bounded") => ({
+      name,
+      kind: "data",
+      readers,
+      pruned
+    });
+    lock = (name, pruned = "bounded") => ({
+      name,
+      kind: "lock",
+      readers: "anyone",
+      pruned
+    });
+    CLONE_STORES = {
+      /** A folder for each release: the catalogue's tables, the brief's shortlists, and what sweeps and imports have read. */
+      caches: cache("caches", 14),
+      /** The move of the branch that is under way. Whoever finds it finishes it. */
+      journal: data("move.json", "anyone"),
+      /** What our `index.lock` holds, to tell it from git's own. */
+      indexLockText: data("index-lock-text", "anyone"),
+      /** How the last sync went. */
+      delivery: data("delivery.json", "owner"),
+      /** Which version each hand edit started from. */
+      editBases: data("unseen.json", "anyone"),
+      /** The ids in `Removes:` lines, also of commits that a forced push has taken away. */
+      removed: data("removed.json", "anyone"),
+      /** The purges that this clone has followed. */
+      purges: data("purges.json", "anyone"),
+      /** The backups that no person has been told of yet. */
+      untoldBackups: data("untold-backups", "anyone", 365),
+      writeLock: lock("write.lock"),
+      syncLock: lock("sync.lock"),
+      delivererLock: lock("deliverer.lock"),
+      shortlistsLock: lock("shortlists.lock")
+    };
+    MACHINE_STORES = {
+      /** A folder for each release: the parsed binding lines, and what each export derived from the records. */
+      caches: cache("caches", 14),
+      /** V8's compiled code. It is here, since sandboxes often let a program write to the user's cache folder. */
+      compiledCode: cache("code-cache", 30),
+      /** The lines of our own hooks. The sweep drops those of sessions that ended over a year ago. */
+      bindings: data("terminal_bindings.jsonl", "owner"),
+      /** When `setup` first ran. Older sessions are recorded only by an import. */
+      baseline: data("baseline.json", "anyone"),
+      installation: data("installation.json", "anyone"),
+      /** There while `setup --no-wake` holds. */
+      noWake: data("no-wake", "anyone"),
+      health: data("health.json", "owner"),
+      /** What went wrong in the last sweep. */
+      sweepReport: data("sweep.json", "owner"),
+      /** The names that this machine has had. */
+      hostNames: data("host-names", "anyone"),
+      /** A file for each session that has had a prompt since its start. */
+      prompted: data("prompted", "anyone", 90),
+      /** What each session's agent has been told. Without its inbox, a session hears its answers again. */
+      inboxes: data("inboxes", "anyone", 90),
+      /** For each ledger, the sessions that the listener listens for. */
+      waiting: data("waiting", "anyone", 90),
+      seats: data("seats", "owner", 365),
+      snapshots: data("snapshots", "owner"),
+      /** The plan of a wrap that was shown, and how far an approved one has got. */
+      plans: data("plans", "owner", 90),
+      wraps: data("wraps", "owner", 90),
+      /** Files as they were before the tool changed them, and words that a removal overruled. */
+      backups: data("backups", "owner", 365),
+      /** Where `wrap --harvest-only` writes its log, unless the user names a folder. */
+      logs: data("logs", "owner", "never"),
+      /** One for each destination. */
+      exportLocks: lock("exports", 30),
+      sweepLock: lock("sweep.lock"),
+      sweepQueueLock: lock("sweep-queue.lock"),
+      restoreLock: lock("restore.lock")
+    };
+    machineHome = (user) => xdgFolder(user, "STATE");
+    machinePath = (user, store, ...inner) => (0, import_node_path5.join)(machineHome(user), MACHINE_STORES[store].name, ...inner);
+  }
+});
+
+// src/io/base/state/cache.ts
+function readChecked(path, key) {
+  const bytes = attempt(() => (0, import_node_fs4.readFileSync)(path));
+  const content = bytes?.subarray(CHECKSUM_LENGTH);
+  return content && bytes?.toString("latin1", 0, CHECKSUM_LENGTH) === checksumOf(key, content) ? content : void 0;
+}
+function writeChecked(path, key, content) {
+  if (isRootAsGuest((0, import_node_path6.dirname)(path))) return;
+  attempt(() => {
+    (0, import_node_fs4.mkdirSync)((0, import_node_path6.dirname)(path), { recursive: true });
+    const bytes = Buffer.concat([Buffer.from(checksumOf(key, content)), content]);
+    writeAtomically(path, bytes, { mode: 384, durable: false });
+  });
+}
+var import_node_crypto, import_node_fs4, import_node_path6, CHECKSUM_LENGTH, checksumOf;
+var init_cache = __esm({
+  "src/io/base/state/cache.ts"() {
+    "use strict";
+    import_node_crypto = require("node:crypto");
+    import_node_fs4 = require("node:fs");
+    import_node_path6 = require("node:path");
+    init_files();
+    init_ownership();
+    CHECKSUM_LENGTH = 40;
+    checksumOf = (key, content) => (0, import_node_crypto.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
   }
 });
 
@@ -295,32 +400,37 @@ __export(load_program_exports, {
 });
 function loadProgram(running, file) {
   const [bytes, args] = [(0, import_node_fs5.readFileSync)(file), running.argv.slice(2)];
-  const command = args[firstWordAt(args)] ?? "";
+  const [word = "", job] = args.slice(firstWordAt(args));
+  const command = word === "background" ? `${word}-${job}` : word;
   if (command === "watch") loadEveryLibrary();
-  const program = (0, import_node_path6.basename)(file, ".js");
-  const cache = cacheFileFor(
-    running,
-    program === "commands" || program === command ? command : command + program
-  );
+  const program = (0, import_node_path7.basename)(file, ".js");
   const key = `${running.version} ${(0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex")}`;
-  const cachedData = cache ? readSealedCache(cache, key) : void 0;
+  const cache2 = cacheFileFor(
+    running,
+    program === "commands" || program === command ? command : command + program,
+    key
+  );
+  const cachedData = cache2 ? readChecked(cache2, key) : void 0;
   const source = `(function (module, require, __filename, __dirname) {${bytes.toString()}
 })`;
   const script = new import_node_vm.Script(source, { filename: file, cachedData });
-  const isTrial = args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
-  if (cache && !isTrial && (!cachedData || script.cachedDataRejected)) {
-    running.once("exit", (status) => status === 0 && writeSealedCache(cache, key, script.createCachedData()));
+  const isDryRunOrHelp = args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
+  if (cache2 && !isDryRunOrHelp && (!cachedData || script.cachedDataRejected)) {
+    running.once("exit", (status) => status === 0 && writeChecked(cache2, key, script.createCachedData()));
   }
   const module2 = { exports: {} };
-  script.runInThisContext()(module2, (0, import_node_module2.createRequire)(file), file, (0, import_node_path6.dirname)(file));
+  script.runInThisContext()(module2, (0, import_node_module2.createRequire)(file), file, (0, import_node_path7.dirname)(file));
   return module2.exports;
 }
-function cacheFileFor({ env }, command) {
+function cacheFileFor({ env }, command, key) {
   const chosen = env.SESSLEDGER_CODE_CACHE;
-  if (chosen === "off" || !/^[a-z]+$/.test(command)) return void 0;
-  return (0, import_node_path6.join)(chosen || (0, import_node_path6.join)(xdgFolder({ variables: env, home: (0, import_node_os3.homedir)() }, "STATE"), "code-cache"), command);
+  if (chosen === "off" || !/^[a-z]+(?:-[a-z]+)?$/.test(command)) return void 0;
+  return (0, import_node_path7.join)(
+    chosen || machinePath({ variables: env, home: (0, import_node_os3.homedir)() }, "compiledCode"),
+    `${command}-${digest(key)}`
+  );
 }
-var import_node_crypto2, import_node_fs5, import_node_module2, import_node_os3, import_node_path6, import_node_vm;
+var import_node_crypto2, import_node_fs5, import_node_module2, import_node_os3, import_node_path7, import_node_vm;
 var init_load_program = __esm({
   "src/cli/load-program.ts"() {
     "use strict";
@@ -328,12 +438,13 @@ var init_load_program = __esm({
     import_node_fs5 = require("node:fs");
     import_node_module2 = require("node:module");
     import_node_os3 = require("node:os");
-    import_node_path6 = require("node:path");
+    import_node_path7 = require("node:path");
     import_node_vm = require("node:vm");
-    init_sealed_cache();
-    init_host();
+    init_digest();
     init_library();
-    init_words();
+    init_cache();
+    init_stores();
+    init_first_word();
   }
 });
 
@@ -355,7 +466,7 @@ var require_hook = __commonJS({
 
 // src/cli/main.ts
 init_host();
-init_words();
+init_first_word();
 async function readStandardInput(limit) {
   const chunks = [];
   let length = 0;
@@ -369,7 +480,7 @@ async function readStandardInput(limit) {
 async function print({ stdout, stderr }) {
   let isOpen = true;
   for (const part of typeof stdout === "string" ? [stdout] : stdout) {
-    isOpen = await new Promise((resolve2) => process.stdout.write(part, (error) => resolve2(!error)));
+    isOpen = await new Promise((resolve3) => process.stdout.write(part, (error) => resolve3(!error)));
     if (!isOpen) break;
   }
   process.stderr.write(stderr);
@@ -388,11 +499,22 @@ async function runCommand(argv2) {
 }
 async function runHook(args) {
   const host = hostOf(process, __filename, false);
-  const { stdout = "", wakeWith } = await Promise.resolve().then(() => __toESM(require_hook(), 1)).then((hook) => hook.runHook(host, args, process.stdin)).catch(() => ({}));
-  if (!stdout && !wakeWith) process.exit(0);
+  const {
+    stdout = "",
+    wakeWith,
+    heard
+  } = await Promise.resolve().then(() => __toESM(require_hook(), 1)).then((hook) => hook.runHook(host, args, process.stdin)).catch(() => ({}));
+  const finish = (error) => {
+    try {
+      if (!error) heard?.();
+    } finally {
+      process.exit(wakeWith ? 2 : 0);
+    }
+  };
+  if (!stdout && !wakeWith) return finish();
   const stream = wakeWith ? process.stderr : process.stdout;
   stream.on("error", () => {
-  }).write(wakeWith ?? stdout, () => process.exit(wakeWith ? 2 : 0));
+  }).write(wakeWith ?? stdout, finish);
 }
 var argv = process.argv.slice(2);
 var at = firstWordAt(argv);

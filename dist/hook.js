@@ -42,6 +42,60 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// package.json
+var package_default;
+var init_package = __esm({
+  "package.json"() {
+    package_default = { version: "0.4.0" };
+  }
+});
+
+// src/core/base/json/value.ts
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function own(object2, key) {
+  return object2 && Object.hasOwn(object2, key) ? object2[key] : void 0;
+}
+function entriesOf(object2) {
+  return Object.entries(object2).filter((entry) => entry[1] !== void 0);
+}
+function asObject(value) {
+  return isObject(value) ? value : {};
+}
+function asList(value) {
+  return Array.isArray(value) ? value : [];
+}
+function asText(value) {
+  return typeof value === "string" && value !== "" ? value : void 0;
+}
+function compareText(a, b) {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+function toPointer(path) {
+  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+function valueAt(root, path) {
+  let value = root;
+  for (const step of path) {
+    value = Array.isArray(value) ? value[Number(step)] : own(asObject(value), String(step));
+  }
+  return value;
+}
+function parseObject(text) {
+  try {
+    const value = JSON.parse(text.trim());
+    return isObject(value) ? value : void 0;
+  } catch {
+    return void 0;
+  }
+}
+var init_value = __esm({
+  "src/core/base/json/value.ts"() {
+    "use strict";
+  }
+});
+
 // src/core/base/paths.ts
 function resolveIn(folder, path) {
   if (ABSOLUTE.test(path) || !folder || !ABSOLUTE.test(folder)) return path;
@@ -83,6 +137,79 @@ var init_uuid = __esm({
     "use strict";
     UUID_SOURCE = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
     UUID = new RegExp(`^${UUID_SOURCE}$`, "i");
+  }
+});
+
+// src/core/harness/hooks.ts
+function scriptPlugin(body) {
+  return {
+    // U+2028 and U+2029 would end a comment, and JSON leaves them as they are.
+    render: (words, line) => `// Written by \`sessledger setup\`, and removed by \`sessledger setup --undo\`.
+${RUNS}${JSON.stringify(line).replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`)}
+import { execFile } from "node:child_process";
+import { statSync } from "node:fs";
+
+const [PROGRAM, ...ARGS] = ${JSON.stringify(words)};
+
+function callHook(payload, variables) {
+  const options = { timeout: ${HOOK_SECONDS * 1e3}, env: { ...process.env, ...variables } };
+  return new Promise((resolve) => {
+    const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
+    hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
+  })
+    .then((printed) => JSON.parse(printed))
+    .catch(() => ({}));
+}
+
+const tell = async (payload, variables) => (await callHook(payload, variables)).context;
+
+function watchBell(idleSession, wake) {
+  let [known, isLooking] = [{}, false];
+  const rungAt = () => known.bell && statSync(known.bell, { throwIfNoEntry: false })?.mtimeMs;
+  async function look() {
+    const id = idleSession();
+    const at = rungAt();
+    if (!id || (id === known.id && (known.bell ? at === known.at : Date.now() < known.retryAt))) return;
+    const { bell, prompt } = await callHook({ hook_event_name: "${PLUGIN_WAKE_EVENT}", session_id: id });
+    if (id !== idleSession()) return;
+    known = { id, bell, at, retryAt: Date.now() + 60_000 };
+    if (prompt) await wake(id, prompt);
+  }
+  const timer = setInterval(() => {
+    if (isLooking) return;
+    isLooking = true;
+    look().catch(() => {}).finally(() => (isLooking = false));
+  }, 1000);
+  timer.unref();
+  return () => clearInterval(timer);
+}
+${body}`,
+    lineIn(text) {
+      const quoted = text.split(/\r?\n/).find((line) => line.startsWith(RUNS));
+      return asText(parseObject(`{"line":${quoted?.slice(RUNS.length)}}`)?.line);
+    }
+  };
+}
+var USUAL_EVENTS, HOOK_SECONDS, eventsOf, usualReply, PLUGIN_WAKE_EVENT, wakeEventOf, placeholderOf, envPlaceholders, RUNS;
+var init_hooks = __esm({
+  "src/core/harness/hooks.ts"() {
+    "use strict";
+    init_value();
+    USUAL_EVENTS = {
+      start: "SessionStart",
+      prompt: "UserPromptSubmit",
+      end: "SessionEnd"
+    };
+    HOOK_SECONDS = 3;
+    eventsOf = (setup) => setup?.events ?? USUAL_EVENTS;
+    usualReply = (hookEventName, { context, watch }) => ({
+      hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] }
+    });
+    PLUGIN_WAKE_EVENT = "Wake";
+    wakeEventOf = (wake) => wake?.by === "hook" ? wake.event : wake?.by === "plugin" ? PLUGIN_WAKE_EVENT : void 0;
+    placeholderOf = (name) => `\${${name}}`;
+    envPlaceholders = (names) => Object.fromEntries(names.map((name) => [name, placeholderOf(name)]));
+    RUNS = "// Runs: ";
   }
 });
 
@@ -157,52 +284,6 @@ var init_launch = __esm({
   }
 });
 
-// src/core/base/json/value.ts
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function own(object2, key) {
-  return object2 && Object.hasOwn(object2, key) ? object2[key] : void 0;
-}
-function entriesOf(object2) {
-  return Object.entries(object2).filter((entry) => entry[1] !== void 0);
-}
-function asObject(value) {
-  return isObject(value) ? value : {};
-}
-function asList(value) {
-  return Array.isArray(value) ? value : [];
-}
-function asText(value) {
-  return typeof value === "string" && value !== "" ? value : void 0;
-}
-function compareText(a, b) {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-function toPointer(path) {
-  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
-}
-function valueAt(root, path) {
-  let value = root;
-  for (const step of path) {
-    value = Array.isArray(value) ? value[Number(step)] : own(asObject(value), String(step));
-  }
-  return value;
-}
-function parseObject(text) {
-  try {
-    const value = JSON.parse(text.trim());
-    return isObject(value) ? value : void 0;
-  } catch {
-    return void 0;
-  }
-}
-var init_value = __esm({
-  "src/core/base/json/value.ts"() {
-    "use strict";
-  }
-});
-
 // src/core/harness/content.ts
 function textOf(content) {
   if (typeof content === "string") return content;
@@ -213,7 +294,24 @@ function isInjected(text) {
   return /^<[a-z]+[_ -][\w -]+>/.test(text);
 }
 function questionIn(input) {
-  return [input, ...asList(input.questions).map(asObject)].flatMap(({ question, title }) => asText(question) ?? asText(title) ?? []).join("\n");
+  const questions = [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
+    const text = asText(one.question) ?? asText(one.title);
+    const options = asList(one.options ?? one.choices).map(
+      (option) => [asObject(option).label ?? option, asObject(option).description].map(textOf)
+    );
+    return text ? [{ text, options }] : [];
+  });
+  const details = () => questions.map(
+    ({ text, options }) => [text, ...options.map((words) => words.filter(Boolean).join(": "))].join("\n- ")
+  ).join("\n\n");
+  return {
+    text: questions.map(({ text }) => text).join("\n") || textOf(input.message),
+    details,
+    options: questions.length === 1 ? questions[0]?.options.map(([label = ""]) => label) : void 0
+  };
+}
+function inputDetails(tool, input) {
+  return tool === "shell" ? void 0 : () => JSON.stringify(input, null, 2);
 }
 function subjectOf(input) {
   return textOf(input.command ?? input.path ?? input.query ?? input.url ?? input.pattern);
@@ -235,16 +333,16 @@ function usualCall({ id, name, tool = "other" }, input, cwd) {
   const patch = tool === "write" ? textOf(input.patchText ?? input.patch) : "";
   const paths = file ? [resolveIn(cwd, file)] : patchedFiles(patch, cwd);
   const workdir = asText(input.workdir ?? input.dir_path ?? input.directory);
-  const asked = tool === "ask" ? questionIn(input) || textOf(input.message) : void 0;
   return {
     kind: "call",
     id,
     tool,
     name,
-    text: asked ?? file ?? (paths.join(" ") || subjectOf(input)),
+    text: file ?? (paths.join(" ") || subjectOf(input)),
     paths,
     folder: workdir ? resolveIn(cwd, workdir) : cwd,
-    content: asText(input.content ?? input.file_text ?? input.new_string ?? input.newString ?? input.new_str)
+    content: asText(input.content ?? input.file_text ?? input.new_string ?? input.newString ?? input.new_str),
+    ...tool === "ask" ? questionIn(input) : { details: inputDetails(tool, input) }
   };
 }
 function toolKinds(names) {
@@ -294,11 +392,12 @@ var init_prompts = __esm({
   }
 });
 
-// src/core/terminal/processes.ts
+// src/core/harness/terminal/processes.ts
 function lineage(processes, pid) {
   const line = [];
-  for (let found = processes.get(pid); found && line.length < 64; found = found.parent > 0 ? processes.get(found.parent) : void 0) {
+  for (let found = processes.get(pid); found && line.length < 64; ) {
     line.push(found);
+    found = found.parent > 0 ? processes.get(found.parent) : void 0;
   }
   return line;
 }
@@ -317,18 +416,19 @@ function hookCaller(above) {
   const isWrapper = ({ argv: [program = "", flag = ""] }) => /^(?:env|timeout|npx|npm(?: exec.*)?)$/.test(lastSegment(program) ?? "") || SHELL.test(lastSegment(program) ?? "") && /^-l?c$|^-l$/.test(flag);
   return above.find((one) => !isWrapper(one));
 }
-var SHELL, CLOCK_SLACK_MS;
+var SHELL, CLOCK_SLACK_MS, START_SLACK_MS;
 var init_processes = __esm({
-  "src/core/terminal/processes.ts"() {
+  "src/core/harness/terminal/processes.ts"() {
     "use strict";
     init_paths();
     SHELL = /^-?(?:ba|da|z|k|fi|a|t?c|xon|elvi|pw)?sh$|^-?nu$/;
     CLOCK_SLACK_MS = 5e3;
+    START_SLACK_MS = 1e3;
   }
 });
 
 // src/core/harness/claude/registry.ts
-async function sightings(machine) {
+async function runningSessions(machine) {
   const entries = (await entriesOf2(machine)).filter(
     ({ spare, entrypoint }) => spare !== true && promptedBy(asText(entrypoint)) !== "script"
   );
@@ -417,31 +517,6 @@ var init_dates = __esm({
   }
 });
 
-// src/core/harness/claude/tasks.ts
-function noteTaskCall({ calls }, call) {
-  if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
-    calls.set(call.id, call);
-  }
-}
-function tasksAfter({ byId, calls }, result) {
-  const call = calls.get(result.tool_use_id);
-  calls.delete(result.tool_use_id);
-  if (!call || result.is_error === true) return [];
-  const { todos, taskId, subject, status } = asObject(call.input);
-  if (call.name === "TodoWrite") return [{ kind: "tasks", tasks: tasksIn(todos) }];
-  const id = asText(taskId) ?? /#(\d+)/.exec(textOf(result.content))?.[1] ?? `${byId.size + 1}`;
-  const known = byId.get(id);
-  byId.set(id, { subject: subject ?? known?.subject, status: status ?? known?.status });
-  return [{ kind: "tasks", tasks: tasksIn([...byId.values()]) }];
-}
-var init_tasks = __esm({
-  "src/core/harness/claude/tasks.ts"() {
-    "use strict";
-    init_value();
-    init_content();
-  }
-});
-
 // src/core/harness/claude/transcript.ts
 function parser() {
   const readings = /* @__PURE__ */ new Map();
@@ -502,6 +577,9 @@ function readAssistant(reading, line, events) {
   for (const block of calls) {
     events.push(callOf(reading, block, asText(line.cwd)));
     noteTaskCall(reading.tasks, block);
+    if (block.name === "TaskStop") {
+      events.push({ kind: "job-end", job: textOf(asObject(block.input).task_id) });
+    }
   }
   if (usage) events.push(usageOf(reading, id, asText(model), asObject(usage)));
 }
@@ -524,17 +602,20 @@ function callOf(reading, block, folder) {
   const isPlan = file !== void 0 && (file === reading.plan?.path || PLAN_FILE.test(file));
   if (isPlan && block.name === "Write") reading.plan = { path: file, text: content };
   const tool = !isPlan && TOOLS.get(block.name) || "other";
-  const plan = block.name === "ExitPlanMode" ? asText(input.plan) ?? reading.plan?.text : void 0;
-  return {
+  const call = {
     kind: "call",
     id: textOf(block.id),
     tool,
     name: textOf(block.name),
-    text: tool === "ask" ? plan ?? questionIn(input) : file ?? subjectOf(input),
+    text: file ?? subjectOf(input),
     paths: file ? [resolveIn(folder, file)] : [],
     folder,
     content
   };
+  if (block.name === "ExitPlanMode") {
+    return { ...call, text: asText(input.plan) ?? reading.plan?.text ?? "", isPlan: true };
+  }
+  return { ...call, ...tool === "ask" ? questionIn(input) : { details: inputDetails(tool, input) } };
 }
 function readUser(reading, line, events) {
   const { content } = asObject(line.message);
@@ -553,7 +634,7 @@ function readUser(reading, line, events) {
     }
     const text = textOf(block).trim();
     if (text.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
-    if (text.startsWith("<task-notification>")) events.push({ kind: "turn-start" });
+    if (text.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text));
     if (isAsked(text)) asked.push(text);
     reading.command = commandIn(text);
     if (reading.command === "/clear" && reading.customTitle) {
@@ -578,8 +659,12 @@ function resultOf(block, details) {
     id: textOf(block.tool_use_id),
     outcome: block.is_error === true ? failure2 : isRunning ? "running" : "ok",
     text,
-    paths: asList(asObject(details.bashEditDiff).changedFiles).flatMap((path) => asText(path) ?? [])
+    paths: asList(asObject(details.bashEditDiff).changedFiles).flatMap((path) => asText(path) ?? []),
+    job: asText(details.isAsync ? details.agentId : details.backgroundTaskId)
   };
+}
+function jobsEndedIn(notification) {
+  return [...notification.matchAll(/<task-id>([^<]*)</g)].map(([, job = ""]) => ({ kind: "job-end", job }));
 }
 function readOther(reading, line, events) {
   const meta2 = (fields) => events.push({ kind: "meta", ...fields });
@@ -610,9 +695,26 @@ function readOther(reading, line, events) {
   }
   const { type, prompt, planFilePath } = asObject(line.attachment);
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
+  if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
   if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
     addPrompt(textOf(prompt).trim(), line, events);
   }
+}
+function noteTaskCall({ calls }, call) {
+  if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
+    calls.set(call.id, call);
+  }
+}
+function tasksAfter({ byId, calls }, result) {
+  const call = calls.get(result.tool_use_id);
+  calls.delete(result.tool_use_id);
+  if (!call || result.is_error === true) return [];
+  const { todos, taskId, subject, status } = asObject(call.input);
+  if (call.name === "TodoWrite") return [{ kind: "tasks", tasks: tasksIn(todos) }];
+  const id = asText(taskId) ?? /#(\d+)/.exec(textOf(result.content))?.[1] ?? `${byId.size + 1}`;
+  const known = byId.get(id);
+  byId.set(id, { subject: subject ?? known?.subject, status: status ?? known?.status });
+  return [{ kind: "tasks", tasks: tasksIn([...byId.values()]) }];
 }
 var LINE_TYPES, TOOLS, OWN_WORKTREE, PLAN_FILE, asNumeral;
 var init_transcript = __esm({
@@ -625,7 +727,6 @@ var init_transcript = __esm({
     init_launch();
     init_prompts();
     init_registry();
-    init_tasks();
     LINE_TYPES = new Set(
       `user assistant system attachment custom-title ai-title agent-name pr-link continued-in
   summary last-prompt mode permission-mode progress queue-operation cost-state tools-used call-started
@@ -663,6 +764,7 @@ var init_claude = __esm({
     "use strict";
     init_paths();
     init_uuid();
+    init_hooks();
     init_launch();
     init_prompts();
     init_registry();
@@ -690,7 +792,7 @@ var init_claude = __esm({
         role: roleOf,
         flags: FLAGS,
         exitCommand: "/exit",
-        sightings,
+        runningSessions,
         registry: REGISTRY
       },
       screen: [
@@ -712,18 +814,48 @@ var init_claude = __esm({
         skillsFolder: "skills",
         hooksProblem: (settings) => /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : void 0,
         askedIn,
-        reply: (hookEventName, { context, watch }) => ({
-          hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] }
-        }),
-        wake: { event: "FileChanged", options: { asyncRewake: true } },
+        reply: usualReply,
+        wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
         mcp: {
           file: (home, { CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`,
           table: "mcpServers",
           entry: ([command, ...args]) => ({ type: "stdio", command, args }),
+          // It gives a silent call up after 30 minutes.
+          longestWaitSeconds: 1500,
           allow: { path: ["permissions", "allow"], rule: (server, tool) => `mcp__${server}__${tool}` }
         }
       }
     };
+  }
+});
+
+// src/core/harness/flags.ts
+function readFlags(flags, args) {
+  const [given, words] = [[], []];
+  let open;
+  for (const arg of args) {
+    if (arg === "--") break;
+    const last = open?.values.at(-1);
+    if (open && last?.includes("(") && !last.includes(")")) open.values.splice(-1, 1, `${last} ${arg}`);
+    else if (arg.startsWith("-")) {
+      const [, name = arg, value] = /^(--[^=]+)=([^]*)$/.exec(arg) ?? /^(-\w)=?(\S+)$/.exec(arg) ?? [];
+      const flag = flags.find(({ names }) => names.includes(name));
+      const found = flag && { flag, name, values: value === void 0 ? [] : [value] };
+      if (found) given.push(found);
+      open = value === void 0 && flag?.takes !== "nothing" ? found : void 0;
+    } else if (open && (open.flag.takes === "many" || open.values.length === 0)) open.values.push(arg);
+    else words.push(arg);
+  }
+  return {
+    given: given.filter(({ flag, values }) => flag.takes === "nothing" === (values.length === 0)),
+    words
+  };
+}
+var hasPromptFlag;
+var init_flags = __esm({
+  "src/core/harness/flags.ts"() {
+    "use strict";
+    hasPromptFlag = (args) => readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0;
   }
 });
 
@@ -758,81 +890,6 @@ var init_files = __esm({
     BELOW_HOME = new RegExp(`/(?:${FOLDERS.join("|")})(?:/\\d+)*/[^/]+$`);
     idOfRollout = (path) => ROLLOUT.exec(path)?.[1];
     indexes = /* @__PURE__ */ new WeakMap();
-  }
-});
-
-// src/core/harness/flags.ts
-function readFlags(flags, args) {
-  const [given, words] = [[], []];
-  let open;
-  for (const arg of args) {
-    if (arg === "--") break;
-    const last = open?.values.at(-1);
-    if (open && last?.includes("(") && !last.includes(")")) open.values.splice(-1, 1, `${last} ${arg}`);
-    else if (arg.startsWith("-")) {
-      const [, name = arg, value] = /^(--[^=]+)=([^]*)$/.exec(arg) ?? /^(-\w)=?(\S+)$/.exec(arg) ?? [];
-      const flag = flags.find(({ names }) => names.includes(name));
-      const found = flag && { flag, name, values: value === void 0 ? [] : [value] };
-      if (found) given.push(found);
-      open = value === void 0 && flag?.takes !== "nothing" ? found : void 0;
-    } else if (open && (open.flag.takes === "many" || open.values.length === 0)) open.values.push(arg);
-    else words.push(arg);
-  }
-  return {
-    given: given.filter(({ flag, values }) => flag.takes === "nothing" === (values.length === 0)),
-    words
-  };
-}
-var init_flags = __esm({
-  "src/core/harness/flags.ts"() {
-    "use strict";
-  }
-});
-
-// src/core/harness/codex/launch.ts
-function roleOf2(args) {
-  const [subcommand = ""] = readFlags([...FLAGS2, ...OTHER_FLAGS], args).words;
-  if (["exec", "e", "review"].includes(subcommand)) return "headless";
-  return ["app-server", "exec-server", "mcp-server", "remote-control"].includes(subcommand) ? "service" : "interactive";
-}
-var PLAIN_SETTING, FLAGS2, OTHER_FLAGS;
-var init_launch2 = __esm({
-  "src/core/harness/codex/launch.ts"() {
-    "use strict";
-    init_flags();
-    PLAIN_SETTING = /^(?:(?:sandbox|approval|model_reasoning|web_search|features\.|tools\.|permissions\.)[\w.-]*|model|model_provider|default_permissions) *=/;
-    FLAGS2 = [
-      { names: ["-s", "--sandbox"], takes: "one", repeat: true, restricts: /^read-only$/ },
-      { names: ["-a", "--ask-for-approval"], takes: "one", repeat: true, restricts: /^untrusted$/ },
-      {
-        names: ["-c", "--config"],
-        takes: "one",
-        repeat: PLAIN_SETTING,
-        restricts: /^sandbox_mode *= *"?read-only"?$/
-      },
-      {
-        names: ["-m", "--model", "-p", "--profile", "--add-dir", "--enable", "--disable", "--local-provider"],
-        takes: "one",
-        repeat: true
-      },
-      { names: ["--remote", "--remote-auth-token-env"], takes: "one", repeat: true },
-      {
-        names: [
-          "--oss",
-          "--search",
-          "--no-alt-screen",
-          "--no-daemon",
-          "--strict-config",
-          "--full-auto",
-          "--approve-for-me",
-          "--dangerously-bypass-approvals-and-sandbox",
-          "--yolo"
-        ],
-        takes: "nothing",
-        repeat: true
-      }
-    ];
-    OTHER_FLAGS = [{ names: ["-C", "--cd", "-i", "--image", "--env"], takes: "one" }];
   }
 });
 
@@ -875,19 +932,24 @@ function readCall(calls, item, time2) {
   const [command, folder] = [commandOf(input.command ?? input.cmd), folderOf(calls, input.workdir)];
   const call = { kind: "call", id, tool: "other", name, text: subjectOf(input), paths: [] };
   const follows = name === "write_stdin" ? calls.running.get(JSON.stringify(input.session_id)) : void 0;
-  calls.open.set(id, { follows, answeredLater: name === "request_user_input_async" });
-  if (name.startsWith("request_user_input")) return { ...call, tool: "ask", text: questionIn(input) };
+  const answeredLater = name === "request_user_input_async";
+  calls.open.set(id, { follows, answeredLater });
+  if (name.startsWith("request_user_input")) {
+    return { ...call, tool: "ask", ...questionIn(input), answeredLater };
+  }
   if (name === "apply_patch") {
-    return writing(id, patchedFiles(textOf(input.patch ?? input.input ?? item.input), folder));
+    const patch = textOf(input.patch ?? input.input ?? item.input);
+    return { ...writing(id, patchedFiles(patch, folder)), details: () => patch };
   }
   if (command) {
     const paths = command.includes("apply_patch") ? patchedFiles(command.replace("apply_patch ", "\n"), folder) : [];
     return { ...call, tool: "shell", text: command, paths, folder };
   }
-  if (name !== "exec") return call;
+  if (name !== "exec") return { ...call, details: inputDetails("other", input) };
   const within = callsInScript(calls, textOf(item.input), id).map((one) => ({ ...one, startedAt: time2 }));
   calls.open.set(id, { within });
-  return { ...call, text: within.map(({ text }) => text).join("\n") || textOf(item.input) };
+  const [commands, script] = [within.map(({ text }) => text).join("\n"), textOf(item.input)];
+  return commands ? { ...call, text: commands, details: () => script } : { ...call, text: script };
 }
 function literalsIn(whole) {
   const script = whole.slice(0, MAX_SCRIPT);
@@ -1172,8 +1234,8 @@ var init_transcript2 = __esm({
   }
 });
 
-// src/core/harness/codex/sightings.ts
-function sightings2(machine) {
+// src/core/harness/codex/running-sessions.ts
+function runningSessions2(machine) {
   const terminals = machine.own.filter(({ role }) => role === "interactive");
   return terminals.filter(({ process: process2 }) => !terminals.some((other) => other.process.parent === process2.pid)).flatMap((own3) => {
     const { pid } = own3.process;
@@ -1184,7 +1246,7 @@ function sightings2(machine) {
 }
 function idInTitle(machine, { process: process2, pane, args }) {
   const { home, disk } = machine;
-  const [start, another] = new Set(startsIn(pane?.title ?? ""));
+  const [start, another] = new Set(idPrefixesIn(pane?.title ?? ""));
   if (!start || another || !process2.foreground) return void 0;
   const locks = disk.list(`${home}/${LOCKS}`).filter((path) => idOfFile(path)?.startsWith(start));
   const files = [...rolloutsOf(disk, home, start), ...locks];
@@ -1192,49 +1254,90 @@ function idInTitle(machine, { process: process2, pane, args }) {
   if (!id || twin) return void 0;
   const touchedAt = Math.max(timeInUuid(id) ?? 0, ...files.map((path) => disk.modifiedAt(path) ?? 0));
   if (touchedAt < process2.startedAt - START_SLACK_MS && !args.includes(id)) return void 0;
-  return ownerOf(machine, id, files);
+  return rootSessionOf(machine, id, files);
 }
 function idsHeldOpen(machine, { process: process2, pane }) {
   const files = machine.disk.openBy(process2.pid).filter((path) => pane || isBelow(machine.home, path));
-  return [...new Set(files.flatMap((path) => idOfFile(path) ?? []).map((id) => ownerOf(machine, id, files)))];
+  return [
+    ...new Set(files.flatMap((path) => idOfFile(path) ?? []).map((id) => rootSessionOf(machine, id, files)))
+  ];
 }
-function ownerOf({ disk }, id, files) {
+function rootSessionOf({ disk }, id, files) {
   const rollout = files.find((path) => idOfRollout(path) === id);
   for (const line of rollout ? disk.jsonLines(rollout) : []) {
     return parentOfSubagent(asObject(line.payload), "root") ?? id;
   }
   return id;
 }
-var IN_TITLE, LOCKS, LOCK, START_SLACK_MS, idOfFile, startsIn, inTitle;
-var init_sightings = __esm({
-  "src/core/harness/codex/sightings.ts"() {
+var IN_TITLE, LOCKS, LOCK, idOfFile, idPrefixesIn, inTitle;
+var init_running_sessions = __esm({
+  "src/core/harness/codex/running-sessions.ts"() {
     "use strict";
     init_value();
     init_paths();
     init_uuid();
+    init_processes();
     init_files();
     init_transcript2();
     IN_TITLE = /(?<![\w-])([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5})\.\.\./g;
     LOCKS = "thread-writer-locks";
     LOCK = new RegExp(`/${LOCKS}/(${UUID_SOURCE})\\.lock$`);
-    START_SLACK_MS = 1e3;
     idOfFile = (path) => idOfRollout(path) ?? LOCK.exec(path)?.[1];
-    startsIn = (title) => [...title.matchAll(IN_TITLE)].map(([, start = ""]) => start);
-    inTitle = (title, id) => startsIn(title).some((start) => id.startsWith(start));
+    idPrefixesIn = (title) => [...title.matchAll(IN_TITLE)].map(([, start = ""]) => start);
+    inTitle = (title, id) => idPrefixesIn(title).some((start) => id.startsWith(start));
   }
 });
 
 // src/core/harness/codex/codex.ts
-var codex;
+function roleOf2(args) {
+  const [subcommand = ""] = readFlags([...FLAGS2, ...OTHER_FLAGS], args).words;
+  if (["exec", "e", "review"].includes(subcommand)) return "headless";
+  return ["app-server", "exec-server", "mcp-server", "remote-control"].includes(subcommand) ? "service" : "interactive";
+}
+var PLAIN_SETTING, FLAGS2, OTHER_FLAGS, codex;
 var init_codex = __esm({
   "src/core/harness/codex/codex.ts"() {
     "use strict";
     init_value();
     init_uuid();
+    init_flags();
+    init_hooks();
     init_files();
-    init_launch2();
-    init_sightings();
+    init_running_sessions();
     init_transcript2();
+    PLAIN_SETTING = /^(?:(?:sandbox|approval|model_reasoning|web_search|features\.|tools\.|permissions\.)[\w.-]*|model|model_provider|default_permissions) *=/;
+    FLAGS2 = [
+      { names: ["-s", "--sandbox"], takes: "one", repeat: true, restricts: /^read-only$/ },
+      { names: ["-a", "--ask-for-approval"], takes: "one", repeat: true, restricts: /^untrusted$/ },
+      {
+        names: ["-c", "--config"],
+        takes: "one",
+        repeat: PLAIN_SETTING,
+        restricts: /^sandbox_mode *= *"?read-only"?$/
+      },
+      {
+        names: ["-m", "--model", "-p", "--profile", "--add-dir", "--enable", "--disable", "--local-provider"],
+        takes: "one",
+        repeat: true
+      },
+      { names: ["--remote", "--remote-auth-token-env"], takes: "one", repeat: true },
+      {
+        names: [
+          "--oss",
+          "--search",
+          "--no-alt-screen",
+          "--no-daemon",
+          "--strict-config",
+          "--full-auto",
+          "--approve-for-me",
+          "--dangerously-bypass-approvals-and-sandbox",
+          "--yolo"
+        ],
+        takes: "nothing",
+        repeat: true
+      }
+    ];
+    OTHER_FLAGS = [{ names: ["-C", "--cd", "-i", "--image", "--env"], takes: "one" }];
     codex = {
       name: "codex",
       label: "Codex",
@@ -1256,8 +1359,8 @@ var init_codex = __esm({
         role: roleOf2,
         flags: FLAGS2,
         exitCommand: "/exit",
-        sightings: sightings2,
-        turnsUnannounced: true,
+        runningSessions: runningSessions2,
+        switchesSessionSilently: true,
         inTitle
       },
       screen: [
@@ -1277,14 +1380,19 @@ var init_codex = __esm({
         skillsFolder: "skills",
         afterInstall: "Codex runs its hooks once you have trusted them, which it asks at its next start or in /hooks.",
         askedIn: askedIn2,
-        reply: (hookEventName, { context }) => ({
-          hookSpecificOutput: { hookEventName, additionalContext: context }
-        }),
+        reply: usualReply,
+        wake: { by: "command", command: (id, prompt) => ["codex", "queue", "--thread", id, "--message", prompt] },
         mcp: {
           file: (home) => `${home}/config.toml`,
           table: "mcp_servers",
           // By default a server gets next to no variables, and a call is given up long before a person answers.
-          entry: ([command, ...args], env_vars) => ({ command, args, env_vars, tool_timeout_sec: 3700 }),
+          entry: ([command, ...args], { needed }) => ({
+            command,
+            args,
+            env_vars: needed,
+            tool_timeout_sec: 3700
+          }),
+          longestWaitSeconds: 3600,
           // In a subagent the thread is the child, and the session is still the parent.
           sessionIn: ({ sessionId, threadId }) => asText(sessionId ?? threadId)
         },
@@ -1301,97 +1409,16 @@ var init_codex = __esm({
   }
 });
 
-// src/core/harness/hooks.ts
-function scriptPlugin(body) {
-  return {
-    // U+2028 and U+2029 would end a comment, and JSON leaves them as they are.
-    render: (words, line) => `// Written by \`sessledger setup\`, and removed by \`sessledger setup --undo\`.
-${RUNS}${JSON.stringify(line).replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`)}
-import { execFile } from "node:child_process";
-
-const [PROGRAM, ...ARGS] = ${JSON.stringify(words)};
-
-function tell(payload, variables) {
-  const options = { timeout: ${HOOK_SECONDS * 1e3}, env: { ...process.env, ...variables } };
-  return new Promise((resolve) => {
-    const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
-    hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  })
-    .then((printed) => JSON.parse(printed).context)
-    .catch(() => undefined);
-}
-${body}`,
-    lineIn(text) {
-      const quoted = text.split(/\r?\n/).find((line) => line.startsWith(RUNS));
-      return asText(parseObject(`{"line":${quoted?.slice(RUNS.length)}}`)?.line);
-    }
-  };
-}
-var USUAL_EVENTS, HOOK_SECONDS, eventsOf, RUNS;
-var init_hooks = __esm({
-  "src/core/harness/hooks.ts"() {
-    "use strict";
-    init_value();
-    USUAL_EVENTS = {
-      start: "SessionStart",
-      prompt: "UserPromptSubmit",
-      end: "SessionEnd"
-    };
-    HOOK_SECONDS = 3;
-    eventsOf = (setup) => setup?.events ?? USUAL_EVENTS;
-    RUNS = "// Runs: ";
-  }
-});
-
-// src/core/harness/copilot/session-folders.ts
-function nameIn(disk, folder) {
-  const text = disk.text(`${folder}/workspace.yaml`) ?? "";
-  const written = /^name: ([^|>].*)$/m.exec(text)?.[1];
-  const name = written?.startsWith('"') ? asText(parseObject(`{"name":${written}}`)?.name) : written?.replace(/^'(.*)'$/, (_, inner) => inner.replaceAll("''", "'"));
-  return { name, byPerson: /^user_named: true$/m.test(text) };
-}
-function nameBeside2(disk, path) {
-  const { name, byPerson } = nameIn(disk, parentOf(path));
-  return name && byPerson ? { kind: "meta", name, customTitle: name } : void 0;
-}
-function sightings3({ home, disk, processes, own: own3 }) {
-  return own3.flatMap(({ process: { pid }, pane, role }) => {
-    if (role !== "interactive") return [];
-    const open = disk.list(`${home}/${SESSIONS}`).filter((folder) => {
-      const lockedAt = disk.modifiedAt(`${folder}/inuse.${pid}.lock`);
-      return lockedAt !== void 0 && stillRunning(processes, { pid }, lockedAt);
-    });
-    const titled = open.filter((folder) => pane?.title === `${nameIn(disk, folder).name} - GitHub Copilot`);
-    const [shown, another] = open.length > 1 ? titled : open;
-    const sessions3 = open.map((folder) => ({
-      id: lastSegment(folder) ?? "",
-      pid,
-      background: folder === shown && !another ? void 0 : { howToEnd: "/sessions" }
-    }));
-    return sessions3.length > 0 && sessions3.every(({ background }) => background) ? [...sessions3, { pid }] : sessions3;
-  });
-}
-var SESSIONS;
-var init_session_folders = __esm({
-  "src/core/harness/copilot/session-folders.ts"() {
-    "use strict";
-    init_value();
-    init_paths();
-    init_processes();
-    SESSIONS = "session-state";
-  }
-});
-
 // src/core/harness/copilot/transcript.ts
 function parser3(given) {
   let session = given;
   let cwd;
   return (line) => {
-    const data = asObject(line.data);
-    if (line.type === "session.start") session ??= asText(data.sessionId);
+    const data2 = asObject(line.data);
+    if (line.type === "session.start") session ??= asText(data2.sessionId);
     if (!session) return void 0;
-    const events = eventsOf2(line.type, data, cwd);
-    const place = line.type === "session.context_changed" ? data : asObject(data.context);
+    const events = eventsOf2(line.type, data2, cwd);
+    const place = line.type === "session.context_changed" ? data2 : asObject(data2.context);
     if (asText(place.cwd)) {
       cwd = asText(place.cwd);
       events.push({ kind: "meta", cwd, branch: asText(place.branch) });
@@ -1400,49 +1427,49 @@ function parser3(given) {
       session,
       time: timeOf(line.timestamp),
       key: () => asText(line.id),
-      subagent: Boolean(line.agentId ?? data.parentToolCallId),
+      subagent: Boolean(line.agentId ?? data2.parentToolCallId),
       inherited: events.some(({ kind }) => kind === "copied-so-far"),
       events
     };
   };
 }
-function eventsOf2(type, data, cwd) {
-  const text = textOf(data.content).trim();
+function eventsOf2(type, data2, cwd) {
+  const text = textOf(data2.content).trim();
   switch (type) {
     case "user.message":
-      return !text || isInjected(text) || data.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data.source)) ? [{ kind: "turn-start" }] : [{ kind: "prompt", text, by: "person" }];
+      return !text || isInjected(text) || data2.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data2.source)) ? [{ kind: "turn-start" }] : [{ kind: "prompt", text, by: "person" }];
     case "assistant.message": {
-      const calls = asList(data.toolRequests).map((request) => callOf2(asObject(request), cwd));
+      const calls = asList(data2.toolRequests).map((request) => callOf2(asObject(request), cwd));
       if (text) return [{ kind: "reply", text, last: calls.length === 0 }, ...calls];
       return calls.length > 0 ? calls : [{ kind: "turn-end", outcome: "done" }];
     }
     case "tool.execution_complete":
-      return [resultOf2(data)];
+      return [resultOf2(data2)];
     case "permission.requested": {
       const { toolCallId, fullCommandText, fileName: fileName2, url, toolName, intention } = asObject(
-        data.permissionRequest
+        data2.permissionRequest
       );
       const about = textOf(fullCommandText ?? fileName2 ?? url ?? toolName ?? intention);
-      return data.resolvedByHook ? [] : [{ kind: "approval", id: textOf(toolCallId ?? data.requestId), text: about }];
+      return data2.resolvedByHook ? [] : [{ kind: "approval", id: textOf(toolCallId ?? data2.requestId), text: about }];
     }
     case "permission.completed": {
-      const isApproved = textOf(asObject(data.result).kind).startsWith("approved");
-      return isApproved ? [] : [{ kind: "result", id: textOf(data.toolCallId), outcome: "declined", text: "" }];
+      const isApproved = textOf(asObject(data2.result).kind).startsWith("approved");
+      return isApproved ? [{ kind: "approved", id: textOf(data2.toolCallId ?? data2.requestId) }] : [{ kind: "result", id: textOf(data2.toolCallId), outcome: "declined", text: "" }];
     }
     case "session.usage_record": {
-      const { model, inputTokens, outputTokens } = asObject(data.usage);
+      const { model, inputTokens, outputTokens } = asObject(data2.usage);
       return [
         { kind: "usage", model: asText(model), input: tokensIn(inputTokens), output: tokensIn(outputTokens) }
       ];
     }
     case "session.compaction_complete":
-      return data.success ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data.summaryContent) }] : [];
+      return data2.success ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data2.summaryContent) }] : [];
     case "session.error":
-      return [{ kind: "turn-end", outcome: "error", text: asText(data.message) }];
+      return [{ kind: "turn-end", outcome: "error", text: asText(data2.message) }];
     case "abort":
       return [{ kind: "turn-end", outcome: "interrupted" }];
     case "session.info": {
-      const parent = data.infoType === "fork" ? FORKED_FROM.exec(textOf(data.message))?.[1] : void 0;
+      const parent = data2.infoType === "fork" ? FORKED_FROM.exec(textOf(data2.message))?.[1] : void 0;
       return parent ? [{ kind: "meta", parent }, { kind: "copied-so-far" }] : [];
     }
     default:
@@ -1480,7 +1507,7 @@ var init_transcript3 = __esm({
       ask: ["ask_user"]
     });
     FORKED_FROM = new RegExp(`^Forked from [^]*\\((${UUID_SOURCE})\\) as `);
-    knows2 = ({ type, data }) => data !== void 0 && /^(?:abort$|(?:session|user|assistant|tool|permission|subagent|hook|skill|system|mcp)\.)/.test(
+    knows2 = ({ type, data: data2 }) => data2 !== void 0 && /^(?:abort$|(?:session|user|assistant|tool|permission|subagent|hook|skill|system|mcp)\.)/.test(
       textOf(type)
     );
   }
@@ -1489,22 +1516,52 @@ var init_transcript3 = __esm({
 // src/core/harness/copilot/copilot.ts
 function roleOf3(args) {
   if (["--acp", "--server", "--headless"].some((flag) => args.includes(flag))) return "service";
-  return readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0 ? "headless" : "interactive";
+  return hasPromptFlag(args) ? "headless" : "interactive";
 }
 function draftOn(screen) {
   const [, draft, below = ""] = /^─+\n❯((?:.*\n){1,40}?)─+\n((?:.*\n?){0,2})$(?![^])/m.exec(screen.trimEnd()) ?? [];
   return /\besc\b/i.test(below) ? void 0 : draft?.trim().replace(/^(\/\w+) \[\w+\]$/, "$1");
 }
-var FLAGS3, HOOKS_FILE, copilot;
+function nameIn(disk, folder) {
+  const text = disk.text(`${folder}/workspace.yaml`) ?? "";
+  const written = /^name: ([^|>].*)$/m.exec(text)?.[1];
+  const name = written?.startsWith('"') ? asText(parseObject(`{"name":${written}}`)?.name) : written?.replace(/^'(.*)'$/, (_, inner) => inner.replaceAll("''", "'"));
+  return { name, byPerson: /^user_named: true$/m.test(text) };
+}
+function nameBeside2(disk, path) {
+  const { name, byPerson } = nameIn(disk, parentOf(path));
+  return name && byPerson ? { kind: "meta", name, customTitle: name } : void 0;
+}
+function runningSessions3({ home, disk, processes, own: own3 }) {
+  return own3.flatMap(({ process: { pid }, pane, role }) => {
+    if (role !== "interactive") return [];
+    const open = disk.list(`${home}/${SESSIONS}`).filter((folder) => {
+      const lockedAt = disk.modifiedAt(`${folder}/inuse.${pid}.lock`);
+      return lockedAt !== void 0 && stillRunning(processes, { pid }, lockedAt);
+    });
+    const titled = open.filter((folder) => pane?.title === `${nameIn(disk, folder).name} - GitHub Copilot`);
+    const [shown, another] = open.length > 1 ? titled : open;
+    const sessions3 = open.map((folder) => ({
+      id: lastSegment(folder) ?? "",
+      pid,
+      background: folder === shown && !another ? void 0 : { howToEnd: "/sessions" }
+    }));
+    return sessions3.length > 0 && sessions3.every(({ background }) => background) ? [...sessions3, { pid }] : sessions3;
+  });
+}
+var SESSIONS, FLAGS3, HOOKS_FILE, WAKE_EXTENSION, copilot;
 var init_copilot = __esm({
   "src/core/harness/copilot/copilot.ts"() {
     "use strict";
     init_value();
+    init_paths();
     init_uuid();
+    init_content();
     init_flags();
     init_hooks();
-    init_session_folders();
+    init_processes();
     init_transcript3();
+    SESSIONS = "session-state";
     FLAGS3 = [
       {
         names: ["--deny-tool", "--deny-url", "--excluded-tools", "--available-tools", "--secret-env-vars"],
@@ -1554,6 +1611,17 @@ var init_copilot = __esm({
       },
       lineIn: (text) => asText(asObject(asList(asObject(parseObject(text)?.hooks)[USUAL_EVENTS.prompt])[0]).bash)
     };
+    WAKE_EXTENSION = scriptPlugin(`
+const { joinSession } = await import("@github/copilot-sdk/extension");
+const session = await joinSession();
+let isBusy = false;
+session.on("assistant.turn_start", () => (isBusy = true));
+session.on("session.idle", () => (isBusy = false));
+watchBell(
+  () => (isBusy ? undefined : session.sessionId),
+  (_, prompt) => session.send({ prompt }),
+);
+`);
     copilot = {
       name: "copilot",
       label: "Copilot CLI",
@@ -1578,7 +1646,7 @@ var init_copilot = __esm({
         flags: FLAGS3,
         exitCommand: "/exit",
         draftOn,
-        sightings: sightings3
+        runningSessions: runningSessions3
       },
       screen: [{ shows: "exit", pattern: new RegExp(`Resumecopilot--resume=(${UUID_SOURCE})`, "g") }],
       // In a subagent the variable holds an id that is no session's.
@@ -1589,11 +1657,18 @@ var init_copilot = __esm({
         plugin: HOOKS_FILE,
         readPayload: (payload) => payload.parent_agent_id ? void 0 : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
         reply: (_, { context }) => ({ additionalContext: context }),
+        askedIn: (prompt) => isInjected(prompt) ? void 0 : prompt,
+        wake: {
+          by: "plugin",
+          own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
+          onlyUnder: "--experimental"
+        },
         mcp: {
           file: (home) => `${home}/mcp-config.json`,
           table: "mcpServers",
           // By default a call is given up long before a person answers.
-          entry: ([command, ...args]) => ({ type: "local", command, args, tools: ["*"], timeout: 37e5 })
+          entry: ([command, ...args]) => ({ type: "local", command, args, tools: ["*"], timeout: 37e5 }),
+          longestWaitSeconds: 3600
         }
       }
     };
@@ -1745,7 +1820,7 @@ var init_transcript4 = __esm({
 // src/core/harness/gemini/gemini.ts
 function roleOf4(args) {
   if (args.includes("--acp") || args.includes("--experimental-acp")) return "service";
-  return readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0 ? "headless" : "interactive";
+  return hasPromptFlag(args) ? "headless" : "interactive";
 }
 function draftOn2(screen) {
   const foot = screen.trimEnd().split("\n").slice(-24).join("\n");
@@ -1836,14 +1911,18 @@ var init_gemini = __esm({
         hearsOnlyAtPrompt: true,
         hooksProblem: (settings) => /"hooksConfig"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/.test(settings) ? "sets hooksConfig.enabled to false, so no hook runs" : void 0,
         askedIn: askedIn3,
-        reply: (hookEventName, { context }) => ({
-          hookSpecificOutput: { hookEventName, additionalContext: context }
-        }),
+        reply: usualReply,
         mcp: {
           file: (home) => `${home}/settings.json`,
           table: "mcpServers",
-          // By default a call is given up long before a person answers.
-          entry: ([command, ...args]) => ({ command, args, timeout: 37e5 }),
+          // By default a call is given up long before a person answers, and what looks like a credential is held back.
+          entry: ([command, ...args], { forRemote }) => ({
+            command,
+            args,
+            env: envPlaceholders(forRemote.filter((name) => /AUTH|TOKEN/.test(name))),
+            timeout: 37e5
+          }),
+          longestWaitSeconds: 3600,
           // `tools.allowed` in its settings would bring a warning at each start, and so would a short name such as `show`.
           policy: {
             file: "policies/sessledger.toml",
@@ -2026,20 +2105,20 @@ function readPayload2(payload) {
   const source = payload.hook_event_name === "on_session_start" ? "startup" : reason;
   return { ...payload, source, prompt: textOf(user_message), args };
 }
-function sightings4({ home, disk, own: own3 }) {
+function runningSessions4({ home, disk, own: own3 }) {
   const homes = [home, ...own3.length > 0 ? disk.list(`${home}/${PROFILES.folder}`) : []];
   const terminals = own3.filter(({ role, process: process2 }) => role === "interactive" && process2.foreground);
   return terminals.filter(({ process: process2 }) => !terminals.some((other) => other.process.pid === process2.parent)).flatMap(({ process: { pid, startedAt }, pane }) => {
     if (!pane?.tty) return [];
     const name = `terminal-sessions/tty${pane.tty.replaceAll("/", "-")}`;
-    const [newest] = homes.map((folder2) => ({ folder: folder2, note: disk.json(`${folder2}/${name}`) ?? {} })).filter(({ note: note2 }) => Number(note2.ts) * 1e3 >= startedAt - START_SLACK_MS2).sort((a, b) => Number(b.note.ts) - Number(a.note.ts));
+    const [newest] = homes.map((folder2) => ({ folder: folder2, note: disk.json(`${folder2}/${name}`) ?? {} })).filter(({ note: note2 }) => Number(note2.ts) * 1e3 >= startedAt - START_SLACK_MS).sort((a, b) => Number(b.note.ts) - Number(a.note.ts));
     if (!newest) return [];
     const { folder, note } = newest;
     const args = folder === home ? [] : [PROFILES.flag, lastSegment(folder) ?? ""];
     return [{ id: textOf(note.session_id), pid, cwd: asText(note.cwd), args }];
   });
 }
-var PROFILES, CODING_SOURCES, START_SLACK_MS2, FLAGS5, OTHER_FLAGS2, hermes;
+var PROFILES, CODING_SOURCES, FLAGS5, OTHER_FLAGS2, hermes;
 var init_hermes = __esm({
   "src/core/harness/hermes/hermes.ts"() {
     "use strict";
@@ -2047,10 +2126,11 @@ var init_hermes = __esm({
     init_paths();
     init_content();
     init_flags();
+    init_hooks();
+    init_processes();
     init_database();
     PROFILES = { folder: "profiles", flag: "-p" };
     CODING_SOURCES = ["cli", "tui", "desktop", "acp", "local"];
-    START_SLACK_MS2 = 1e3;
     FLAGS5 = [
       {
         names: ["-p", "--profile", "-m", "--model", "--provider", "-t", "--toolsets"],
@@ -2087,7 +2167,7 @@ var init_hermes = __esm({
         role: roleOf5,
         flags: FLAGS5,
         exitCommand: "/exit",
-        sightings: sightings4
+        runningSessions: runningSessions4
       },
       screen: [
         {
@@ -2115,8 +2195,16 @@ var init_hermes = __esm({
         mcp: {
           file: (home) => `${home}/config.yaml`,
           table: "mcp_servers",
-          // By default a call is given up long before a person answers.
-          entry: ([command, ...args]) => ({ command, args, timeout: 3700 })
+          // By default a call is given up long before a person answers, and a server gets next to no variables.
+          entry: ([command, ...args], { forRemote }) => ({
+            command,
+            args,
+            env: envPlaceholders(forRemote),
+            timeout: 3700
+          }),
+          // It gives any call up after 420 s, whatever the server's entry says.
+          longestWaitSeconds: 400,
+          neverAsks: true
         }
       }
     };
@@ -2163,7 +2251,7 @@ function messages2(query, id, after) {
     ),
     ({ message_id }) => asText(message_id)
   );
-  const read = ({ data }) => parseObject(textOf(data)) ?? {};
+  const read = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
   const all = rows.map((row) => ({ row, message: read(row) }));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
   const isHeadless = /"permission":"plan_enter"/.test(textOf(session.permission));
@@ -2250,8 +2338,8 @@ function resultEvents2({ callID, tool, state }) {
   return tool === "todowrite" && outcome === "ok" ? [result, { kind: "tasks", tasks: tasksIn(asObject(input).todos) }] : [result];
 }
 function endEvents({ tokens, modelID, finish, error: error2, summary }, text) {
-  const { input, output, reasoning, cache } = asObject(tokens);
-  const cached2 = tokensIn(asObject(cache).read) + tokensIn(asObject(cache).write);
+  const { input, output, reasoning, cache: cache2 } = asObject(tokens);
+  const cached2 = tokensIn(asObject(cache2).read) + tokensIn(asObject(cache2).write);
   const events = [
     {
       kind: "usage",
@@ -2263,10 +2351,10 @@ function endEvents({ tokens, modelID, finish, error: error2, summary }, text) {
   if (summary === true && !error2) return [...events, { kind: "compacted" }, { kind: "summary", text }];
   const last = !error2 && finish !== void 0 && finish !== "tool-calls" && finish !== "unknown";
   if (text) events.push({ kind: "reply", text, last });
-  const { name, data } = asObject(error2);
+  const { name, data: data2 } = asObject(error2);
   if (name === "MessageAbortedError") events.push({ kind: "turn-end", outcome: "interrupted" });
   else if (error2) {
-    events.push({ kind: "turn-end", outcome: "error", text: asText(asObject(data).message ?? name) });
+    events.push({ kind: "turn-end", outcome: "error", text: asText(asObject(data2).message ?? name) });
   } else if (last && !text) events.push({ kind: "turn-end", outcome: "done" });
   return events;
 }
@@ -2300,7 +2388,7 @@ var init_plugin = __esm({
     PLUGIN = scriptPlugin(`
 export const sessledger = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
-  let current;
+  let current, settings;
   const say = (hook_event_name, session_id, more) => tell({ hook_event_name, session_id, cwd: directory, ...more });
   const end = (id, reason) => open.delete(id) && say("${USUAL_EVENTS.end}", id, { reason });
 
@@ -2314,6 +2402,12 @@ export const sessledger = async ({ client, directory }) => {
     return parents.get(id) ? rootOf(parents.get(id)) : id;
   }
 
+  const stopWatching = watchBell(
+    () => (busy.has(current) ? undefined : current),
+    // Without the last prompt's settings, a session that only plans would go on as one that builds.
+    (id, text) => client.session.promptAsync({ path: { id }, body: { ...settings, parts: [{ type: "text", text, synthetic: true }] } }),
+  );
+
   return {
     // This tool changes the person's files, and OpenCode runs a server's tools without asking.
     async config(config) {
@@ -2323,6 +2417,7 @@ export const sessledger = async ({ client, directory }) => {
       if ((await rootOf(sessionID)) !== sessionID) return;
       const [former, said] = [current, []];
       current = sessionID;
+      settings = { agent: message.agent, model: message.model, variant: message.variant ?? message.model?.variant };
       busy.add(sessionID);
       if (former !== sessionID && !busy.has(former)) await end(former, "resume");
       if (compacted.delete(sessionID) || former !== sessionID) {
@@ -2347,6 +2442,7 @@ export const sessledger = async ({ client, directory }) => {
       if (properties.sessionID !== current) await end(properties.sessionID, "resume");
     },
     async dispose() {
+      stopWatching();
       await Promise.all([...open].map((id) => end(id, "other")));
     },
   };
@@ -2423,11 +2519,13 @@ var init_opencode = __esm({
         plugin: PLUGIN,
         afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
         reply: (_, { context }) => ({ context }),
+        wake: { by: "plugin" },
         mcp: {
           file: (home) => `${home}/opencode.json`,
           table: "mcp",
           // By default a call is given up long before a person answers.
-          entry: (command) => ({ type: "local", command, timeout: 37e5 })
+          entry: (command) => ({ type: "local", command, timeout: 37e5 }),
+          longestWaitSeconds: 3600
         }
       }
     };
@@ -2444,7 +2542,7 @@ var init_extension = __esm({
     HEADLESS_VARIABLE = "SESSLEDGER_PI_HEADLESS";
     EXTENSION = scriptPlugin(`
 export default function (pi) {
-  let brief;
+  let brief, stopWatching;
   const say = (hook_event_name, { sessionManager, cwd, hasUI }, more) =>
     tell(
       {
@@ -2458,6 +2556,11 @@ export default function (pi) {
       { ${HEADLESS_VARIABLE}: hasUI ? "" : "1" },
     );
   const usualWord = (reason) => ({ new: "clear", reload: "resume" })[reason] ?? reason;
+  async function newsAt(context, prompt) {
+    const said = [await brief, await say("${USUAL_EVENTS.prompt}", context, { prompt })];
+    brief = undefined;
+    return said.filter(Boolean).join("\\n\\n");
+  }
 
   pi.on("session_start", ({ reason }, context) => {
     // A subagent is a headless pi that inherits the variable, and works for the session that started it.
@@ -2465,17 +2568,26 @@ export default function (pi) {
       process.env.${SESSION_VARIABLE2} = context.sessionManager.getSessionId();
     }
     brief = say("${USUAL_EVENTS.start}", context, { source: usualWord(reason) });
+    stopWatching?.();
+    if (!context.hasUI) return;
+    stopWatching = watchBell(
+      () => (context.isIdle() ? context.sessionManager.getSessionId() : undefined),
+      // A turn that an extension starts fires no before_agent_start.
+      async (_, prompt) => {
+        const content = (await newsAt(context)) || prompt;
+        pi.sendMessage({ customType: "sessledger", content, display: true }, { triggerTurn: true });
+      },
+    );
   });
   pi.on("session_compact", (_, context) => {
     brief = say("${USUAL_EVENTS.start}", context, { source: "compact" });
   });
   pi.on("before_agent_start", async ({ prompt }, context) => {
-    const said = [await brief, await say("${USUAL_EVENTS.prompt}", context, { prompt })];
-    brief = undefined;
-    const content = said.filter(Boolean).join("\\n\\n");
+    const content = await newsAt(context, prompt);
     return content ? { message: { customType: "sessledger", content, display: false } } : undefined;
   });
   pi.on("session_shutdown", async ({ reason }, context) => {
+    stopWatching?.();
     await brief;
     if (reason !== "reload") await say("${USUAL_EVENTS.end}", context, { reason: usualWord(reason) });
   });
@@ -2645,7 +2757,8 @@ var init_pi = __esm({
         skillsFolder: "skills",
         plugin: EXTENSION,
         afterInstall: "A pi that runs now loads its extension at /reload.",
-        reply: (_, { context }) => ({ context })
+        reply: (_, { context }) => ({ context }),
+        wake: { by: "plugin" }
       }
     };
   }
@@ -2692,33 +2805,1562 @@ var init_all = __esm({
   }
 });
 
-// src/core/base/errors.ts
-function messageOf(error2) {
-  return error2 instanceof Error ? error2.message : String(error2);
+// src/core/record/id.ts
+function isSessionId(id, harness) {
+  if (typeof id === "string" && UUID.test(id)) return true;
+  if (typeof id !== "string" || !ANY_ID.test(id)) return false;
+  if (LOCAL.test(id) || HARNESSES.some(({ ids }) => ids?.form.test(id))) return true;
+  const named = typeof harness === "string" ? harness.trim().toLowerCase() : "";
+  return named !== "" && /\d/.test(id) && !HARNESSES.some(({ name, ids }) => ids?.only && named.startsWith(name));
 }
-function systemCode(error2) {
-  if (!(error2 instanceof Error) || !("code" in error2)) return void 0;
-  return typeof error2.code === "string" && /^E[A-Z]+$/.test(error2.code) ? error2.code : void 0;
+function idKey(id) {
+  return id.toLowerCase();
 }
-var LedgerError;
-var init_errors = __esm({
-  "src/core/base/errors.ts"() {
+function cleanId(typed) {
+  if (STORED_UUID.test(typed)) return typed;
+  const id = typed.normalize("NFKC").trim();
+  return isUuid(id) ? id.toLowerCase() : id;
+}
+var ANY_ID, STORED_UUID, LOCAL;
+var init_id = __esm({
+  "src/core/record/id.ts"() {
     "use strict";
-    LedgerError = class extends Error {
-      code;
-      hint;
-      findings;
-      data;
-      passing;
-      constructor(code, message, { hint = "", findings = [], data = null, passing = false } = {}) {
-        super(message);
-        this.code = code;
-        this.hint = hint;
-        this.findings = findings;
-        this.data = data;
-        this.passing = passing;
+    init_uuid();
+    init_all();
+    ANY_ID = /^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$/;
+    STORED_UUID = new RegExp(UUID.source);
+    LOCAL = /^local-\d{8}-\d{6}-.+$/i;
+  }
+});
+
+// src/core/record/status.ts
+function isClosed(status) {
+  return status === "complete" || status === "aborted";
+}
+var STATUSES, STATUS_NAMES;
+var init_status = __esm({
+  "src/core/record/status.ts"() {
+    "use strict";
+    STATUSES = ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"];
+    STATUS_NAMES = [...STATUSES, "ongoing", "open", "closed"];
+  }
+});
+
+// src/core/record/format/layout.ts
+function shardFolder(id) {
+  return `${SESSIONS_FOLDER}/${idKey(id).slice(-2).replaceAll(".", "_")}`;
+}
+function fileName(id, ongoing) {
+  return `${ongoing ? ONGOING : ""}${id}.json`;
+}
+function likelyPaths(id) {
+  const names = [fileName(id, false), fileName(id, true)];
+  return [...names.map((name) => `${shardFolder(id)}/${name}`), ...names];
+}
+function isOngoingInRoot(path) {
+  return path.startsWith(ONGOING) && !path.includes("/");
+}
+function pathFor(id, record2, layout, current) {
+  const ongoing = record2.do_not_close === true;
+  if (current && ongoing && isOngoingInRoot(current) && current.endsWith(".json")) return current;
+  const inRoot = current ? !current.includes("/") : layout === "flat";
+  return `${inRoot ? "" : `${shardFolder(id)}/`}${fileName(id, ongoing)}`;
+}
+var POLICY_FILE, SESSIONS_FOLDER, WORKFLOW_FILE, ONGOING;
+var init_layout = __esm({
+  "src/core/record/format/layout.ts"() {
+    "use strict";
+    init_id();
+    POLICY_FILE = "sessledger.json";
+    SESSIONS_FOLDER = "sessions";
+    WORKFLOW_FILE = ".github/workflows/sessledger.yml";
+    ONGOING = "ONGOING-";
+  }
+});
+
+// schema/record.schema.json
+var record_schema_default;
+var init_record_schema = __esm({
+  "schema/record.schema.json"() {
+    record_schema_default = {
+      $schema: "https://json-schema.org/draft/2020-12/schema",
+      title: "sessledger record",
+      type: "object",
+      properties: {
+        version: {
+          description: "The format's version. A greater major version is refused, never rewritten.",
+          anyOf: [
+            {
+              $ref: "#/$defs/version"
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        session_id: {
+          type: "string",
+          pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$",
+          description: "The harness's id for the session, and the record's only identity."
+        },
+        status: {
+          type: "string",
+          enum: [
+            "in_progress",
+            "held",
+            "interrupted",
+            "unreviewed",
+            "complete",
+            "aborted"
+          ],
+          description: "Open: in_progress, held, interrupted. Ended but unread: unreviewed. Closed: complete, aborted."
+        },
+        do_not_close: {
+          description: "True marks the session ONGOING: held open on purpose.",
+          type: [
+            "boolean",
+            "null"
+          ]
+        },
+        review_after: {
+          description: "The session needs nobody before this day.",
+          anyOf: [
+            {
+              $ref: "#/$defs/day"
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        harness: {
+          description: "The program that runs the session, in lower case.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        host: {
+          description: "The machine that the session ran on.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        id_source: {
+          description: "The evidence for the id.",
+          anyOf: [
+            {
+              type: "string",
+              enum: [
+                "given",
+                "hook",
+                "registry",
+                "binding",
+                "screen",
+                "transcript",
+                "generated"
+              ]
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        title: {
+          description: "One line.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        title_source: {
+          description: "Set when the tool derived the title, which it may then replace.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        title_digest: {
+          description: "A fingerprint of the derived title. A title that no longer fits it was edited by hand, and stays.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        mission: {
+          description: "One sentence on what the session is for.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        tags: {
+          description: "Free labels.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                type: "string"
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        source: {
+          description: "The surface that the session ran in.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        project: {
+          description: "The name of the git root, or of the folder.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        apps: {
+          description: "Programs used.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                type: "string"
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        outcome: {
+          description: "How the session ended.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        tmux_session_name: {
+          description: "The tmux session's name.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        claude_session_name: {
+          description: "The name given to the session in its harness.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        names: {
+          description: "Former names.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                type: "string"
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        team: {
+          description: "The team's label.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        date: {
+          description: "The session's day.",
+          anyOf: [
+            {
+              $ref: "#/$defs/day"
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        started_at: {
+          description: "When the session began.",
+          anyOf: [
+            {
+              $ref: "#/$defs/instant"
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        last_activity_at: {
+          description: "When the session was last active.",
+          anyOf: [
+            {
+              $ref: "#/$defs/instant"
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        cwd: {
+          description: "The folder that the session started in.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        repo: {
+          description: "`owner/repo`, from that folder's origin.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        branch: {
+          description: "The branch of its latest commit in that repository, or else the one that it started on.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        derived_from: {
+          description: "The id that this session was cleared, forked or compressed from.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
+        restrictions: {
+          description: "The launch flags that took rights away, one word each. A resume command repeats them.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
+        transcript: {
+          description: "Where the transcript was.",
+          anyOf: [
+            {
+              anyOf: [
+                {
+                  type: "string"
+                },
+                {
+                  type: "object",
+                  properties: {
+                    path: {
+                      type: [
+                        "string",
+                        "null"
+                      ]
+                    }
+                  },
+                  additionalProperties: {}
+                }
+              ]
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        files_touched: {
+          description: "Paths written with success.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      path: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        commits: {
+          description: "Commits made, as `owner/repo@sha`, or the hash alone where the repository is unknown.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {},
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        recap: {
+          description: "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
+        work_completed: {
+          description: "What was done.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      title: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      description: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      related_files: {
+                        anyOf: [
+                          {
+                            type: "array",
+                            items: {
+                              type: "string"
+                            }
+                          },
+                          {
+                            type: "null"
+                          }
+                        ]
+                      },
+                      evidence: {
+                        anyOf: [
+                          {
+                            type: "array",
+                            items: {
+                              anyOf: [
+                                {
+                                  type: "string"
+                                },
+                                {
+                                  type: "object",
+                                  properties: {},
+                                  additionalProperties: {}
+                                }
+                              ]
+                            }
+                          },
+                          {
+                            type: "null"
+                          }
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        published: {
+          description: "Packages and issues published. Other shapes are accepted.",
+          anyOf: [
+            {
+              anyOf: [
+                {
+                  type: "object",
+                  properties: {
+                    packages: {
+                      anyOf: [
+                        {
+                          type: "array",
+                          items: {
+                            anyOf: [
+                              {
+                                type: "string"
+                              },
+                              {
+                                type: "object",
+                                properties: {
+                                  registry: {
+                                    type: [
+                                      "string",
+                                      "null"
+                                    ]
+                                  },
+                                  name: {
+                                    type: [
+                                      "string",
+                                      "null"
+                                    ]
+                                  },
+                                  version: {
+                                    type: [
+                                      "string",
+                                      "null"
+                                    ]
+                                  }
+                                },
+                                additionalProperties: {}
+                              }
+                            ]
+                          }
+                        },
+                        {
+                          type: "null"
+                        }
+                      ]
+                    },
+                    issues: {
+                      anyOf: [
+                        {
+                          type: "array",
+                          items: {
+                            anyOf: [
+                              {
+                                type: "string"
+                              },
+                              {
+                                type: "object",
+                                properties: {},
+                                additionalProperties: {}
+                              }
+                            ]
+                          }
+                        },
+                        {
+                          type: "null"
+                        }
+                      ]
+                    }
+                  },
+                  additionalProperties: {}
+                },
+                {}
+              ]
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        related: {
+          description: "Issues and pull requests, as `owner/repo#n`.",
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                issues: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {},
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                }
+              },
+              additionalProperties: {}
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        installation_status: {
+          description: "Where the work was deployed.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
+        testing: {
+          description: "Cases, environments and known limits.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
+        held_decisions: {
+          description: "Decisions that wait for a person. Ids run H1, H2 and so on. `recommendation` is what the asker would choose. `answered_wording` is a fingerprint of the words that `answer` replies to: once they change, the question waits again. `asked_back` lists what a person asked about it, as `{text, by, at, reply}`.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      id: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      title: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      description: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      decision_needed_from: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      options: {
+                        anyOf: [
+                          {
+                            type: "array",
+                            items: {
+                              anyOf: [
+                                {
+                                  type: "string"
+                                },
+                                {
+                                  type: "object",
+                                  properties: {},
+                                  additionalProperties: {}
+                                }
+                              ]
+                            }
+                          },
+                          {
+                            type: "null"
+                          }
+                        ]
+                      },
+                      recommendation: {},
+                      answer: {
+                        anyOf: [
+                          {
+                            anyOf: [
+                              {
+                                type: "string"
+                              },
+                              {
+                                type: "object",
+                                properties: {
+                                  text: {
+                                    type: [
+                                      "string",
+                                      "null"
+                                    ]
+                                  },
+                                  by: {
+                                    type: [
+                                      "string",
+                                      "null"
+                                    ]
+                                  },
+                                  at: {
+                                    anyOf: [
+                                      {
+                                        $ref: "#/$defs/instant"
+                                      },
+                                      {
+                                        type: "null"
+                                      }
+                                    ]
+                                  }
+                                },
+                                additionalProperties: {}
+                              }
+                            ]
+                          },
+                          {
+                            type: "null"
+                          }
+                        ]
+                      },
+                      answered_wording: {},
+                      earlier_answers: {},
+                      asked_back: {}
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        withdrawn_decisions: {
+          description: "Questions that were taken back, each in the form of a held decision with `withdrawn: {by, at}`. Their numbers are not given again.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
+        decisions: {
+          description: "Decisions made, and where each is written down.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      title: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      description: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      home: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        artifacts: {
+          description: "Things produced.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      type: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      path: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      status: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        next_steps: {
+          description: "What is left.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      title: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      depends_on: {},
+                      owner: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      home: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      done: {
+                        type: [
+                          "boolean",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        failures: {
+          description: "What failed, and why.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      title: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      description: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        context_needed: {
+          description: "What to read first.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      title: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      description: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        wrap: {
+          description: "What an approved wrap did.",
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                at: {
+                  anyOf: [
+                    {
+                      $ref: "#/$defs/instant"
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                written: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {},
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                git: {}
+              },
+              additionalProperties: {}
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        agent_proposal: {
+          description: "What the agent proposes, and the answer to it.",
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                proposed_by: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                recommendation: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                episode_scope: {},
+                community_scope: {},
+                key_insight: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                answer: {
+                  anyOf: [
+                    {
+                      anyOf: [
+                        {
+                          type: "string"
+                        },
+                        {
+                          type: "object",
+                          properties: {
+                            text: {
+                              type: [
+                                "string",
+                                "null"
+                              ]
+                            },
+                            by: {
+                              type: [
+                                "string",
+                                "null"
+                              ]
+                            },
+                            at: {
+                              anyOf: [
+                                {
+                                  $ref: "#/$defs/instant"
+                                },
+                                {
+                                  type: "null"
+                                }
+                              ]
+                            }
+                          },
+                          additionalProperties: {}
+                        }
+                      ]
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                answered_wording: {},
+                earlier_answers: {},
+                asked_back: {}
+              },
+              additionalProperties: {}
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        earlier_proposals: {
+          description: "Proposals that were answered before a newer one came, oldest first, each in the form of `agent_proposal`.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
+        links: {
+          description: "Pointers to the question, the trace, the evidence, the criteria and the judgment.",
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                question: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {
+                              ref: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              note: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              }
+                            },
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                trace: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {
+                              ref: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              note: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              }
+                            },
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                evidence: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {
+                              ref: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              note: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              }
+                            },
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                criteria: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {
+                              ref: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              note: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              }
+                            },
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                judgment: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {
+                              ref: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              note: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              }
+                            },
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                }
+              },
+              additionalProperties: {}
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        observations: {
+          description: "What was seen while the session ran. `quote` is verbatim text.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      at: {
+                        anyOf: [
+                          {
+                            $ref: "#/$defs/instant"
+                          },
+                          {
+                            type: "null"
+                          }
+                        ]
+                      },
+                      by: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      what: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      quote: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      }
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        harvest: {
+          description: "Moments kept word for word. `mined` says that the tool took some from the transcript.",
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                yield: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                compacted: {
+                  type: [
+                    "boolean",
+                    "null"
+                  ]
+                },
+                mined: {},
+                items: {
+                  anyOf: [
+                    {
+                      type: "array",
+                      items: {
+                        anyOf: [
+                          {
+                            type: "string"
+                          },
+                          {
+                            type: "object",
+                            properties: {
+                              shape: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              note: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              },
+                              quote: {
+                                type: [
+                                  "string",
+                                  "null"
+                                ]
+                              }
+                            },
+                            additionalProperties: {}
+                          }
+                        ]
+                      }
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                }
+              },
+              additionalProperties: {}
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        metadata: {
+          description: "Who made the record; who closed it, when and why. An `imported` record makes no back-link. A `dismissed` one was closed unread. `reopened_from` is the closing that a resume undid. One that is `without_words` never quotes its conversation.",
+          anyOf: [
+            {
+              type: "object",
+              properties: {
+                created_by: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                closed_by: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                closed_at: {
+                  anyOf: [
+                    {
+                      $ref: "#/$defs/instant"
+                    },
+                    {
+                      type: "null"
+                    }
+                  ]
+                },
+                notes: {
+                  type: [
+                    "string",
+                    "null"
+                  ]
+                },
+                imported: {},
+                dismissed: {},
+                reopened_from: {},
+                harvested_at: {},
+                without_words: {}
+              },
+              additionalProperties: {}
+            },
+            {
+              type: "null"
+            }
+          ]
+        },
+        conflicts: {
+          description: "Values that lost a merge. `question` and `items` say what `pointer` led to, so that it is found after a move.",
+          anyOf: [
+            {
+              type: "array",
+              items: {
+                anyOf: [
+                  {
+                    type: "string"
+                  },
+                  {
+                    type: "object",
+                    properties: {
+                      pointer: {
+                        type: [
+                          "string",
+                          "null"
+                        ]
+                      },
+                      value: {},
+                      at: {
+                        anyOf: [
+                          {
+                            $ref: "#/$defs/instant"
+                          },
+                          {
+                            type: "null"
+                          }
+                        ]
+                      },
+                      question: {},
+                      items: {}
+                    },
+                    additionalProperties: {}
+                  }
+                ]
+              }
+            },
+            {
+              type: "null"
+            }
+          ]
+        }
+      },
+      required: [
+        "session_id",
+        "status"
+      ],
+      additionalProperties: {},
+      $defs: {
+        version: {
+          type: "string",
+          pattern: "^1\\.\\d+\\.\\d+$"
+        },
+        day: {
+          type: "string",
+          pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$"
+        },
+        instant: {
+          type: "string",
+          pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$"
+        }
       }
     };
+  }
+});
+
+// src/core/base/record-shape.ts
+function alternatives(node) {
+  return node.anyOf ? node.anyOf.flatMap(alternatives) : [node];
+}
+function toShape(node) {
+  const options = alternatives(node);
+  const types = options.flatMap((option) => option.$ref?.split("/").at(-1) ?? option.type ?? "any");
+  const properties = options.find((option) => option.properties)?.properties;
+  const items = options.find((option) => option.items)?.items;
+  return {
+    types: types.includes("any") ? [] : types.filter((type) => type !== "null"),
+    choices: options.find((option) => option.enum)?.enum,
+    fields: properties && new Map(Object.entries(properties).map(([key, field]) => [key, toShape(field)])),
+    item: items && toShape(items),
+    description: node.description
+  };
+}
+function shapeAt(path) {
+  let shape = RECORD_SHAPE;
+  for (const step of path) shape = shape?.item ?? shape?.fields?.get(String(step));
+  return shape;
+}
+var RECORD_SHAPE;
+var init_record_shape = __esm({
+  "src/core/base/record-shape.ts"() {
+    "use strict";
+    init_record_schema();
+    RECORD_SHAPE = /* @__PURE__ */ toShape(record_schema_default);
   }
 });
 
@@ -2739,7 +4381,861 @@ var init_text = __esm({
   }
 });
 
-// src/io/files/files.ts
+// src/core/text/secrets/randomness.ts
+function isWord(piece) {
+  if (piece.length < 4) return SHORT_WORD.test(piece);
+  return SHORT_WORD.test(piece) || piece.length < UNBROKEN && /[a-z]$/.test(piece) && !UNPRONOUNCEABLE.test(piece);
+}
+function strayPieces(part) {
+  if (part.length < UNBROKEN && /^(?:[a-z]*|[A-Z]*|\d*|[a-z\d]{2,3}|[A-Z][a-z]+)$/.test(part)) return [];
+  return (part.match(PIECES) ?? []).filter((piece) => !isWord(piece));
+}
+function noiseShare(text) {
+  const parts = partsOf(text);
+  return parts.reduce((sum, part) => sum + noiseInPart(part), 0) / (parts.join("").length || 1);
+}
+function looksRandom(text) {
+  const share = noiseShare(text);
+  return share >= 0.45 || share >= 0.2 && partsOf(text).some((part) => strayPieces(part).length >= 3);
+}
+function noiseInLongWord(word) {
+  return partsOf(word).filter((part) => part.length >= UNBROKEN || hasMixedCase(part) && !/^\d+T\d+[a-z]?$/.test(part)).reduce((sum, part) => sum + noiseInPart(part), 0);
+}
+var PIECES, SHORT_WORD, UNPRONOUNCEABLE, UNBROKEN, partsOf, noiseInPart, hasMixedCase;
+var init_randomness = __esm({
+  "src/core/text/secrets/randomness.ts"() {
+    "use strict";
+    PIECES = /[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+/g;
+    SHORT_WORD = /^(?:a(?:dd|ll|nd|pi|pp|rg|s|t)|by|cli|db|dev|dir|en[dv]|for|get|git|has|http|https|html|i[dnos]|json|key|log|ma[px]|min|new|no[t]?|o[fnr]|old|out|put|raw|re[fs]|row|run|sdk|se[t]|sql|src|ssh|str|tag|the|to|ui|up|url|use|web|xml)$/i;
+    UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{5}|[aeiou]{4}|q[^u]|[jvxz][^aeiouycpt]|[^aeiouynrbd][jxz]/i;
+    UNBROKEN = 16;
+    partsOf = (text) => text.split(/[^A-Za-z0-9]+/);
+    noiseInPart = (part) => strayPieces(part).join("").length;
+    hasMixedCase = (text) => /[a-z]/.test(text) && /[A-Z]/.test(text);
+  }
+});
+
+// src/core/text/secrets/secret.ts
+function matchesOf(regex, text) {
+  const matches = [];
+  regex.lastIndex = 0;
+  for (let match = regex.exec(text); match; match = regex.exec(text)) matches.push(match);
+  return matches;
+}
+function withoutEscapes(text) {
+  return text.replace(/\\[nrt]|%[0-9A-F]{2}/g, (escaped) => " ".repeat(escaped.length));
+}
+var RANDOM_WORD, PRIVATE_WORD, maskFor;
+var init_secret = __esm({
+  "src/core/text/secrets/secret.ts"() {
+    "use strict";
+    RANDOM_WORD = "random-word";
+    PRIVATE_WORD = "word";
+    maskFor = (kind) => `[masked ${kind}]`;
+  }
+});
+
+// src/core/text/secrets/long-words.ts
+function hasTokenLikeWord(text) {
+  for (let start = 0; start + TOKEN_LENGTH <= text.length; ) {
+    let at = start + TOKEN_LENGTH - 1;
+    while (at >= start && isInWord(text, at)) at--;
+    if (at < start) {
+      for (at = start + TOKEN_LENGTH; at < text.length && isInWord(text, at); ) at++;
+      if (isTokenLike(text.slice(start, at))) return true;
+    }
+    start = at + 1;
+  }
+  return false;
+}
+function isInWord(text, at) {
+  const code = text.charCodeAt(at);
+  return code < 128 && IN_WORD[code] === 1;
+}
+function isTokenLike(word) {
+  if (HASH_OR_UUID.test(word) || !/[A-Z]|[a-z\d]{16}/.test(word)) return false;
+  return noiseInLongWord(word) >= 6 && !PREFIXED_ID.test(word);
+}
+function isHarmlessField(name) {
+  return SAYS_HARMLESS.test(name.slice(-40)) || /[a-z]I[dD]$|^(?:derived_from|path|cwd|branch|sessions)$/.test(name);
+}
+function isRandomWord(word) {
+  if (HARMLESS_START.test(word) || PREFIXED_ID.test(word)) return false;
+  if (new Set(word.slice(0, 200)).size < 6) return false;
+  const body = KEY_PREFIX.exec(word)?.[1];
+  if (body) return looksRandom(body);
+  const mixed = word.split(/[_+/-]/).filter(hasMixedCase);
+  const letters = mixed.join("");
+  return word.length >= RANDOM_LENGTH && letters.length >= 25 && looksRandom(mixed.join(" "));
+}
+function isPath(word, before) {
+  if (!word.includes("/")) return false;
+  const followsHostOrDot = /[.~:]$/.test(before) && /^[a-z]*\//.test(word);
+  return followsHostOrDot || /(?:^|\/)(?:[a-z_-]{3,}|[A-Z][a-z]{3,})\//.test(word) && !/[+=]/.test(word);
+}
+function randomWords(source) {
+  const text = source.replace(PUBLIC_BLOCK, (block) => " ".repeat(block.length));
+  return matchesOf(CANDIDATE, text).flatMap(({ 0: word, index: start }) => {
+    const end = start + word.length;
+    const before = text.slice(Math.max(0, start - 40), start);
+    const isFileName = /^\.[a-z][a-z\d]{1,4}\b/.test(text.slice(end, end + 7));
+    return isRandomWord(word) && !isLabelledHarmless(before) && !isFileName && !isPath(word, before) ? [{ kind: RANDOM_WORD, start, end, certain: false }] : [];
+  });
+}
+var TOKEN_LENGTH, IN_WORD, HASH_OR_UUID, ID_PREFIX, PREFIXED_ID, RANDOM_LENGTH, CANDIDATE, KEY_PREFIX, SAYS_HARMLESS, HARMLESS_START, PUBLIC_BLOCK, isObjectId, isLabelledHarmless;
+var init_long_words = __esm({
+  "src/core/text/secrets/long-words.ts"() {
+    "use strict";
+    init_uuid();
+    init_randomness();
+    init_secret();
+    TOKEN_LENGTH = 20;
+    IN_WORD = Uint8Array.from(
+      { length: 128 },
+      (_, code) => Number(/[\w+-]/.test(String.fromCharCode(code)))
+    );
+    HASH_OR_UUID = new RegExp(`^(?:[0-9a-f]+|${UUID_SOURCE})$`);
+    ID_PREFIX = "(?:ses|session|msg|prt|toolu|srvtoolu|call|req|resp|rs|fc|run|step|thread|asst|chatcmpl|cmpl|file|batch|msgbatch|org|proj|user|acct|cus|sub|evt|price|prod|pi|ch|dpl|prj|team|id)[_-]";
+    PREFIXED_ID = new RegExp(`^${ID_PREFIX}(?:(?:vrtx|bdrk)_)?[A-Za-z0-9]+$`);
+    RANDOM_LENGTH = 32;
+    CANDIDATE = /[\w+/-]{24,}={0,2}/g;
+    KEY_PREFIX = /^(?:[a-z]{1,10}[_-](?:live|test|prod|sk|pat|api|secret|token)|sk|key|tok|token|secret|pat|apikey)[_-]([A-Za-z0-9]{20,})/;
+    SAYS_HARMLESS = /(?:\b(?:sha-?\d*|md5|h1|hash|digest|checksum|integrity|fingerprint|etag|nonce|cursor|commit|session|thread|record(?:ed| of)?|removes|resume|id|uuid|public[ _-]?key|pubkey)|[_-]id|base64,|\b(?:ssh|ecdsa)-[\w@.-]{1,30})[\\"'`*:= ]{0,6}$/i;
+    HARMLESS_START = /^(?:sha\d{1,3}-|pk_(?:live|test)_|Qm[1-9A-Za-z]{44}$|0x[0-9a-fA-F]{40}$|iVBORw0|\/9j\/|AAAA[BCE])/;
+    PUBLIC_BLOCK = /-----BEGIN (?:CERTIFICATE|[A-Z ]{0,10}PUBLIC KEY|[A-Z]{3} SIGNATURE)[A-Z ]{0,10}-----[\w+/=\s]*/g;
+    isObjectId = (word) => PREFIXED_ID.test(word);
+    isLabelledHarmless = (before) => SAYS_HARMLESS.test(before) || /[a-z]I[dD][\\"':= ]{1,6}$/.test(before);
+  }
+});
+
+// src/core/base/errors.ts
+function messageOf(error2) {
+  return error2 instanceof Error ? error2.message : String(error2);
+}
+function systemCode(error2) {
+  if (!(error2 instanceof Error) || !("code" in error2)) return void 0;
+  return typeof error2.code === "string" && /^E[A-Z]+$/.test(error2.code) ? error2.code : void 0;
+}
+var LedgerError;
+var init_errors = __esm({
+  "src/core/base/errors.ts"() {
+    "use strict";
+    LedgerError = class extends Error {
+      code;
+      hint;
+      findings;
+      data;
+      passing;
+      constructor(code, message, { hint = "", findings = [], data: data2 = null, passing = false } = {}) {
+        super(message);
+        this.code = code;
+        this.hint = hint;
+        this.findings = findings;
+        this.data = data2;
+        this.passing = passing;
+      }
+    };
+  }
+});
+
+// src/io/base/library.ts
+var library_exports = {};
+__export(library_exports, {
+  loadEveryLibrary: () => loadEveryLibrary,
+  loadLibrary: () => loadLibrary
+});
+function loadLibrary(folder) {
+  try {
+    if (!loaded.has(folder)) loaded.set(folder, (0, import_node_module.createRequire)(__filename)(`./lib/${folder}/index.js`));
+    return loaded.get(folder);
+  } catch (error2) {
+    if (!["MODULE_NOT_FOUND", "ENOENT"].includes(error2.code ?? "")) throw error2;
+    throw new LedgerError(
+      "disk",
+      `sessledger was upgraded or removed while this command ran, and its ${folder} is gone.`,
+      { hint: "Start the command again. If this repeats, install sessledger again." }
+    );
+  }
+}
+function loadEveryLibrary() {
+  for (const folder of (0, import_node_fs.readdirSync)((0, import_node_path.join)((0, import_node_path.dirname)(__filename), "lib"))) {
+    if (!folder.startsWith(".")) loadLibrary(folder);
+  }
+}
+var import_node_fs, import_node_module, import_node_path, loaded;
+var init_library = __esm({
+  "src/io/base/library.ts"() {
+    "use strict";
+    import_node_fs = require("node:fs");
+    import_node_module = require("node:module");
+    import_node_path = require("node:path");
+    init_errors();
+    loaded = /* @__PURE__ */ new Map();
+  }
+});
+
+// library:@secretlint/secretlint-rule-preset-recommend
+var require_secretlint_rule_preset_recommend = __commonJS({
+  "library:@secretlint/secretlint-rule-preset-recommend"(exports2, module2) {
+    module2.exports = { get rules() {
+      return (init_library(), __toCommonJS(library_exports)).loadLibrary("secretlint-rule-preset-recommend-13.1.0")["@secretlint/secretlint-rule-preset-recommend"].rules;
+    } };
+  }
+});
+
+// src/core/text/secrets/makers.ts
+function makersTokens(text) {
+  return RULES.flatMap(
+    ({ kind, regex }) => matchesOf(regex, text).flatMap((match) => {
+      const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
+      const token = text.slice(start, end);
+      if (noiseInLongWord(token) < 6) return [];
+      const certain = !LOOSE_PREFIX.test(token) && looksRandom(token.replace(/^.{2,10}?[_-]/, ""));
+      return [{ kind, start, end, certain }];
+    })
+  );
+}
+function secretlintSecrets(content) {
+  const found = [];
+  for (const rule of import_secretlint_rule_preset_recommend.rules) {
+    const maker = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
+    if (SKIPPED_SECRETLINT_RULES.has(maker)) continue;
+    const kind = SECRETLINT_KINDS[maker] ?? `${maker}-token`;
+    const context = {
+      sharedOptions: {},
+      // The rules' own messages quote the secret.
+      createTranslator: () => (id) => ({ message: "", messageId: String(id), data: void 0 }),
+      ignore: () => {
+      },
+      report: ({ message, range: [start, end] }) => {
+        if (INEXACT_MESSAGES.has(message.messageId)) return;
+        const body = content.slice(start, end).replace(/^.*\/services\/|^.{2,10}?[_-]/, "");
+        found.push({ kind, start, end, certain: looksRandom(body) });
+      }
+    };
+    void rule.create(context, { enableIDScanRule: true }).file?.({ content });
+  }
+  return found;
+}
+var import_secretlint_rule_preset_recommend, LOOSE_PREFIX, TOKENS, RULES, SKIPPED_SECRETLINT_RULES, INEXACT_MESSAGES, SECRETLINT_KINDS;
+var init_makers = __esm({
+  "src/core/text/secrets/makers.ts"() {
+    "use strict";
+    import_secretlint_rule_preset_recommend = __toESM(require_secretlint_rule_preset_recommend(), 1);
+    init_randomness();
+    init_secret();
+    LOOSE_PREFIX = /^(?:xai-|pplx-|r8_|nvapi-|tvly-|lsv2_[a-z]{2}_|pcsk_|sbp_|sb_secret_|PMAK-)/;
+    TOKENS = [
+      ["api-key", "sk-(?:ant|proj|svcacct|admin|or)-[\\w-]{20,}|sk-[A-Za-z0-9]{20,}"],
+      ["api-key", `${LOOSE_PREFIX.source.slice(1)}[\\w-]{28,}`],
+      ["stripe-key", "[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/]{24,}=*"],
+      ["google-key", "AIza[\\w-]{35,}|GOCSPX-[\\w-]{24,}|ya29\\.[\\w.-]{30,}[\\w-]|1//0[\\w-]{40,}"],
+      ["gitlab-token", "gl(?:pat|rt|dt|ptt|cbt|ft|imt|oas|soat|agent)-[\\w-]{20,}(?:\\.\\w\\w\\.\\w{9})?"],
+      ["hugging-face-token", "hf_[A-Za-z0-9]{30,}"],
+      ["slack-token", "(?:xox[a-z]|xapp)-[A-Za-z0-9-]{20,}"],
+      ["pypi-token", "pypi-AgE[\\w-]{40,}"],
+      ["rubygems-token", "rubygems_[0-9a-f]{48}"],
+      ["digitalocean-token", "do[opr]_v1_[0-9a-f]{64}"],
+      ["atlassian-token", "AT[AC]TT3[\\w=-]{40,}"],
+      ["sentry-token", "sntry[su]_[\\w+/=]{40,}"],
+      ["age-key", "AGE-SECRET-KEY-1[A-Z0-9]{50,}"],
+      ["telegram-token", "(?:bot)?\\d{8,12}:(?<secret>AA[\\w-]{32,})"],
+      ["webhook", "discord(?:app)?\\.com/api/webhooks/\\d{1,30}/(?<secret>[\\w-]{40,})"],
+      ["webhook", "hooks\\.slack\\.com/(?:triggers|workflows)/(?<secret>[\\w/]{30,})"]
+    ];
+    RULES = [
+      ...TOKENS.map(([kind, source]) => ({ kind, regex: new RegExp(`(?<![A-Za-z0-9])(?:${source})`, "gd") })),
+      // These prefixes are rare enough to count in the middle of a word.
+      { kind: "github-token", regex: /(?:gh[pousr]|github_pat)_\w{20,}(?:[\w-]{0,2000}(?:\.[\w-]{10,}){2})?/dg },
+      { kind: "jwt", regex: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg }
+    ];
+    SKIPPED_SECRETLINT_RULES = /* @__PURE__ */ new Set([
+      "filter-comments",
+      "gcp",
+      "basicauth",
+      "privatekey",
+      "database-connection-string"
+    ]);
+    INEXACT_MESSAGES = /* @__PURE__ */ new Set([
+      "AWSSecretAccessKey",
+      "AWSAccountID",
+      "PackageJSON_xOauthToken",
+      "Npmrc_authToken"
+    ]);
+    SECRETLINT_KINDS = {
+      aws: "aws-key",
+      openai: "api-key",
+      anthropic: "api-key",
+      huggingface: "hugging-face-token",
+      linear: "linear-key",
+      sendgrid: "sendgrid-key",
+      stripe: "stripe-key"
+    };
+  }
+});
+
+// src/core/text/secrets/values.ts
+function isPlaceholder(value) {
+  const variable = /^\$(?:env:)?([A-Za-z_]\w*|\d$)(?:$|[/:.@-])/.exec(value)?.[1];
+  if (variable) {
+    return variable.length < 6 || /pass|secret|token/i.test(variable) || noiseShare(variable) < 0.1 || variable.includes("_") && readsAsWords(variable);
+  }
+  return STAND_IN.test(value) || LITERAL.test(value) || UPPER_SNAKE.test(value) && readsAsWords(value);
+}
+function isReference(value) {
+  if (LINK_ISSUE_DATE_OR_FLAG.test(value)) return true;
+  if (PATH.test(value)) return /^(?:~|\.\.?|\/[a-z]{3,})\//.test(value) || readsAsWords(value);
+  if (/^[\w$.]+\((?:["']|\)$|$)/.test(value)) return true;
+  const name = EXPRESSION.exec(value)?.[0] ?? "";
+  return name.length > 2 && readsAsWords(name) && !isGenerated(value.slice(name.length + 1), 12);
+}
+function isGenerated(value, length) {
+  if (value.length < length || /\s/.test(value)) return false;
+  return looksRandom(value) && (/\d/.test(value) || hasMixedCase(value) || value.length >= 16);
+}
+function looksPicked(value) {
+  const isMixed = /[a-z]/i.test(value) && /\d|[!@#$%^&*+]./.test(value);
+  return value.length >= 6 && (isMixed || isGenerated(value, 8) || /^\d+$|^[a-z]+(?:-[a-z]+){3,}$/.test(value));
+}
+var LITERAL, STAND_IN, UPPER_SNAKE, readsAsWords, TECHNICAL_TERM, isTechnicalTerm, LINK_ISSUE_DATE_OR_FLAG, PATH, MEMBER, EXPRESSION;
+var init_values = __esm({
+  "src/core/text/secrets/values.ts"() {
+    "use strict";
+    init_randomness();
+    LITERAL = /^(?:true|false|yes|null|nil|none|undefined|unset|empty|redacted|hidden|required|optional|str|string|bool|boolean|password|token|secret|bearer|basic|await|include|same-origin)$/i;
+    STAND_IN = /^(?:\[masked|\$[{(]|\{\{|[#%]\{|%\(|%[sd]$|%\w+%$|<[^<>]*>|<[\w -]+$|<<|\[[\w -]+\]$|\{[\w.]*\}|[*x•.…_-]+$|.{0,16}(?:\.{3}|…|\*{3}|x{4})$|(?:your|my|some)[_ -][a-z_ -]+$|op:\/\/|vault:|arn:|ENC\[)/i;
+    UPPER_SNAKE = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+    readsAsWords = (value) => noiseShare(value) < 0.3;
+    TECHNICAL_TERM = /^(?:(?:oauth|saml|openid|oidc|fido|ntlmv?|kerberos|base|sha|md|aes|rsa|[hrep]s|pbkdf|pkcs|argon|blake|chacha|ed|x|utf|tls|ipv|http|u?int|varchar)-?\d{1,5}(?:\.\d)?(?:id|[abdis])?|auth0|1password|2fa|k8s|u2f)(?:-[a-z]{2,10})?$/i;
+    isTechnicalTerm = (value) => TECHNICAL_TERM.test(value);
+    LINK_ISSUE_DATE_OR_FLAG = /^https?:\/\/|^[\w./-]*#\d+$|^\d{4}-\d\d-\d\d|^[A-Z]:\\|^--?[a-z-]+$/;
+    PATH = /^(?:[.~]{0,2}\/[\w.@/-]+|[\w.-]+(?:\/[\w.-]+)+)(?::\d+)*$/;
+    MEMBER = "(?:(?:\\??\\.|::|->)[A-Za-z_][\\w$]*)";
+    EXPRESSION = new RegExp(`^[&*!@]?[A-Za-z_][\\w$]*(?:${MEMBER}*(?=[([<])|${MEMBER}+!?$)`);
+  }
+});
+
+// src/core/text/secrets/named.ts
+function nextLabel(text, from = 0) {
+  for (let name = matchAt(NAME, text, from); name; name = NAME.exec(text)) {
+    if (matchAt(REST_OF_LABEL, text, NAME.lastIndex)) {
+      return { start: name.index, end: REST_OF_LABEL.lastIndex };
+    }
+  }
+  return void 0;
+}
+function matchAt(regex, text, at) {
+  regex.lastIndex = at;
+  return regex.exec(text);
+}
+function withoutTail(value) {
+  const closers = /[([{]/.test(value) ? ".,;:" : ".,;:)]}";
+  let end = value.length;
+  while (end > 0 && closers.includes(value.charAt(end - 1))) end--;
+  return value.slice(0, end);
+}
+function quotedEnd(text, start, quote) {
+  const rest = text.slice(start, start + MAX_QUOTED);
+  let at = rest.indexOf(quote);
+  while (at > 0 && rest[at - 1] === "\\") at = rest.indexOf(quote, at + 1);
+  return at < 0 || rest.lastIndexOf("\n", at) >= 0 ? void 0 : start + at;
+}
+function secretAfter(text, name, from) {
+  const strength = strengthOf(name);
+  if (!strength) return void 0;
+  let rejected = -1;
+  for (const [linkTie, link] of LINKS) {
+    if (!matchAt(link, text, from) || linkTie === "near" && name.length > 16 && looksRandom(name)) continue;
+    const opening = matchAt(OPENING_QUOTE, text, link.lastIndex);
+    const start = afterScheme(text, link.lastIndex + (opening?.[0].length ?? 0));
+    const closing = opening?.[1] ? quotedEnd(text, start, opening[1]) : void 0;
+    const bareIn = (part) => withoutTail(matchAt(BARE, part, 0)?.[0] ?? "");
+    const head = text.slice(start, Math.min(closing ?? Infinity, start + JUDGED_LENGTH));
+    const value = closing === void 0 ? bareIn(head) : head;
+    const quoted = closing !== void 0 && opening?.[1] !== "`";
+    if (start === rejected || !isSecretValue(value, strength, tieOf(linkTie, name, quoted), quoted)) {
+      rejected = start;
+      continue;
+    }
+    return {
+      kind: "credential",
+      start,
+      end: closing ?? start + bareIn(text.slice(start)).length,
+      certain: false
+    };
+  }
+  return void 0;
+}
+function tieOf(tie, name, quoted) {
+  if (tie === "near") return name.startsWith("--") ? "labelled" : tie;
+  return quoted || /^[A-Z\d_]+_PASSWORD$/.test(name) ? "assigned" : tie;
+}
+function nameEndingAt(text, labelStart, end) {
+  const before = text.slice(Math.max(0, labelStart - 40), labelStart).replace(/\\[nrt]/g, "\n");
+  const label = text.slice(labelStart, end);
+  const start = /^(?:key|token)/i.test(label) ? /(?<![\w-])(?:\w+ |[\w-]*)$/ : /(?<![\w-])[\w-]*$/;
+  return (start.exec(before)?.[0] ?? "") + label;
+}
+function isTestVerdict(text, start, end) {
+  const before = text.slice(Math.max(0, start - 4), start);
+  if (text.slice(start, end) !== "PASS" || /\w$/.test(before.replace(/\\[nt]$/, ""))) return false;
+  return before === "--- " && text[end] === ":" || matchAt(TEST_NAME, text, end) !== null;
+}
+function namedSecrets(text) {
+  const found = [];
+  for (let label = nextLabel(text); label; ) {
+    const { start, end } = label;
+    const isNoLabel = /:\/\/[\w-]*$|\[masked [\w-]*$/.test(text.slice(Math.max(0, start - 60), start));
+    const secret = isNoLabel || isTestVerdict(text, start, end) ? void 0 : secretAfter(text, nameEndingAt(text, start, end), end);
+    if (secret) found.push(secret);
+    label = nextLabel(text, secret?.end ?? end);
+  }
+  return found;
+}
+function secretUnder(name, value) {
+  const strength = nextLabel(name) && !/\s\S+\s\S+\s/.test(name) ? strengthOf(name) : void 0;
+  if (!strength) return void 0;
+  const start = afterScheme(value, 0);
+  return isSecretValue(value.slice(start, start + JUDGED_LENGTH), strength, "assigned", true) ? { kind: "credential", start, end: value.length, certain: false } : void 0;
+}
+function strengthOf(name) {
+  const words = name.slice(-80).replace(/([a-z\d])([A-Z])|([A-Za-z])(\d+$)/g, "$1$3 $2$4").replace(/[^A-Za-z\d]+/g, " ").trim().toLowerCase();
+  if (NAMES_ANOTHER.test(words)) return "key";
+  return HARMLESS.test(words) ? void 0 : STRENGTHS.find(([, regex]) => regex.test(words))?.[0];
+}
+function isSecretValue(value, strength, tie, quoted) {
+  if (value.length < 4 || isPlaceholder(value)) return false;
+  if (tie !== "assigned" && isTechnicalTerm(value)) return false;
+  const isLiteralPassword = quoted && strength === "password" && !/^[.~]{0,2}\//.test(value);
+  if (!isLiteralPassword && isReference(value)) return false;
+  if (strength === "key") return isGenerated(value, tie === "near" ? 24 : 16) && !UUID.test(value);
+  if (tie === "near") {
+    return isGenerated(value, strength === "password" ? 8 : 16) && !SHORT_HASH.test(value) && !UUID.test(value);
+  }
+  if (strength !== "token" && tie === "assigned") {
+    const isAbout = NAMES_A_SECRET.test(value) && (quoted ? MESSAGE : VARIABLE).test(value);
+    return !isAbout && (strength === "password" || value.split(" ").length <= 4);
+  }
+  if (strength === "password") return looksPicked(value) || isOddlyCased(value);
+  if (tie === "labelled" && SHORT_HASH.test(value)) return false;
+  const hasLettersAndDigits = /^\S{6,}$/.test(value) && /[a-z]/i.test(value) && /\d/.test(value);
+  return isGenerated(value, 6) || tie === "assigned" && isOddlyCased(value) || hasLettersAndDigits && (tie === "assigned" || noiseShare(value) > 0.1);
+}
+var NAME, REST_OF_WORD, GLUED_WORD, SENTENCE_GOES_ON, REST_OF_LABEL, QUOTE, BLANK, BREAK, CLOSER, LINKS, OPENING_QUOTE, SCHEME, BARE, JUDGED_LENGTH, MAX_QUOTED, afterScheme, TEST_NAME, STAGE, STRENGTHS, HARMLESS, NAMES_ANOTHER, NAMES_A_SECRET, VARIABLE, MESSAGE, SHORT_HASH, isOddlyCased;
+var init_named = __esm({
+  "src/core/text/secrets/named.ts"() {
+    "use strict";
+    init_uuid();
+    init_randomness();
+    init_values();
+    NAME = /pass|pw|secret|token|key|credential|auth|bearer/gi;
+    REST_OF_WORD = "(?<=pass)(?:word|wd|phrase|code)|(?<=pw)d|(?<=credential)s|(?<=auth)orization";
+    GLUED_WORD = "(?<!auth|pass|key|pw)(?!s\\b|iz)[a-z]{1,12}|prod|dev|test|staging";
+    SENTENCE_GOES_ON = '[.,;] | (?!(?:is|was|to|for|value)\\b)[a-z]{1,11}[.,]?(?:[ "]|$)';
+    REST_OF_LABEL = new RegExp(
+      `(?:${REST_OF_WORD})?(?:${GLUED_WORD})?(?:[_-][a-z\\d]{1,12}|\\d){0,4}(?![\\w-]|${SENTENCE_GOES_ON})`,
+      "iy"
+    );
+    QUOTE = `\\\\{0,7}["'\`]`;
+    BLANK = "[ \\t\\u00a0]";
+    BREAK = `(?:\\s|\\\\{1,4}[nrt])`;
+    CLOSER = `(?:${QUOTE})?\\]?[*_]{0,2}`;
+    LINKS = [
+      ["assigned", `${CLOSER}[:?+]?=(?![=>\\s])`],
+      ["assigned", `>(?=[^<>\\s]{1,200}</)`],
+      ["assigned", `(?:${QUOTE})?,?${BREAK}{1,40}(?:${QUOTE})?value(?:${QUOTE})?[:=]${BLANK}{0,8}`],
+      ["assigned", `${QUOTE},${QUOTE}value${QUOTE}:`],
+      [
+        "labelled",
+        `${CLOSER}(?:: ?&?[a-z]{3,6}(?= ?=)| string(?= =))?${BLANK}{0,40}(?::=|=>|[?!=]?==?|:(?!:|//)|\uFF1A)(?:[*_]{1,2}(?=\\s))?${BLANK}{0,40}`
+      ],
+      ["labelled", `${CLOSER}(?: for [\\w.@/ -]{1,40}?)? (?:is|was)(?: now| set to)?:? `],
+      ["labelled", `${CLOSER} for [\\w.@/ -]{1,40}: `],
+      ["near", `${QUOTE}, ?(?=${QUOTE})|\\((?=${QUOTE})`],
+      ["near", `${CLOSER}(?:(?: to| \\|)?${BLANK}{1,40}|:${BREAK}{1,40})`]
+    ].map(([tie, source]) => [tie, new RegExp(source, "iy")]);
+    OPENING_QUOTE = new RegExp(`(?:\\[ ?|[bfr])?(${QUOTE})`, "y");
+    SCHEME = /(?:basic|bearer|token|bot|apikey|api-key|key) {1,4}/iy;
+    BARE = /(?:(?![&;,] ?[\w.-]{1,40}=|<\/|\)?\]\(|\\[nrt"']|["'](?![A-Za-z\d]))[^\s`]){1,4096}/y;
+    JUDGED_LENGTH = 100;
+    MAX_QUOTED = 4096;
+    afterScheme = (text, at) => at + (matchAt(SCHEME, text, at)?.[0].length ?? 0);
+    TEST_NAME = /:? +(?:(?:Test|Benchmark|Example|Fuzz)[A-Z_]|test[_A-Z-]|\S{1,200}[._](?:test|spec|sh|py|go)\b)/y;
+    STAGE = "(?: (?:prod|production|dev|development|staging|test|local|live|old|new|base|value|\\d+))*$";
+    STRENGTHS = [
+      ["password", new RegExp(`(?:pass(?:word|wd|phrase|code)|(?:\\w |^db|^pg|^ssh)(?:pass|pwd?)|^pwd)${STAGE}`)],
+      ["secret", new RegExp(`secret(?: ?key)?${STAGE}`)],
+      [
+        "token",
+        new RegExp(
+          `(?:token|(?:api|access|private|account|auth|master|signing|encryption|license|app) ?key|credentials?|authorization|bearer|(?:^| )(?:pass|pw))${STAGE}`
+        )
+      ],
+      ["key", /(?:^| )(?:key|auth|password|secret|token|apikey)(?: |$)/]
+    ];
+    HARMLESS = /(?:(?:^| )(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|s3|map|row|host|ssh|gpg|dedupe?|lock|storage|site) key|(?:page|next|continuation|sync|cancellation) token|(?:first|second|third|one|single|render|tests?|must|should|will|to|all) pass| (?:id|ids|name|file|path|dir|url|uri|type|ref|arn|hash|sha|digest|fingerprint|length|count|limit|usage|ttl|prefix|version))$/;
+    NAMES_ANOTHER = /(?:^| )(?:pull|existing|tls|cert|certificate|ca|registry|external|sealed|from) secret$/;
+    NAMES_A_SECRET = /passw|passphrase|pwd|secret|token/i;
+    VARIABLE = /^[a-z]*(?:_[a-z]+|[A-Z][a-z]+)+$/;
+    MESSAGE = /^[A-Z][a-z]*(?:,? [a-z]+)+[.:!?]?$/;
+    SHORT_HASH = /^[0-9a-f]{7,12}$/;
+    isOddlyCased = (value) => /^[A-Za-z]{12,}$/.test(value) && hasMixedCase(value) && !NAMES_A_SECRET.test(value) && noiseShare(value) > 0.1;
+  }
+});
+
+// src/core/text/secrets/patterns.ts
+function patternSecrets(text) {
+  if (!PATTERN_SIGN.test(text)) return [];
+  return PATTERNS.flatMap(
+    ({ kind, regex, accepts, isCertain }) => matchesOf(regex, text).flatMap((match) => {
+      const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
+      const value = text.slice(start, end);
+      return accepts?.(value) === false ? [] : [{ kind, start, end, certain: isCertain?.(value) ?? false }];
+    })
+  );
+}
+var isGiven, isIssued, isInAddress, beforeFlag, BEFORE_HOST, ARGUMENT, passwordFlag, PATTERNS, SIGNS, PATTERN_SIGN;
+var init_patterns = __esm({
+  "src/core/text/secrets/patterns.ts"() {
+    "use strict";
+    init_secret();
+    init_values();
+    isGiven = (value) => value.length >= 3 && !isPlaceholder(value);
+    isIssued = (value) => isGenerated(value, 12) && !isPlaceholder(value);
+    isInAddress = (value) => !isPlaceholder(value) && !/^\$\{?\w+\}?\//.test(value);
+    beforeFlag = (program) => `(?:${program})[^|;]{0,500} -`;
+    BEFORE_HOST = ":[^\\s@]{0,512}@";
+    ARGUMENT = `\\\\?["']?(?<secret>(?<=")[^"\\\\\\n]{1,200}|(?<=')[^'\\n]{1,200}|[^\\s"'\`\\\\]{1,200})`;
+    passwordFlag = (program, flag) => ({
+      kind: "password",
+      sign: beforeFlag(program),
+      regex: new RegExp(`\\b(?:${program})[^\\n|;&]{0,200}? (?:${flag})${ARGUMENT}`, "dg"),
+      accepts: (value) => isGiven(value) && !value.startsWith("-")
+    });
+    PATTERNS = [
+      {
+        kind: "private-key",
+        sign: "PRIVATE KEY[A-Z ]{0,10}-",
+        regex: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?=[\s\S]{0,120}[A-Za-z0-9+/]{20})(?:[\s\S]{0,16000}?-----END [A-Z ]{0,40}-----|[A-Za-z0-9+/=\s\\]*)/dg,
+        isCertain: () => true
+      },
+      {
+        kind: "password",
+        sign: BEFORE_HOST,
+        // A port with a path or a query after it is no password, though an @ may follow. Nor is an image's tag before its digest.
+        regex: /:\/\/[^\s/:@[]{0,256}:(?!\d{1,5}[/?#])(?<secret>[^\s/]{1,512}|[^\s@]{1,200})@(?=[\w[])(?!sha\d{3}:)/dg,
+        accepts: isInAddress,
+        isCertain: (value) => isGenerated(value, 12) && /^[A-Za-z\d][\w-]+$/.test(value)
+      },
+      {
+        kind: "password",
+        sign: BEFORE_HOST,
+        // The user's name is a mail address. In git@host:22 and me@host:path no second @ follows.
+        regex: /:\/\/[^\s/:@[]{1,128}@[\w.-]{1,128}:(?!\d{1,5}[/?#])(?<secret>[^\s/]{1,512}|[^\s@]{1,200})@(?=[\w[])(?!sha\d{3}:)/dg,
+        accepts: isInAddress
+      },
+      {
+        kind: "credential",
+        sign: BEFORE_HOST,
+        regex: /https?:\/\/(?<secret>[\w-]{20,512})(?::(?:x-oauth-basic)?)?@/dg,
+        accepts: isIssued
+      },
+      {
+        kind: "password",
+        sign: BEFORE_HOST,
+        regex: /(?<![\w.-])[\w.-]{1,64}:(?<secret>\S{1,200}?)@(?:tcp|unix)\(/dg,
+        accepts: isGiven
+      },
+      {
+        kind: "password",
+        sign: beforeFlag("curl"),
+        regex: /\bcurl\b(?:[^\n|;]|\\\n){0,400}? (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])\\?["']?[^\s:"']{0,100}:(?<secret>[^\s"'`\\]{1,200})/dg,
+        accepts: isGiven
+      },
+      {
+        kind: "credential",
+        sign: beforeFlag("curl"),
+        regex: /\bcurl\b[^\n|;]{0,400}? -u ["']?(?<secret>[\w-]{16,200}):(?![^\s"'])/dg,
+        accepts: isIssued
+      },
+      passwordFlag("mysql|mariadb", "-p"),
+      passwordFlag("sshpass", "-p ?"),
+      passwordFlag("(?:docker|podman|az|oc) login|mongosh|mongodump", "-p "),
+      passwordFlag("redis-cli", "-a "),
+      passwordFlag("sqlcmd", "-P "),
+      passwordFlag("openssl", "-pass(?:in|out)? pass:"),
+      {
+        kind: "password",
+        sign: " (?:by|password) '",
+        regex: /\b(?:identified(?: with \w{1,40})? by|(?:with|encrypted|login) password) '(?<secret>[^'\n]{1,200})'/dgi,
+        accepts: isGiven
+      },
+      {
+        kind: "credential",
+        sign: "cookie[^\\n]{0,500}=",
+        regex: /[\w.-]=(?<=[Cc]ookie\\?["']?[: ][^\n]{0,400})(?<secret>[\w%+/.:|=-]{16,})/dg,
+        accepts: isIssued
+      },
+      {
+        kind: "credential",
+        sign: "(?:sig|signature|sid|sessionid)=",
+        regex: /(?:[?&](?:sig|(?:X-(?:Amz|Goog)-)?[Ss]ignature)|\bconnect\.sid|\bPHPSESSID|\bJSESSIONID)=(?<secret>[\w%+/.=-]{16,})/dg,
+        accepts: (value) => isIssued(value) && !isReference(value)
+      }
+    ];
+    SIGNS = [...new Set(PATTERNS.map(({ sign }) => sign))];
+    PATTERN_SIGN = new RegExp(`[@='-](?<!\\d-)(?<=${SIGNS.join("|")})`, "i");
+  }
+});
+
+// src/core/text/secrets/find.ts
+function findSecrets(text) {
+  if (text.length < 8) return [];
+  const placed = [...patternSecrets(text), ...namedSecrets(text)];
+  if (!hasTokenLikeWord(text)) return placed;
+  const plain = withoutEscapes(text);
+  return [...secretlintSecrets(plain), ...makersTokens(plain), ...placed, ...randomWords(plain)];
+}
+function joinSecrets(text, secrets) {
+  const joined = [];
+  for (const secret of secrets.toSorted((a, b) => a.start - b.start)) {
+    const end = secret.end + (REST_OF_REFERENCE.exec(text.slice(secret.end, secret.end + 170))?.[0].length ?? 0);
+    const last = joined.at(-1);
+    if (!last || secret.start >= last.end) {
+      joined.push({ ...secret, end });
+      continue;
+    }
+    if (last.kind === RANDOM_WORD || secret.certain && !last.certain) last.kind = secret.kind;
+    last.end = Math.max(last.end, end);
+    last.certain ||= secret.certain;
+  }
+  return joined;
+}
+var REST_OF_REFERENCE;
+var init_find = __esm({
+  "src/core/text/secrets/find.ts"() {
+    "use strict";
+    init_long_words();
+    init_makers();
+    init_named();
+    init_patterns();
+    init_secret();
+    REST_OF_REFERENCE = /^[\w./-]{0,150}#\d+/;
+  }
+});
+
+// src/core/text/secrets/private-words.ts
+function privateWords(text) {
+  return (pattern ? matchesOf(pattern, text) : []).flatMap(({ 0: word, 1: mask, index: start }) => {
+    const end = start + word.length;
+    return mask || isInsideWord(text, start) || isInsideWord(text, end) ? [] : [{ kind: PRIVATE_WORD, start, end, certain: false }];
+  });
+}
+var pattern, isInsideWord;
+var init_private_words = __esm({
+  "src/core/text/secrets/private-words.ts"() {
+    "use strict";
+    init_secret();
+    isInsideWord = (text, at) => at > 0 && new RegExp("^(?:[\\p{Ll}\\p{Lu}]\\p{Ll}|\\p{Lu}\\p{Lu}(?!\\p{Ll}))", "u").test(text.slice(at - 1, at + 2)) && !/^\\[nrt]$/.test(text.slice(at - 2, at));
+  }
+});
+
+// src/core/text/secrets/quoted.ts
+function passwordsInSentences(text) {
+  return matchesOf(TOLD, text).flatMap(({ 0: lead, index, groups: { sign, near } = {} }) => {
+    const start = index + lead.length;
+    PHRASE.lastIndex = start;
+    const clause = PHRASE.exec(text)?.[0].replace(NEXT_CLAUSE, "") ?? "";
+    const first = clause.split(" ")[0] ?? "";
+    const bare = first.replace(/^["'`*“‘]+|["'`*”’]+$/g, "");
+    if (!/[\p{L}\d]/u.test(bare) || isPlaceholder(bare) || isPlaceholder(clause)) return [];
+    if (isReference(bare) || isTechnicalTerm(bare)) return [];
+    const isCode = sign !== void 0 && /^[a-z]+(?:[A-Z_]\w*)+\W*$|^[a-z]+[({[<]/.test(first);
+    if (near ? !looksPicked(bare) : isCode || TELLS_OF_IT.test(clause)) return [];
+    return [{ kind: "password", start, end: start + (near ? first : clause).length, certain: false }];
+  });
+}
+function passwordsAfterUsers(text) {
+  return matchesOf(USER_AND_PASSWORD, text).flatMap(({ 1: value = "", indices }) => {
+    const [start, end] = indices?.[1] ?? [0, 0];
+    const isPassword = looksPicked(value) && !isPlaceholder(value) && !isTechnicalTerm(value) && !value.includes("/");
+    return isPassword ? [{ kind: "password", start, end, certain: false }] : [];
+  });
+}
+function bareKeys(text) {
+  return matchesOf(BARE_WORD, text).flatMap(({ 0: word, index: start }) => {
+    const before = text.slice(Math.max(0, start - 80), start);
+    const body = word.replace(/^[a-z]{2,8}[_-](?=[a-z\d]{20})/i, "");
+    if (isLabelledHarmless(before) || isObjectId(word) || !/\d/.test(body) || !/[a-z]/i.test(body)) return [];
+    const isHex = /^[0-9a-f-]+$/i.test(body);
+    const isUsuallyHarmless = isHex && (body.length === 40 || body.length < 32 || body.includes("-"));
+    const isKey = isUsuallyHarmless ? KEY_NEARBY.test(before) && !SAYS_HASH.test(before) : isHex || looksRandom(body) && !/^0x[0-9a-f]{40}$/i.test(body);
+    return isKey ? [{ kind: RANDOM_WORD, start, end: start + word.length, certain: false }] : [];
+  });
+}
+var LABEL, PLACE, IS, TOLD, PHRASE, LINKING, NEXT_CLAUSE, DESCRIBING, TELLS_OF_IT, USER_AND_PASSWORD, BARE_WORD, KEY_NEARBY, SAYS_HASH, quotedSecrets;
+var init_quoted = __esm({
+  "src/core/text/secrets/quoted.ts"() {
+    "use strict";
+    init_uuid();
+    init_long_words();
+    init_randomness();
+    init_secret();
+    init_values();
+    LABEL = "pass ?(?:word|phrase|code)|passwd|pw|(?<=\\b(?:db|admin|root|wifi|my) )pass|(?<=\\b(?:the|my|our|your|its) )(?:pin|secret)(?: code| word)?|(?:seed|recovery) phrase|mnemonic|passwort|contrase\xF1a|mot de passe|senha|wachtwoord";
+    PLACE = "(?: (?:for|of|on|to)(?: [\\w.@/'-]{1,30}){1,4}?)?";
+    IS = " (?:is|was|will be|ist|es|est|\xE9)(?: now| still| just| set to)?:?|['\u2019]s";
+    TOLD = new RegExp(
+      `(?<![\\w/.-])(?:(?:set|reset|changed?|updated?) (?:[\\w'-]{1,20} ){0,3}(?:${LABEL})${PLACE} to|(?:${LABEL})${PLACE}(?:${IS}|\\*{0,2}(?<sign>:| =)\\*{0,2})|(?<near>pass(?:word|phrase|code)|pw))(?: {1,4}|(?<=:)\\n{1,2})(?=\\S)`,
+      "giu"
+    );
+    PHRASE = /(?:(?![.,;:!?)]+(?:\s|$))\S){1,200}(?: (?:(?![.,;:!?)]+(?:\s|$))\S){1,200}){0,23}/y;
+    LINKING = "not|never|no|in|on|at|of|to|for|from|by|via|with|without|as|only|also|always|already|being|been|too|so|and|or|but|if|when|where|what|which|that|this|it|its|there|here|because|before|after|until|unless|under|inside|into|through|per|either|one|optional|your|their|now|still|then|yet|again|anywhere|is|are|was|must|should|can|will|than";
+    NEXT_CLAUSE = / (?:and then|but|so|because|if|when|which|please|[-–—]+) .*| and (?:the|it|i|my|then|you)\b.*/i;
+    DESCRIBING = "(?:requir|expir|(?:un)?chang|hash|salt|encrypt|stor|mask|reject|accept|need|rotat|updat|sav|leak|ignor|us|hard-?cod|expos|logg|remov|(?:un)?defin)ed|(?:in)?correct|(?:in)?valid|wrong|right|missing|empty|blank|weak|strong|long(?:er)?|short(?:er)?|fine|ok|good|bad|set|unset|sent|read|kept|shown|written|given|known|unknown|hidden|lost|gone|present|absent|visible|available|different|safe|secure|null|string|text|plain ?text";
+    TELLS_OF_IT = new RegExp(
+      `^(?:(?:${LINKING}|the (?:same|one|only|problem|issue)|an? (?:secret|string|hash|random|default|placeholder|variable|\\w+ed))\\b(?![\\w-]*\\d)|(?:${DESCRIBING})$|(?:${DESCRIBING}|\\w+(?:ed|ly))(?: (?:${LINKING}|the|an?|${DESCRIBING})\\b))`,
+      "i"
+    );
+    USER_AND_PASSWORD = /\b(?:log ?in|sign ?in|cred(?:ential)?s)(?::| is| are| with| as){1,2} [\w.@+-]{1,60}(?: \/ |[/:])(\S{5,200}[^\s.,;:)])/dgi;
+    BARE_WORD = new RegExp(
+      `(?<![\\w/\\\\.@#+-])(?:${UUID_SOURCE}|(?:[a-z]{2,8}[_-])?[a-z\\d]{20,512})(?![\\w/+-]|\\.\\w)`,
+      "gi"
+    );
+    KEY_NEARBY = /(?:key|token|secret|passw|credential|auth\b|bearer)[^.\n]{0,60}\s{0,4}$/i;
+    SAYS_HASH = /(?:hash|sha|md5|digest|checksum|commit|revision|trace|\bids?\b|[a-z]I[dD])[^.\n]{0,30}$/i;
+    quotedSecrets = (text) => [
+      ...passwordsInSentences(text),
+      ...passwordsAfterUsers(text),
+      ...bareKeys(text)
+    ];
+  }
+});
+
+// src/core/text/secrets/mask.ts
+function secretsIn(text, { ids = [], words, randomWords: randomWords2, isQuote }) {
+  const isSpared = ({ kind, start, end }) => kind === RANDOM_WORD && (randomWords2 || ids.some((id) => id.includes(text.slice(start, end))));
+  const found = [...findSecrets(text), ...isQuote ? quotedSecrets(text) : []];
+  return [...found.filter((one) => !isSpared(one)), ...words ? [] : privateWords(text)];
+}
+function replaceSecrets(text, secrets) {
+  let masked = "";
+  let from = 0;
+  for (const { kind, start, end } of secrets) {
+    masked += text.slice(from, start) + maskFor(kind);
+    from = end;
+  }
+  return masked + text.slice(from);
+}
+function maskTextSparing(text, spared) {
+  let masked = text;
+  for (let pass = 0; pass < 8; pass++) {
+    const secrets = secretsIn(masked, spared);
+    if (secrets.length === 0) return masked;
+    masked = replaceSecrets(masked, joinSecrets(masked, secrets));
+  }
+  return maskFor("text");
+}
+function maskText(text) {
+  return maskTextSparing(text, {});
+}
+function maskRecord(record2) {
+  return maskRecordSparing(record2, { ids: [asText(record2.session_id) ?? ""] });
+}
+function maskRecordSparing(record2, spared) {
+  const secrets = [];
+  const maskString = (text, path, onKey, name = "", isQuote = false) => {
+    const named = secretUnder(name, text);
+    if (!named && secretsIn(text, { ...spared, isQuote }).length === 0) return text;
+    const here = {
+      ...spared,
+      words: spared.words || isPartOfFormat(path, onKey),
+      randomWords: isHarmlessField(name),
+      isQuote
+    };
+    const found = joinSecrets(text, [...secretsIn(text, here), ...named ? [named] : []]);
+    for (const { kind, certain, start } of found) secrets.push({ kind, certain, path, onKey, offset: start });
+    return maskTextSparing(replaceSecrets(text, found), here);
+  };
+  const maskValue = (value, path, name) => {
+    if (typeof value === "string") return maskString(value, path, false, name, path.at(-1) === "quote");
+    if (typeof value === "number" && secretUnder(name, String(value))) {
+      return maskString(String(value), path, false, name);
+    }
+    if (isObject(value)) return maskObject(value, path, name);
+    if (!Array.isArray(value)) return value;
+    return value.map((item, index) => maskValue(item, [...path, index], flagName(value[index - 1]) ?? name));
+  };
+  const maskObject = (object2, path, name) => {
+    const masked = /* @__PURE__ */ new Map();
+    const derivedTitle = derivedTitleOf(object2);
+    for (const [key, value] of entriesOf(object2)) {
+      let shown = maskString(key, [...path, key], true);
+      if (shown !== key) {
+        shown = unusedKey(shown, (one) => masked.has(one) || Object.hasOwn(object2, one), masked.size);
+      }
+      const label = /^value$/i.test(key) ? asText(object2.name ?? object2.key ?? object2.Name) ?? name : key;
+      const isQuote = key === "title" && derivedTitle !== void 0;
+      masked.set(
+        shown,
+        isQuote ? maskString(derivedTitle, [...path, key], false, key, true) : maskValue(value, [...path, key], label)
+      );
+    }
+    if (derivedTitle !== void 0 && object2.title_digest != null) {
+      masked.set("title_digest", digest(asText(masked.get("title")) ?? ""));
+    }
+    return Object.fromEntries(masked);
+  };
+  return { record: maskObject(record2, [], ""), secrets };
+}
+function derivedTitleOf({ title, title_source, title_digest }) {
+  if (typeof title !== "string" || !title_source) return void 0;
+  return title_digest == null || title_digest === digest(asText(title) ?? "") ? title : void 0;
+}
+function unusedKey(wanted, isTaken, position) {
+  let key = isTaken(wanted) && isTaken(`${wanted}+`) ? `${wanted}+${position}` : wanted;
+  while (isTaken(key)) key += "+";
+  return key;
+}
+function flagName(previous) {
+  return typeof previous === "string" && /^--[\w-]{1,80}$/.test(previous) ? previous : void 0;
+}
+function isPartOfFormat(path, onKey) {
+  const shape = shapeAt(path);
+  if (!shape || onKey) return shape !== void 0;
+  const hasForm = shape.types.some((type) => ["day", "instant", "version"].includes(type));
+  return hasForm || shape.choices !== void 0 || IDENTIFYING.has(String(path.at(-1)));
+}
+var IDENTIFYING;
+var init_mask = __esm({
+  "src/core/text/secrets/mask.ts"() {
+    "use strict";
+    init_digest();
+    init_value();
+    init_record_shape();
+    init_find();
+    init_long_words();
+    init_named();
+    init_private_words();
+    init_quoted();
+    init_secret();
+    IDENTIFYING = /* @__PURE__ */ new Set(["session_id", "derived_from", "harness", "title_source", "title_digest", "id"]);
+  }
+});
+
+// src/core/base/once.ts
+function once(cache2, key, make) {
+  const value = cache2.get(key) ?? make();
+  cache2.set(key, value);
+  return value;
+}
+var init_once = __esm({
+  "src/core/base/once.ts"() {
+    "use strict";
+  }
+});
+
+// src/io/base/files.ts
 function unlessMissing(read) {
   try {
     return read();
@@ -2756,19 +5252,19 @@ function attempt(read) {
   }
 }
 function fingerprint(path) {
-  const stats = attempt(() => (0, import_node_fs.statSync)(path));
+  const stats = attempt(() => (0, import_node_fs2.statSync)(path));
   return `${stats?.size} ${stats?.mtimeMs}`;
 }
 function isFolder(path) {
   return statOf(`${path}/.`)?.isDirectory() === true;
 }
 function statOf(path) {
-  return unlessMissing(() => (0, import_node_fs.lstatSync)(path, { throwIfNoEntry: false }));
+  return unlessMissing(() => (0, import_node_fs2.lstatSync)(path, { throwIfNoEntry: false }));
 }
 function listFolder(path) {
   for (let tries = 1; ; tries++) {
     try {
-      return (0, import_node_fs.readdirSync)(path, { withFileTypes: true });
+      return (0, import_node_fs2.readdirSync)(path, { withFileTypes: true });
     } catch (error2) {
       const isMissing = ["ENOENT", "ENOTDIR"].includes(systemCode(error2) ?? "");
       if (isMissing && !isFolder(path)) return [];
@@ -2777,50 +5273,169 @@ function listFolder(path) {
   }
 }
 function readIfPresent(path) {
-  return unlessMissing(() => (0, import_node_fs.readFileSync)(path));
+  return unlessMissing(() => (0, import_node_fs2.readFileSync)(path));
 }
 function writeAtomically(path, content, options = {}) {
   const replaced = options.mode === void 0 ? statOf(options.like ?? path) : void 0;
   const { mode = replaced?.mode, durable = true, temporaryPrefix = ".sessledger-" } = options;
-  const folder = (0, import_node_path.dirname)(path);
-  if ((0, import_node_fs.mkdirSync)(folder, { recursive: true }) && durable) flush((0, import_node_path.dirname)(folder));
-  const temporary = (0, import_node_path.join)(folder, temporaryPrefix + Math.random().toString(36).slice(2));
+  const folder = (0, import_node_path2.dirname)(path);
+  if ((0, import_node_fs2.mkdirSync)(folder, { recursive: true }) && durable) flush((0, import_node_path2.dirname)(folder));
+  const temporary = (0, import_node_path2.join)(folder, temporaryPrefix + Math.random().toString(36).slice(2));
   try {
-    (0, import_node_fs.writeFileSync)(temporary, content, { mode, flag: "wx", flush: durable });
+    (0, import_node_fs2.writeFileSync)(temporary, content, { mode, flag: "wx", flush: durable });
     if (replaced?.isFile()) {
-      attempt(() => (0, import_node_fs.chownSync)(temporary, replaced.uid, replaced.gid));
-      attempt(() => (0, import_node_fs.chmodSync)(temporary, replaced.mode));
+      attempt(() => (0, import_node_fs2.chownSync)(temporary, replaced.uid, replaced.gid));
+      attempt(() => (0, import_node_fs2.chmodSync)(temporary, replaced.mode));
     }
-    (0, import_node_fs.renameSync)(temporary, path);
+    (0, import_node_fs2.renameSync)(temporary, path);
   } catch (error2) {
-    (0, import_node_fs.rmSync)(temporary, { force: true });
+    (0, import_node_fs2.rmSync)(temporary, { force: true });
     throw error2;
   }
   if (durable) flush(folder);
 }
 function flush(path) {
-  const handle = unlessMissing(() => (0, import_node_fs.openSync)(path, "r"));
+  const handle = unlessMissing(() => (0, import_node_fs2.openSync)(path, "r"));
   if (handle === void 0) return;
   try {
-    (0, import_node_fs.fsyncSync)(handle);
+    (0, import_node_fs2.fsyncSync)(handle);
   } catch (error2) {
     if (!["EINVAL", "EPERM", "ENOTSUP"].includes(systemCode(error2) ?? "")) throw error2;
   } finally {
-    (0, import_node_fs.closeSync)(handle);
+    (0, import_node_fs2.closeSync)(handle);
   }
 }
-var import_node_fs, import_node_path, scratch;
+var import_node_fs2, import_node_path2, scratch;
 var init_files3 = __esm({
-  "src/io/files/files.ts"() {
+  "src/io/base/files.ts"() {
     "use strict";
-    import_node_fs = require("node:fs");
-    import_node_path = require("node:path");
+    import_node_fs2 = require("node:fs");
+    import_node_path2 = require("node:path");
     init_errors();
     scratch = Buffer.alloc(0);
   }
 });
 
-// src/io/system/run.ts
+// src/io/base/host.ts
+function resolvePath(host, path) {
+  return (0, import_node_path3.resolve)(
+    host.cwd,
+    path.replace(/^~(?=\/|$)/, () => host.home)
+  );
+}
+function xdgFolder(host, kind) {
+  const set = host.variables[`XDG_${kind}_HOME`];
+  return (0, import_node_path3.join)(
+    set && (0, import_node_path3.isAbsolute)(set) ? set : (0, import_node_path3.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
+    "sessledger"
+  );
+}
+var import_node_path3;
+var init_host = __esm({
+  "src/io/base/host.ts"() {
+    "use strict";
+    import_node_path3 = require("node:path");
+  }
+});
+
+// src/io/base/state/stores.ts
+function cloneAt(root) {
+  const named = /^gitdir: (.+)/.exec(attempt(() => (0, import_node_fs3.readFileSync)((0, import_node_path4.join)(root, ".git"), "utf8")) ?? "")?.[1];
+  return { gitDir: (0, import_node_path4.resolve)(root, named?.trim() ?? ".git") };
+}
+var import_node_fs3, import_node_path4, cache, data, lock, CLONE_STORES, MACHINE_STORES, machineHome, cloneHome, machinePath;
+var init_stores = __esm({
+  "src/io/base/state/stores.ts"() {
+    "use strict";
+    import_node_fs3 = require("node:fs");
+    import_node_path4 = require("node:path");
+    init_files3();
+    init_host();
+    cache = (name, days) => ({
+      name,
+      kind: "cache",
+      readers: "owner",
+      pruned: days
+    });
+    data = (name, readers, pruned = "bounded") => ({
+      name,
+      kind: "data",
+      readers,
+      pruned
+    });
+    lock = (name, pruned = "bounded") => ({
+      name,
+      kind: "lock",
+      readers: "anyone",
+      pruned
+    });
+    CLONE_STORES = {
+      /** A folder for each release: the catalogue's tables, the brief's shortlists, and what sweeps and imports have read. */
+      caches: cache("caches", 14),
+      /** The move of the branch that is under way. Whoever finds it finishes it. */
+      journal: data("move.json", "anyone"),
+      /** What our `index.lock` holds, to tell it from git's own. */
+      indexLockText: data("index-lock-text", "anyone"),
+      /** How the last sync went. */
+      delivery: data("delivery.json", "owner"),
+      /** Which version each hand edit started from. */
+      editBases: data("unseen.json", "anyone"),
+      /** The ids in `Removes:` lines, also of commits that a forced push has taken away. */
+      removed: data("removed.json", "anyone"),
+      /** The purges that this clone has followed. */
+      purges: data("purges.json", "anyone"),
+      /** The backups that no person has been told of yet. */
+      untoldBackups: data("untold-backups", "anyone", 365),
+      writeLock: lock("write.lock"),
+      syncLock: lock("sync.lock"),
+      delivererLock: lock("deliverer.lock"),
+      shortlistsLock: lock("shortlists.lock")
+    };
+    MACHINE_STORES = {
+      /** A folder for each release: the parsed binding lines, and what each export derived from the records. */
+      caches: cache("caches", 14),
+      /** V8's compiled code. It is here, since sandboxes often let a program write to the user's cache folder. */
+      compiledCode: cache("code-cache", 30),
+      /** The lines of our own hooks. The sweep drops those of sessions that ended over a year ago. */
+      bindings: data("terminal_bindings.jsonl", "owner"),
+      /** When `setup` first ran. Older sessions are recorded only by an import. */
+      baseline: data("baseline.json", "anyone"),
+      installation: data("installation.json", "anyone"),
+      /** There while `setup --no-wake` holds. */
+      noWake: data("no-wake", "anyone"),
+      health: data("health.json", "owner"),
+      /** What went wrong in the last sweep. */
+      sweepReport: data("sweep.json", "owner"),
+      /** The names that this machine has had. */
+      hostNames: data("host-names", "anyone"),
+      /** A file for each session that has had a prompt since its start. */
+      prompted: data("prompted", "anyone", 90),
+      /** What each session's agent has been told. Without its inbox, a session hears its answers again. */
+      inboxes: data("inboxes", "anyone", 90),
+      /** For each ledger, the sessions that the listener listens for. */
+      waiting: data("waiting", "anyone", 90),
+      seats: data("seats", "owner", 365),
+      snapshots: data("snapshots", "owner"),
+      /** The plan of a wrap that was shown, and how far an approved one has got. */
+      plans: data("plans", "owner", 90),
+      wraps: data("wraps", "owner", 90),
+      /** Files as they were before the tool changed them, and words that a removal overruled. */
+      backups: data("backups", "owner", 365),
+      /** Where `wrap --harvest-only` writes its log, unless the user names a folder. */
+      logs: data("logs", "owner", "never"),
+      /** One for each destination. */
+      exportLocks: lock("exports", 30),
+      sweepLock: lock("sweep.lock"),
+      sweepQueueLock: lock("sweep-queue.lock"),
+      restoreLock: lock("restore.lock")
+    };
+    machineHome = (user) => xdgFolder(user, "STATE");
+    cloneHome = ({ gitDir }) => (0, import_node_path4.join)(gitDir, "sessledger");
+    machinePath = (user, store, ...inner) => (0, import_node_path4.join)(machineHome(user), MACHINE_STORES[store].name, ...inner);
+  }
+});
+
+// src/io/base/run.ts
 function run(host, program, args, options = {}) {
   const {
     cwd,
@@ -2829,7 +5444,7 @@ function run(host, program, args, options = {}) {
     silenceMs,
     mayLeaveChildren = silenceMs !== void 0
   } = options;
-  return new Promise((resolve2) => {
+  return new Promise((resolve3) => {
     const child = (0, import_node_child_process.spawn)(program, args, { cwd, env: variables, detached: silenceMs !== void 0 });
     const output = { stdout: [], stderr: [] };
     let timedOut = false;
@@ -2842,7 +5457,7 @@ function run(host, program, args, options = {}) {
     const finish = (status) => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      resolve2({
+      resolve3({
         ok: status === 0,
         status,
         timedOut,
@@ -2869,49 +5484,49 @@ function run(host, program, args, options = {}) {
 }
 var import_node_child_process, LONGEST_RUN_MS;
 var init_run = __esm({
-  "src/io/system/run.ts"() {
+  "src/io/base/run.ts"() {
     "use strict";
     import_node_child_process = require("node:child_process");
     LONGEST_RUN_MS = 15 * 6e4;
   }
 });
 
-// src/io/processes/process-identity.ts
+// src/io/machine/process-identity.ts
 function pidSpace() {
   return attempt(
-    () => (0, import_node_fs2.readFileSync)("/proc/sys/kernel/random/boot_id", "utf8").trim() + (0, import_node_fs2.readlinkSync)("/proc/self/ns/pid")
+    () => (0, import_node_fs5.readFileSync)("/proc/sys/kernel/random/boot_id", "utf8").trim() + (0, import_node_fs5.readlinkSync)("/proc/self/ns/pid")
   );
 }
 function bootTime(host) {
   return attempt(() => host.now() - (0, import_node_os.uptime)() * 1e3) ?? 0;
 }
 function statFields(pid) {
-  const stat = attempt(() => (0, import_node_fs2.readFileSync)(`/proc/${pid}/stat`, "utf8"));
+  const stat = attempt(() => (0, import_node_fs5.readFileSync)(`/proc/${pid}/stat`, "utf8"));
   return stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 function elapsedMs(etime) {
   const [seconds = 0, minutes = 0, hours = 0, days = 0] = etime.split(/[-:]/).map(Number).reverse();
   return 1e3 * (seconds + 60 * (minutes + 60 * (hours + 24 * days)));
 }
-var import_node_fs2, import_node_os, PS_DEADLINE_MS;
+var import_node_fs5, import_node_os, PS_DEADLINE_MS;
 var init_process_identity = __esm({
-  "src/io/processes/process-identity.ts"() {
+  "src/io/machine/process-identity.ts"() {
     "use strict";
-    import_node_fs2 = require("node:fs");
+    import_node_fs5 = require("node:fs");
     import_node_os = require("node:os");
     init_files3();
     PS_DEADLINE_MS = 5e3;
   }
 });
 
-// src/io/processes/process-table.ts
+// src/io/machine/process-table.ts
 function fromProc(host, space) {
   const bootedAt = bootTime(host);
   return (pid) => {
     const fields = statFields(pid);
     if (!fields || fields[0] === "Z") return void 0;
     const [state, parent, group, , , terminalGroup] = fields;
-    const argv = attempt(() => (0, import_node_fs3.readFileSync)(`/proc/${pid}/cmdline`, "utf8"))?.split("\0").filter(Boolean) ?? [];
+    const argv = attempt(() => (0, import_node_fs6.readFileSync)(`/proc/${pid}/cmdline`, "utf8"))?.split("\0").filter(Boolean) ?? [];
     const ticks = Number(fields[19]);
     return {
       pid,
@@ -2962,20 +5577,20 @@ async function readAncestors(host) {
 }
 function openFiles(pid) {
   return attempt(() => listFolder(`/proc/${pid}/fd`))?.flatMap(
-    ({ name }) => attempt(() => (0, import_node_fs3.readlinkSync)(`/proc/${pid}/fd/${name}`)) ?? []
+    ({ name }) => attempt(() => (0, import_node_fs6.readlinkSync)(`/proc/${pid}/fd/${name}`)) ?? []
   ) ?? [];
 }
 function variablesOf(pid) {
-  const entries = attempt(() => (0, import_node_fs3.readFileSync)(`/proc/${pid}/environ`, "utf8"))?.split("\0") ?? [];
+  const entries = attempt(() => (0, import_node_fs6.readFileSync)(`/proc/${pid}/environ`, "utf8"))?.split("\0") ?? [];
   return Object.fromEntries(
     entries.map((entry) => [entry.split("=", 1)[0] ?? "", entry.slice(entry.indexOf("=") + 1)])
   );
 }
-var import_node_fs3, MS_A_TICK;
+var import_node_fs6, MS_A_TICK;
 var init_process_table = __esm({
-  "src/io/processes/process-table.ts"() {
+  "src/io/machine/process-table.ts"() {
     "use strict";
-    import_node_fs3 = require("node:fs");
+    import_node_fs6 = require("node:fs");
     init_digest();
     init_errors();
     init_text();
@@ -2987,53 +5602,228 @@ var init_process_table = __esm({
   }
 });
 
-// src/core/record/id.ts
-function isSessionId(id, harness) {
-  if (typeof id === "string" && UUID.test(id)) return true;
-  if (typeof id !== "string" || !ANY_ID.test(id)) return false;
-  if (LOCAL.test(id) || HARNESSES.some(({ ids }) => ids?.form.test(id))) return true;
-  const named = typeof harness === "string" ? harness.trim().toLowerCase() : "";
-  return named !== "" && /\d/.test(id) && !HARNESSES.some(({ name, ids }) => ids?.only && named.startsWith(name));
+// src/io/base/ownership.ts
+function ownerOf(path) {
+  return attempt(() => (0, import_node_fs7.statSync)(path).uid) ?? ((0, import_node_path6.dirname)(path) === path ? void 0 : ownerOf((0, import_node_path6.dirname)(path)));
 }
-function idKey(id) {
-  return id.toLowerCase();
+function isRootAsGuest(path) {
+  return attempt(() => (0, import_node_os2.userInfo)().uid) === 0 && ownerOf(path) !== 0;
 }
-function cleanId(typed) {
-  if (STORED_UUID.test(typed)) return typed;
-  const id = typed.normalize("NFKC").trim();
-  return isUuid(id) ? id.toLowerCase() : id;
-}
-var ANY_ID, STORED_UUID, LOCAL;
-var init_id = __esm({
-  "src/core/record/id.ts"() {
+var import_node_fs7, import_node_os2, import_node_path6;
+var init_ownership = __esm({
+  "src/io/base/ownership.ts"() {
     "use strict";
-    init_uuid();
-    init_all();
-    ANY_ID = /^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$/;
-    STORED_UUID = new RegExp(UUID.source);
-    LOCAL = /^local-\d{8}-\d{6}-.+$/i;
+    import_node_fs7 = require("node:fs");
+    import_node_os2 = require("node:os");
+    import_node_path6 = require("node:path");
+    init_files3();
   }
 });
 
-// src/core/record/status.ts
-function isClosed(status) {
-  return status === "complete" || status === "aborted";
+// src/core/harness/conversation/own-words.ts
+function ownWords(prompt) {
+  const lines = prompt.replace(
+    TAGGED,
+    (block, tag) => block.includes(`</${tag}`) ? /paste/.test(tag) ? PASTED : "" : block
+  ).split(/\\?\n/);
+  const kept = [];
+  for (let at = 0; at < lines.length; ) {
+    const end = endOfPaste(lines, at);
+    const isPaste = end - at >= SHORTEST_PASTE;
+    for (const line of isPaste ? [PASTED] : lines.slice(at, end)) {
+      const shown = line.length > LONGEST_TYPED_LINE ? PASTED : line;
+      if (shown !== PASTED || kept.findLast((one) => one.trim()) !== PASTED) kept.push(shown);
+    }
+    at = end;
+  }
+  const words = kept.join("\n").trim();
+  return hasWords(words.replaceAll(PASTED, "")) ? words : "";
 }
-var STATUSES, STATUS_NAMES;
-var init_status = __esm({
-  "src/core/record/status.ts"() {
+function endOfPaste(lines, start) {
+  const head = (at) => (lines[at] ?? "").slice(0, 300);
+  let end = start + 1;
+  if (FENCE.test(head(start))) {
+    while (end < lines.length && !FENCE.test(head(end))) end++;
+    return Math.min(end + 1, lines.length);
+  }
+  if (LOG_LINE.test(head(start))) while (LOG_LINE.test(head(end)) || /^\s+\S/.test(head(end))) end++;
+  return end;
+}
+function hasWords(text) {
+  return /[\p{L}\p{N}]/u.test(text.slice(0, 4e3).replace(/<[^<>]*>?/g, ""));
+}
+var PASTED, TAGGED, FENCE, LOG_LINE, SHORTEST_PASTE, LONGEST_TYPED_LINE;
+var init_own_words = __esm({
+  "src/core/harness/conversation/own-words.ts"() {
     "use strict";
-    STATUSES = ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"];
-    STATUS_NAMES = [...STATUSES, "ongoing", "open", "closed"];
+    PASTED = "[pasted text]";
+    TAGGED = /<([a-z]+[_-][\w-]{1,60})(?: [^<>\n]{0,300})?>[^]*?(?:<\/\1(?: [^<>\n]{0,300})?>|$)/g;
+    FENCE = /^\s*(?:```|~~~)/;
+    LOG_LINE = new RegExp(
+      [
+        /^\W{0,3}\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:|^\W{0,3}\d\d:\d\d:\d\d|^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d/,
+        // a time
+        /^\s+at \S|^Traceback |^\s+File "|^\s{0,8}[\w.]{0,80}(?:Error|Exception)\b[:(]|^Caused by:/,
+        // a stack
+        /^\W{0,3}(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS)\b|^npm (?:ERR!|error|warn)/,
+        // a level
+        /^\s{0,8}[\w./-]{1,200}:\d+:|^(?:error|warning)(?:\[\w+\])?:|^\s{0,8}\d+ \||^\$ /
+        // a compiler or a shell
+      ].map(({ source }) => source).join("|")
+    );
+    SHORTEST_PASTE = 3;
+    LONGEST_TYPED_LINE = 5e3;
+  }
+});
+
+// src/core/text/references/repo-name.ts
+function isRepoName(text) {
+  return typeof text === "string" && REPO.test(text);
+}
+var OWNER_SOURCE, NAME_SOURCE, REPO;
+var init_repo_name = __esm({
+  "src/core/text/references/repo-name.ts"() {
+    "use strict";
+    OWNER_SOURCE = "[A-Za-z0-9_][\\w-]{0,38}";
+    NAME_SOURCE = "[\\w.-]{1,100}";
+    REPO = new RegExp(`^${OWNER_SOURCE}/(?!\\.{1,2}$)${NAME_SOURCE}$`);
+  }
+});
+
+// src/core/text/references/references.ts
+function issueKey(issue2) {
+  return issue2.toLowerCase();
+}
+function scanReferences(source, forgeHost) {
+  const bare = [];
+  if (!MAY_HOLD_REFERENCE.test(source)) return { bare, issues: [] };
+  if (/^\w[\w-]{0,38}\/\w[\w-]{0,99}#[1-9]\d*$/.test(source) && !/gh-/i.test(source)) {
+    return { bare, issues: [source] };
+  }
+  const issues = /* @__PURE__ */ new Map();
+  const addIssue = (issue2) => void issues.set(issueKey(issue2), issues.get(issueKey(issue2)) ?? issue2);
+  const text = blankCode(source);
+  let previousEnd = 0;
+  TOKENS2.lastIndex = 0;
+  for (let match = TOKENS2.exec(text); match; match = TOKENS2.exec(text)) {
+    const { 0: token, 1: url, 2: sign, 3: number2, index } = match;
+    const before = sign === "#" ? pathBefore(text, previousEnd, index) : "";
+    previousEnd = index + token.length;
+    if (url) {
+      const [, host = "", repo, issue2] = ISSUE_URL.exec(url) ?? [];
+      if (["github.com", forgeHost].includes(host.toLowerCase()) && isRepoName(repo)) {
+        addIssue(`${repo}#${issue2}`);
+      }
+    } else if (isRepoName(before)) {
+      addIssue(before + token);
+    } else if (number2 && !isPathOrLanguage(before)) {
+      const prefix = before === "" || /[./-]$/.test(before) ? "" : before;
+      bare.push({ text: prefix + token, offset: index - prefix.length, prefix, number: number2 });
+    }
+  }
+  return { bare, issues: [...issues.values()] };
+}
+function isPathOrLanguage(before) {
+  return before.includes("/") && !before.endsWith("/") || /(?:^|-)[CF]$/i.test(before);
+}
+function pathBefore(text, floor, end) {
+  let start = end;
+  while (start > floor && /[\w./-]/.test(text.charAt(start - 1))) start--;
+  const path = text.slice(start, end);
+  return path.replace(start === floor && floor > 0 ? /^[./-]+/ : /^(?:-+|[\w-]*\.{2,}(?![./]))/, "");
+}
+function blankCode(text) {
+  let blanked = "";
+  for (const [start, end] of codeSpans(text)) {
+    blanked += text.slice(blanked.length, start) + " ".repeat(end - start);
+  }
+  return blanked + text.slice(blanked.length);
+}
+function replaceBare(text, replacement) {
+  let replaced = "";
+  let from = 0;
+  for (const bare of scanReferences(text).bare) {
+    replaced += text.slice(from, bare.offset) + (replacement(bare) ?? bare.text);
+    from = bare.offset + bare.text.length;
+  }
+  return replaced + text.slice(from);
+}
+function quoteBareReferences(text) {
+  for (const source of [text, text.replaceAll("`", "'")]) {
+    const quoted = replaceBare(source, (bare) => `\`${bare.text}\``);
+    if (scanReferences(quoted).bare.length === 0) return quoted;
+  }
+  return `\`${text.replaceAll("`", "'").replace(/\s+/g, " ")}\``;
+}
+function codeSpans(text) {
+  if (!text.includes("`")) return [];
+  const marks = [...text.matchAll(/`+|\n[ \t\r]*\n/g)];
+  const partners = /* @__PURE__ */ new Map();
+  const nextOfLength = /* @__PURE__ */ new Map();
+  for (let at = marks.length - 1; at >= 0; at--) {
+    const mark = marks[at]?.[0] ?? "";
+    if (mark.startsWith("\n")) {
+      nextOfLength.delete(1);
+      nextOfLength.delete(2);
+      continue;
+    }
+    const partner = nextOfLength.get(mark.length);
+    if (partner !== void 0) partners.set(at, partner);
+    nextOfLength.set(mark.length, at);
+  }
+  const spans = [];
+  for (let at = 0; at < marks.length; at++) {
+    const partner = partners.get(at);
+    const [opening, closing] = [marks[at], marks[partner ?? -1]];
+    if (partner === void 0 || !opening || !closing) continue;
+    spans.push([opening.index, closing.index + closing[0].length]);
+    at = partner;
+  }
+  return spans;
+}
+var MAY_HOLD_REFERENCE, URL_SOURCE, TOKENS2, ISSUE_URL;
+var init_references = __esm({
+  "src/core/text/references/references.ts"() {
+    "use strict";
+    init_repo_name();
+    MAY_HOLD_REFERENCE = /#[1-9]|gh-[1-9]|\/(?:issues|pulls?)\/[1-9]/i;
+    URL_SOURCE = '\\b(?:[a-z][a-z0-9+.-]{0,20}://|www\\.|(?:file|turn|mailto):(?=[^\\s#]))(?:\\[masked [\\w-]{1,30}\\]|[^\\s<>"`()\\]]|\\([^\\s()]{0,200}\\)){1,4096}';
+    TOKENS2 = new RegExp(
+      `(${URL_SOURCE})|&#\\d+;|\\]\\(#[^\\s)]{0,200}\\)|(#|\\bgh-)([1-9]\\d*)(?!\\w)`,
+      "gi"
+    );
+    ISSUE_URL = /^(?:https?:\/\/)?(?:www\.|redirect\.)?([^/]+)\/([^/]+\/[^/]+)\/(?:issues|pulls?)\/([1-9]\d*)(?!\w)/i;
+  }
+});
+
+// src/core/record/facts/title.ts
+var title_exports = {};
+__export(title_exports, {
+  deriveTitle: () => deriveTitle,
+  titleOfPrompt: () => titleOfPrompt
+});
+function deriveTitle(text) {
+  const line = oneLine(maskText(text.trim().slice(0, SCANNED_LENGTH)));
+  return quoteBareReferences(maskText(shorten(line, TITLE_LENGTH)));
+}
+function titleOfPrompt(prompt) {
+  const words = ownWords(prompt);
+  return words ? deriveTitle(words) : void 0;
+}
+var TITLE_LENGTH, SCANNED_LENGTH;
+var init_title = __esm({
+  "src/core/record/facts/title.ts"() {
+    "use strict";
+    init_text();
+    init_own_words();
+    init_references();
+    init_mask();
+    TITLE_LENGTH = 100;
+    SCANNED_LENGTH = 2e4;
   }
 });
 
 // node_modules/zod/v4/core/util.js
-function getEnumValues(entries) {
-  const numericValues = Object.values(entries).filter((v) => typeof v === "number");
-  const values = Object.entries(entries).filter(([k, _]) => numericValues.indexOf(+k) === -1).map(([_, v]) => v);
-  return values;
-}
 function joinValues(array2, separator = "|") {
   return array2.map((val) => stringifyPrimitive(val)).join(separator);
 }
@@ -3044,9 +5834,6 @@ function jsonStringifyReplacer(_, value) {
 }
 function cached(getter) {
   return new Cached(getter);
-}
-function nullish(input) {
-  return input === null || input === void 0;
 }
 function cleanRegex(source) {
   const start = source.startsWith("^") ? 1 : 0;
@@ -3061,8 +5848,8 @@ function assignProp(target, prop, value) {
     configurable: true
   });
 }
-function isObject2(data) {
-  return typeof data === "object" && data !== null && !Array.isArray(data);
+function isObject2(data2) {
+  return typeof data2 === "object" && data2 !== null && !Array.isArray(data2);
 }
 function isPlainObject(o) {
   if (isObject2(o) === false)
@@ -3079,20 +5866,6 @@ function isPlainObject(o) {
     return false;
   }
   return true;
-}
-function shallowClone(o) {
-  if (isPlainObject(o))
-    return { ...o };
-  if (Array.isArray(o))
-    return [...o];
-  if (o instanceof Map)
-    return new Map(o);
-  if (o instanceof Set)
-    return new Set(o);
-  return o;
-}
-function escapeRegex(str) {
-  return str.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }
 function clone(inst, def, params) {
   const cl = new inst._zod.constr(def ?? inst._zod.def);
@@ -3201,40 +5974,20 @@ function finalizeIssue(iss, ctx, config2) {
   }
   return full;
 }
-function codePointLength(str) {
-  const units = str.length;
-  if (!highSurrogate.test(str))
-    return units;
-  let count = units;
-  for (let i = 0; i < units - 1; i++) {
-    if ((str.charCodeAt(i) & 64512) === 55296 && (str.charCodeAt(i + 1) & 64512) === 56320) {
-      count--;
-      i++;
-    }
-  }
-  return count;
-}
-function getLengthableOrigin(input) {
-  if (Array.isArray(input))
-    return "array";
-  if (typeof input === "string")
-    return "string";
-  return "unknown";
-}
-function parsedType(data) {
-  const t = typeof data;
+function parsedType(data2) {
+  const t = typeof data2;
   switch (t) {
     case "number": {
-      return Number.isNaN(data) ? "nan" : "number";
+      return Number.isNaN(data2) ? "nan" : "number";
     }
     case "object": {
-      if (data === null) {
+      if (data2 === null) {
         return "null";
       }
-      if (Array.isArray(data)) {
+      if (Array.isArray(data2)) {
         return "array";
       }
-      const obj = data;
+      const obj = data2;
       if (obj && Object.getPrototypeOf(obj) !== Object.prototype && "constructor" in obj && obj.constructor) {
         return obj.constructor.name;
       }
@@ -3323,7 +6076,7 @@ function installLazyProp(inst, key, make, enumerable) {
     }
   });
 }
-var Cached, captureStackTrace, propertyKeyTypes, highSurrogate, installing, broke, breaker;
+var Cached, captureStackTrace, installing, broke, breaker;
 var init_util = __esm({
   "node_modules/zod/v4/core/util.js"() {
     Cached = class {
@@ -3342,8 +6095,6 @@ var init_util = __esm({
     };
     captureStackTrace = "captureStackTrace" in Error ? Error.captureStackTrace : (..._args) => {
     };
-    propertyKeyTypes = /* @__PURE__ */ new Set(["string", "number", "symbol"]);
-    highSurrogate = /[\uD800-\uDBFF]/;
     broke = false;
     breaker = {
       configurable: true,
@@ -3604,115 +6355,17 @@ var init_parse = __esm({
 });
 
 // node_modules/zod/v4/core/regexes.js
-var anyString, number, boolean;
+var anyString, number;
 var init_regexes = __esm({
   "node_modules/zod/v4/core/regexes.js"() {
     anyString = /^[\s\S]{0,}$/;
     number = /^-?\d+(?:\.\d+)?$/;
-    boolean = /^(?:true|false)$/i;
   }
 });
 
 // node_modules/zod/v4/core/checks.js
-var $ZodCheck, _whenHasLength, numericOriginMap, $ZodCheckGreaterThan, $ZodCheckMinLength, $ZodCheckStringFormat, $ZodCheckRegex;
 var init_checks = __esm({
   "node_modules/zod/v4/core/checks.js"() {
-    init_core();
-    init_util();
-    $ZodCheck = /* @__PURE__ */ $constructor("$ZodCheck", (inst, def) => {
-      var _a3;
-      inst._zod ?? (inst._zod = {});
-      inst._zod.def = def;
-      (_a3 = inst._zod).onattach ?? (_a3.onattach = []);
-    });
-    _whenHasLength = (payload) => {
-      const val = payload.value;
-      return !nullish(val) && val.length !== void 0;
-    };
-    numericOriginMap = {
-      number: "number",
-      bigint: "bigint",
-      object: "date"
-    };
-    $ZodCheckGreaterThan = /* @__PURE__ */ $constructor("$ZodCheckGreaterThan", (inst, def) => {
-      $ZodCheck.init(inst, def);
-      const origin = numericOriginMap[typeof def.value];
-      inst._zod.check = (payload) => {
-        if (def.inclusive ? payload.value >= def.value : payload.value > def.value) {
-          return;
-        }
-        payload.issues.push({
-          origin: numericOriginMap[typeof payload.value] ?? origin,
-          code: "too_small",
-          minimum: typeof def.value === "object" ? def.value.getTime() : def.value,
-          input: payload.value,
-          inclusive: def.inclusive,
-          inst,
-          continue: !def.abort
-        });
-      };
-    });
-    $ZodCheckMinLength = /* @__PURE__ */ $constructor("$ZodCheckMinLength", (inst, def) => {
-      var _a3;
-      $ZodCheck.init(inst, def);
-      (_a3 = inst._zod.def).when ?? (_a3.when = _whenHasLength);
-      inst._zod.check = (payload) => {
-        const input = payload.value;
-        const units = input.length;
-        const length = typeof input === "string" && units >= def.minimum && units < def.minimum * 2 ? codePointLength(input) : units;
-        if (length >= def.minimum)
-          return;
-        const origin = getLengthableOrigin(input);
-        payload.issues.push({
-          origin,
-          code: "too_small",
-          minimum: def.minimum,
-          inclusive: true,
-          input,
-          inst,
-          continue: !def.abort
-        });
-      };
-    });
-    $ZodCheckStringFormat = /* @__PURE__ */ $constructor("$ZodCheckStringFormat", (inst, def) => {
-      var _a3, _b;
-      $ZodCheck.init(inst, def);
-      if (def.pattern)
-        (_a3 = inst._zod).check ?? (_a3.check = (payload) => {
-          def.pattern.lastIndex = 0;
-          if (def.pattern.test(payload.value))
-            return;
-          payload.issues.push({
-            origin: "string",
-            code: "invalid_format",
-            format: def.format,
-            input: payload.value,
-            ...def.pattern ? { pattern: def.pattern.toString() } : {},
-            inst,
-            continue: !def.abort
-          });
-        });
-      else
-        (_b = inst._zod).check ?? (_b.check = () => {
-        });
-    });
-    $ZodCheckRegex = /* @__PURE__ */ $constructor("$ZodCheckRegex", (inst, def) => {
-      $ZodCheckStringFormat.init(inst, def);
-      inst._zod.check = (payload) => {
-        def.pattern.lastIndex = 0;
-        if (def.pattern.test(payload.value))
-          return;
-        payload.issues.push({
-          origin: "string",
-          code: "invalid_format",
-          format: "regex",
-          input: payload.value,
-          pattern: def.pattern.toString(),
-          inst,
-          continue: !def.abort
-        });
-      };
-    });
   }
 });
 
@@ -3887,13 +6540,7 @@ function handleOptionalResult(payload, result) {
   payload.value = result.issues.length ? void 0 : result.value;
   return payload;
 }
-function handleDefaultResult(payload, def) {
-  if (payload.value === void 0) {
-    payload.value = def.defaultValue;
-  }
-  return payload;
-}
-var $ZodType, toStandardResult, $ZodString, $ZodNumber, $ZodBoolean, $ZodUnknown, arraySize, $ZodArray, NO_SYMBOL_KEYS, $ZodObject, $ZodRecord, $ZodEnum, $ZodOptional, $ZodDefault, $ZodPrefault;
+var $ZodType, toStandardResult, $ZodString, $ZodUnknown, arraySize, $ZodArray, NO_SYMBOL_KEYS, $ZodObject, $ZodRecord, $ZodOptional;
 var init_schemas = __esm({
   "node_modules/zod/v4/core/schemas.js"() {
     init_core();
@@ -4026,51 +6673,6 @@ var init_schemas = __esm({
           expected: "string",
           code: "invalid_type",
           input: payload.value,
-          inst
-        });
-        return payload;
-      };
-    });
-    $ZodNumber = /* @__PURE__ */ $constructor("$ZodNumber", (inst, def) => {
-      $ZodType.init(inst, def);
-      inst._zod.pattern = number;
-      inst._zod.parse = (payload, _ctx) => {
-        if (def.coerce)
-          try {
-            payload.value = Number(payload.value);
-          } catch (_) {
-          }
-        const input = payload.value;
-        if (typeof input === "number" && !Number.isNaN(input) && Number.isFinite(input)) {
-          return payload;
-        }
-        const received = typeof input === "number" ? Number.isNaN(input) ? "NaN" : !Number.isFinite(input) ? String(input) : void 0 : void 0;
-        payload.issues.push({
-          expected: "number",
-          code: "invalid_type",
-          input,
-          inst,
-          ...received ? { received } : {}
-        });
-        return payload;
-      };
-    });
-    $ZodBoolean = /* @__PURE__ */ $constructor("$ZodBoolean", (inst, def) => {
-      $ZodType.init(inst, def);
-      inst._zod.pattern = boolean;
-      inst._zod.parse = (payload, _ctx) => {
-        if (def.coerce)
-          try {
-            payload.value = Boolean(payload.value);
-          } catch (_) {
-          }
-        const input = payload.value;
-        if (typeof input === "boolean")
-          return payload;
-        payload.issues.push({
-          expected: "boolean",
-          code: "invalid_type",
-          input,
           inst
         });
         return payload;
@@ -4354,29 +6956,6 @@ var init_schemas = __esm({
         return payload;
       };
     });
-    $ZodEnum = /* @__PURE__ */ $constructor("$ZodEnum", (inst, def) => {
-      $ZodType.init(inst, def);
-      const values = getEnumValues(def.entries);
-      const valuesSet = new Set(values);
-      inst._zod.values = valuesSet;
-      defineLazyInternal(inst, "pattern", (zod) => {
-        const patternValues = getEnumValues(zod.def.entries).filter((k) => propertyKeyTypes.has(typeof k));
-        return new RegExp(patternValues.length ? `^(${patternValues.map((o) => escapeRegex(o.toString())).join("|")})$` : "^[^\\s\\S]$");
-      });
-      inst._zod.parse = (payload, _ctx) => {
-        const input = payload.value;
-        if (valuesSet.has(input)) {
-          return payload;
-        }
-        payload.issues.push({
-          code: "invalid_value",
-          values,
-          input,
-          inst
-        });
-        return payload;
-      };
-    });
     $ZodOptional = /* @__PURE__ */ $constructor("$ZodOptional", (inst, def) => {
       $ZodType.init(inst, def);
       defineLazyInternal(inst, "optin", (zod) => zod.def.innerType._zod.optin === "defaulted" ? "defaulted" : "optional");
@@ -4397,39 +6976,6 @@ var init_schemas = __esm({
           if (result instanceof Promise)
             return result.then((result2) => handleOptionalResult(payload, result2));
           return handleOptionalResult(payload, result);
-        }
-        return def.innerType._zod.run(payload, ctx);
-      };
-    });
-    $ZodDefault = /* @__PURE__ */ $constructor("$ZodDefault", (inst, def) => {
-      $ZodType.init(inst, def);
-      inst._zod.optin = "defaulted";
-      defineLazyInternal(inst, "values", (zod) => zod.def.innerType._zod.values);
-      inst._zod.parse = (payload, ctx) => {
-        if (ctx.direction === "backward") {
-          return def.innerType._zod.run(payload, ctx);
-        }
-        if (payload.value === void 0) {
-          payload.value = def.defaultValue;
-          return payload;
-        }
-        const result = def.innerType._zod.run(payload, ctx);
-        if (result instanceof Promise) {
-          return result.then((result2) => handleDefaultResult(result2, def));
-        }
-        return handleDefaultResult(result, def);
-      };
-    });
-    $ZodPrefault = /* @__PURE__ */ $constructor("$ZodPrefault", (inst, def) => {
-      $ZodType.init(inst, def);
-      inst._zod.optin = "defaulted";
-      defineLazyInternal(inst, "values", (zod) => zod.def.innerType._zod.values);
-      inst._zod.parse = (payload, ctx) => {
-        if (ctx.direction === "backward") {
-          return def.innerType._zod.run(payload, ctx);
-        }
-        if (payload.value === void 0) {
-          payload.value = def.defaultValue;
         }
         return def.innerType._zod.run(payload, ctx);
       };
@@ -4649,51 +7195,13 @@ function _string(Class, params) {
   return new Class(snapshotChecks({ type: "string", ...normalizeParams(params) }));
 }
 // @__NO_SIDE_EFFECTS__
-function _number(Class, params) {
-  return new Class(snapshotChecks({ type: "number", checks: [], ...normalizeParams(params) }));
-}
-// @__NO_SIDE_EFFECTS__
-function _boolean(Class, params) {
-  return new Class({
-    type: "boolean",
-    ...normalizeParams(params)
-  });
-}
-// @__NO_SIDE_EFFECTS__
 function _unknown(Class) {
   return new Class({
     type: "unknown"
   });
 }
-// @__NO_SIDE_EFFECTS__
-function _gte(value, params) {
-  return new $ZodCheckGreaterThan({
-    check: "greater_than",
-    ...normalizeParams(params),
-    value,
-    inclusive: true
-  });
-}
-// @__NO_SIDE_EFFECTS__
-function _minLength(minimum, params) {
-  return new $ZodCheckMinLength({
-    check: "min_length",
-    ...normalizeParams(params),
-    minimum
-  });
-}
-// @__NO_SIDE_EFFECTS__
-function _regex(pattern2, params) {
-  return new $ZodCheckRegex({
-    check: "string_format",
-    format: "regex",
-    ...normalizeParams(params),
-    pattern: pattern2
-  });
-}
 var init_api = __esm({
   "node_modules/zod/v4/core/api.js"() {
-    init_checks();
     init_util();
   }
 });
@@ -4745,14 +7253,6 @@ function string2(params) {
   return _string(ZodMiniString, params);
 }
 // @__NO_SIDE_EFFECTS__
-function number2(params) {
-  return _number(ZodMiniNumber, params);
-}
-// @__NO_SIDE_EFFECTS__
-function boolean2(params) {
-  return _boolean(ZodMiniBoolean, params);
-}
-// @__NO_SIDE_EFFECTS__
 function unknown() {
   return _unknown(ZodMiniUnknown);
 }
@@ -4791,42 +7291,13 @@ function record(keyType, valueType, params) {
   });
 }
 // @__NO_SIDE_EFFECTS__
-function _enum(values, params) {
-  const entries = Array.isArray(values) ? Object.fromEntries(values.map((v) => [v, v])) : values;
-  return new ZodMiniEnum({
-    type: "enum",
-    entries,
-    ...normalizeParams(params)
-  });
-}
-// @__NO_SIDE_EFFECTS__
 function optional(innerType) {
   return new ZodMiniOptional({
     type: "optional",
     innerType
   });
 }
-// @__NO_SIDE_EFFECTS__
-function _default(innerType, defaultValue) {
-  return new ZodMiniDefault({
-    type: "default",
-    innerType,
-    get defaultValue() {
-      return typeof defaultValue === "function" ? defaultValue() : shallowClone(defaultValue);
-    }
-  });
-}
-// @__NO_SIDE_EFFECTS__
-function prefault(innerType, defaultValue) {
-  return new ZodMiniPrefault({
-    type: "prefault",
-    innerType,
-    get defaultValue() {
-      return typeof defaultValue === "function" ? defaultValue() : shallowClone(defaultValue);
-    }
-  });
-}
-var ZodMiniType, ZodMiniString, ZodMiniNumber, ZodMiniBoolean, ZodMiniUnknown, ZodMiniArray, ZodMiniObject, ZodMiniRecord, ZodMiniEnum, ZodMiniOptional, ZodMiniDefault, ZodMiniPrefault;
+var ZodMiniType, ZodMiniString, ZodMiniUnknown, ZodMiniArray, ZodMiniObject, ZodMiniRecord, ZodMiniOptional;
 var init_schemas2 = __esm({
   "node_modules/zod/v4/mini/schemas.js"() {
     init_core2();
@@ -4846,17 +7317,17 @@ var init_schemas2 = __esm({
       set with(value) {
         own2(this, "with", value);
       },
-      parse(data, params) {
-        return parse(this, data, params, { callee: this.parse });
+      parse(data2, params) {
+        return parse(this, data2, params, { callee: this.parse });
       },
-      parseAsync(data, params) {
-        return parseAsync(this, data, params, { callee: this.parseAsync });
+      parseAsync(data2, params) {
+        return parseAsync(this, data2, params, { callee: this.parseAsync });
       },
-      safeParse(data, params) {
-        return safeParse(this, data, params);
+      safeParse(data2, params) {
+        return safeParse(this, data2, params);
       },
-      safeParseAsync(data, params) {
-        return safeParseAsync(this, data, params);
+      safeParseAsync(data2, params) {
+        return safeParseAsync(this, data2, params);
       },
       check(...checks) {
         const def = this.def;
@@ -4886,14 +7357,6 @@ var init_schemas2 = __esm({
       $ZodString.init(inst, def);
       ZodMiniType.init(inst, def);
     });
-    ZodMiniNumber = /* @__PURE__ */ $constructor("ZodMiniNumber", (inst, def) => {
-      $ZodNumber.init(inst, def);
-      ZodMiniType.init(inst, def);
-    });
-    ZodMiniBoolean = /* @__PURE__ */ $constructor("ZodMiniBoolean", (inst, def) => {
-      $ZodBoolean.init(inst, def);
-      ZodMiniType.init(inst, def);
-    });
     ZodMiniUnknown = /* @__PURE__ */ $constructor("ZodMiniUnknown", (inst, def) => {
       $ZodUnknown.init(inst, def);
       ZodMiniType.init(inst, def);
@@ -4911,21 +7374,8 @@ var init_schemas2 = __esm({
       $ZodRecord.init(inst, def);
       ZodMiniType.init(inst, def);
     });
-    ZodMiniEnum = /* @__PURE__ */ $constructor("ZodMiniEnum", (inst, def) => {
-      $ZodEnum.init(inst, def);
-      ZodMiniType.init(inst, def);
-      inst.options = [...inst._zod.values];
-    });
     ZodMiniOptional = /* @__PURE__ */ $constructor("ZodMiniOptional", (inst, def) => {
       $ZodOptional.init(inst, def);
-      ZodMiniType.init(inst, def);
-    });
-    ZodMiniDefault = /* @__PURE__ */ $constructor("ZodMiniDefault", (inst, def) => {
-      $ZodDefault.init(inst, def);
-      ZodMiniType.init(inst, def);
-    });
-    ZodMiniPrefault = /* @__PURE__ */ $constructor("ZodMiniPrefault", (inst, def) => {
-      $ZodPrefault.init(inst, def);
       ZodMiniType.init(inst, def);
     });
   }
@@ -4934,7 +7384,6 @@ var init_schemas2 = __esm({
 // node_modules/zod/v4/mini/checks.js
 var init_checks2 = __esm({
   "node_modules/zod/v4/mini/checks.js"() {
-    init_core2();
   }
 });
 
@@ -4970,12 +7419,37 @@ var init_mini = __esm({
   }
 });
 
+// src/core/base/json/decode.ts
+function detectEncoding([first, second]) {
+  if (first === 255 && second === 254 || first && second === 0) return "utf-16le";
+  if (first === 254 && second === 255 || first === 0 && second) return "utf-16be";
+  return "utf-8";
+}
+function decode2(bytes) {
+  const encoding = detectEncoding(bytes);
+  try {
+    const decoder = encoding === "utf-8" ? strictUtf8 : new TextDecoder(encoding, { fatal: true });
+    return { text: decoder.decode(bytes), encoding };
+  } catch {
+    const text = new TextDecoder(encoding).decode(bytes);
+    return { text, encoding, badOffset: Math.max(0, text.indexOf("\uFFFD")) };
+  }
+}
+var strictUtf8, encoder;
+var init_decode = __esm({
+  "src/core/base/json/decode.ts"() {
+    "use strict";
+    strictUtf8 = new TextDecoder("utf-8", { fatal: true });
+    encoder = new TextEncoder();
+  }
+});
+
 // src/core/base/finding.ts
-var RULES, MAX_PER_RULE;
+var RULES2, MAX_PER_RULE;
 var init_finding = __esm({
   "src/core/base/finding.ts"() {
     "use strict";
-    RULES = {
+    RULES2 = {
       "invalid-json": "error",
       "duplicate-key": "error",
       orphan: "error",
@@ -5972,43 +8446,18 @@ var init_main = __esm({
   }
 });
 
-// src/core/base/json/decode.ts
-function detectEncoding([first, second]) {
-  if (first === 255 && second === 254 || first && second === 0) return "utf-16le";
-  if (first === 254 && second === 255 || first === 0 && second) return "utf-16be";
-  return "utf-8";
-}
-function decode2(bytes) {
-  const encoding = detectEncoding(bytes);
-  try {
-    const decoder = encoding === "utf-8" ? strictUtf8 : new TextDecoder(encoding, { fatal: true });
-    return { text: decoder.decode(bytes), encoding };
-  } catch {
-    const text = new TextDecoder(encoding).decode(bytes);
-    return { text, encoding, badOffset: Math.max(0, text.indexOf("\uFFFD")) };
-  }
-}
-var strictUtf8, encoder;
-var init_decode = __esm({
-  "src/core/base/json/decode.ts"() {
-    "use strict";
-    strictUtf8 = new TextDecoder("utf-8", { fatal: true });
-    encoder = new TextEncoder();
-  }
-});
-
 // src/core/base/json/numbers.ts
 function exactNumber(digits) {
   const value = Number(digits);
   const mayLoseDigits = /\d{16}|[eE][+-]?\d{3}/.test(digits.replace(".", ""));
   return mayLoseDigits && String(value) !== digits ? TAG + digits : value;
 }
-var TAG, TAGGED;
+var TAG, TAGGED2;
 var init_numbers = __esm({
   "src/core/base/json/numbers.ts"() {
     "use strict";
     TAG = "\uFDD0number:";
-    TAGGED = new RegExp(`(?<!\\\\)"${TAG}(-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d+)?)"`, "g");
+    TAGGED2 = new RegExp(`(?<!\\\\)"${TAG}(-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d+)?)"`, "g");
   }
 });
 
@@ -6060,76 +8509,6 @@ var init_positions = __esm({
   "src/core/base/json/positions.ts"() {
     "use strict";
     init_main();
-  }
-});
-
-// src/core/base/json/syntax-problems.ts
-function invalidJson(offset, message, hint) {
-  return { rule: "invalid-json", offset, message, hint };
-}
-function syntaxProblem(text, { error: error2, offset }) {
-  const marker = /^(?:<{7}|>{7})(?: |$)/m.exec(text);
-  if (marker) {
-    return invalidJson(
-      marker.index,
-      "The file holds git conflict markers.",
-      "Keep the lines that you want, and delete the <<<<<<<, ======= and >>>>>>> lines."
-    );
-  }
-  if (text.trim() === "") return invalidJson(0, "The file is empty.", "Write a JSON object in it.");
-  const found = text.charAt(offset);
-  const before = text.slice(0, offset).trimEnd();
-  if (/[\]}]/.test(found) && before.endsWith(",")) {
-    return invalidJson(before.length - 1, "JSON allows no trailing comma.", `Delete the comma, ${RUN_FIX}.`);
-  }
-  if (/^[+-]?(?:NaN|Infinity)/.test(text.slice(offset, offset + 9))) {
-    return invalidJson(offset, "NaN and Infinity are not JSON.", "Write a number, or null.");
-  }
-  const [cause, hint] = REMEDIES[printParseErrorCode(error2)] ?? strayCharacter(found);
-  return invalidJson(offset, `${cause}.`, hint);
-}
-function strayCharacter(found) {
-  if (/[`~]/.test(found)) {
-    return ["A Markdown fence stands around the JSON", `Delete the fence lines, ${RUN_FIX}.`];
-  }
-  if (/['‘’“”„]/.test(found)) {
-    return ["Single or curly quotes are not JSON", 'Use straight double quotes: ".'];
-  }
-  if (/[\p{Z}\p{C}]/u.test(found)) {
-    const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
-    return [
-      `An invisible character, U+${code}, stands outside a string`,
-      "Delete it, or type a plain space."
-    ];
-  }
-  return [
-    "This is not a JSON value",
-    "Put keys and text in double quotes; write true, false and null in lower case."
-  ];
-}
-var RUN_FIX, REMEDIES;
-var init_syntax_problems = __esm({
-  "src/core/base/json/syntax-problems.ts"() {
-    "use strict";
-    init_main();
-    RUN_FIX = "or run `sessledger check --fix`";
-    REMEDIES = {
-      CommaExpected: ["A comma is missing", "Put a comma after the value before this one."],
-      ColonExpected: ["A colon is missing after the key", 'Write "key": value.'],
-      ValueExpected: ["A value is missing", 'Write a value, such as "text" or null.'],
-      PropertyNameExpected: ["A key is missing", 'Write "key": value.'],
-      CloseBraceExpected: ["The text ends before its closing }", "Add the missing }. Was the file cut short?"],
-      CloseBracketExpected: ["The text ends before its closing ]", "Add the missing ]. Was the file cut short?"],
-      EndOfFileExpected: ["More text follows the JSON", "Keep one JSON object in the file, and nothing else."],
-      UnexpectedEndOfString: [
-        "A string is not closed on its line",
-        'Add the closing ", and write a line break as \\n.'
-      ],
-      InvalidEscapeCharacter: ["A string holds an unknown escape", "Write a backslash as \\\\."],
-      InvalidUnicode: ["A \\u escape needs four hex digits", "Write a backslash as \\\\."],
-      InvalidCharacter: ["A string holds a raw tab or control character", "Write a tab as \\t."],
-      InvalidCommentToken: ["JSON allows no comments", `Delete the comment, ${RUN_FIX}.`]
-    };
   }
 });
 
@@ -6223,7 +8602,50 @@ function blankFence(text) {
   const from = start + opening[0].length;
   return text.slice(0, start) + " ".repeat(opening[0].length) + body.slice(from, -opening[1].length);
 }
-var MAX_BYTES, MAX_DEPTH;
+function invalidJson(offset, message, hint) {
+  return { rule: "invalid-json", offset, message, hint };
+}
+function syntaxProblem(text, { error: error2, offset }) {
+  const marker = /^(?:<{7}|>{7})(?: |$)/m.exec(text);
+  if (marker) {
+    return invalidJson(
+      marker.index,
+      "The file holds git conflict markers.",
+      "Keep the lines that you want, and delete the <<<<<<<, ======= and >>>>>>> lines."
+    );
+  }
+  if (text.trim() === "") return invalidJson(0, "The file is empty.", "Write a JSON object in it.");
+  const found = text.charAt(offset);
+  const before = text.slice(0, offset).trimEnd();
+  if (/[\]}]/.test(found) && before.endsWith(",")) {
+    return invalidJson(before.length - 1, "JSON allows no trailing comma.", `Delete the comma, ${RUN_FIX}.`);
+  }
+  if (/^[+-]?(?:NaN|Infinity)/.test(text.slice(offset, offset + 9))) {
+    return invalidJson(offset, "NaN and Infinity are not JSON.", "Write a number, or null.");
+  }
+  const [cause, hint] = SYNTAX_REMEDIES[printParseErrorCode(error2)] ?? strayCharacter(found);
+  return invalidJson(offset, `${cause}.`, hint);
+}
+function strayCharacter(found) {
+  if (/[`~]/.test(found)) {
+    return ["A Markdown fence stands around the JSON", `Delete the fence lines, ${RUN_FIX}.`];
+  }
+  if (/['‘’“”„]/.test(found)) {
+    return ["Single or curly quotes are not JSON", 'Use straight double quotes: ".'];
+  }
+  if (/[\p{Z}\p{C}]/u.test(found)) {
+    const code = found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+    return [
+      `An invisible character, U+${code}, stands outside a string`,
+      "Delete it, or type a plain space."
+    ];
+  }
+  return [
+    "This is not a JSON value",
+    "Put keys and text in double quotes; write true, false and null in lower case."
+  ];
+}
+var MAX_BYTES, MAX_DEPTH, RUN_FIX, SYNTAX_REMEDIES;
 var init_parse3 = __esm({
   "src/core/base/json/parse.ts"() {
     "use strict";
@@ -6231,2200 +8653,30 @@ var init_parse3 = __esm({
     init_decode();
     init_numbers();
     init_positions();
-    init_syntax_problems();
     MAX_BYTES = 1024 * 1024;
     MAX_DEPTH = 64;
-  }
-});
-
-// schema/record.schema.json
-var record_schema_default;
-var init_record_schema = __esm({
-  "schema/record.schema.json"() {
-    record_schema_default = {
-      $schema: "https://json-schema.org/draft/2020-12/schema",
-      title: "sessledger record",
-      type: "object",
-      properties: {
-        version: {
-          description: "The format's version. A greater major version is refused, never rewritten.",
-          anyOf: [
-            {
-              $ref: "#/$defs/version"
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        session_id: {
-          type: "string",
-          pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$",
-          description: "The harness's id for the session, and the record's only identity."
-        },
-        status: {
-          type: "string",
-          enum: [
-            "in_progress",
-            "held",
-            "interrupted",
-            "unreviewed",
-            "complete",
-            "aborted"
-          ],
-          description: "Open: in_progress, held, interrupted. Ended but unread: unreviewed. Closed: complete, aborted."
-        },
-        do_not_close: {
-          description: "True marks the session ONGOING: held open on purpose.",
-          type: [
-            "boolean",
-            "null"
-          ]
-        },
-        review_after: {
-          description: "The session needs nobody before this day.",
-          anyOf: [
-            {
-              $ref: "#/$defs/day"
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        harness: {
-          description: "The program that runs the session, in lower case.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        host: {
-          description: "The machine that the session ran on.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        id_source: {
-          description: "The evidence for the id.",
-          anyOf: [
-            {
-              type: "string",
-              enum: [
-                "given",
-                "hook",
-                "registry",
-                "binding",
-                "screen",
-                "transcript",
-                "generated"
-              ]
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        title: {
-          description: "One line.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        title_source: {
-          description: "Set when the tool derived the title, which it may then replace.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        title_digest: {
-          description: "A fingerprint of the derived title. A title that no longer fits it was edited by hand, and stays.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        mission: {
-          description: "One sentence on what the session is for.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        tags: {
-          description: "Free labels.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                type: "string"
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        source: {
-          description: "The surface that the session ran in.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        project: {
-          description: "The name of the git root, or of the folder.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        apps: {
-          description: "Programs used.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                type: "string"
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        outcome: {
-          description: "How the session ended.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        tmux_session_name: {
-          description: "The tmux session's name.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        claude_session_name: {
-          description: "The name given to the session in its harness.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        names: {
-          description: "Former names.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                type: "string"
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        team: {
-          description: "The team's label.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        date: {
-          description: "The session's day.",
-          anyOf: [
-            {
-              $ref: "#/$defs/day"
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        started_at: {
-          description: "When the session began.",
-          anyOf: [
-            {
-              $ref: "#/$defs/instant"
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        last_activity_at: {
-          description: "When the session was last active.",
-          anyOf: [
-            {
-              $ref: "#/$defs/instant"
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        cwd: {
-          description: "The folder that the session started in.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        repo: {
-          description: "`owner/repo`, from that folder's origin.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        branch: {
-          description: "The branch of its latest commit in that repository, or else the one that it started on.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        derived_from: {
-          description: "The id that this session was cleared, forked or compressed from.",
-          type: [
-            "string",
-            "null"
-          ]
-        },
-        restrictions: {
-          description: "The launch flags that took rights away, one word each. A resume command repeats them.",
-          anyOf: [
-            {},
-            {
-              type: "null"
-            }
-          ]
-        },
-        transcript: {
-          description: "Where the transcript was.",
-          anyOf: [
-            {
-              anyOf: [
-                {
-                  type: "string"
-                },
-                {
-                  type: "object",
-                  properties: {
-                    path: {
-                      type: [
-                        "string",
-                        "null"
-                      ]
-                    }
-                  },
-                  additionalProperties: {}
-                }
-              ]
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        files_touched: {
-          description: "Paths written with success.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      path: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        commits: {
-          description: "Commits made, as `owner/repo@sha`, or the hash alone where the repository is unknown.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {},
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        recap: {
-          description: "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
-          anyOf: [
-            {},
-            {
-              type: "null"
-            }
-          ]
-        },
-        work_completed: {
-          description: "What was done.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      title: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      description: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      related_files: {
-                        anyOf: [
-                          {
-                            type: "array",
-                            items: {
-                              type: "string"
-                            }
-                          },
-                          {
-                            type: "null"
-                          }
-                        ]
-                      },
-                      evidence: {
-                        anyOf: [
-                          {
-                            type: "array",
-                            items: {
-                              anyOf: [
-                                {
-                                  type: "string"
-                                },
-                                {
-                                  type: "object",
-                                  properties: {},
-                                  additionalProperties: {}
-                                }
-                              ]
-                            }
-                          },
-                          {
-                            type: "null"
-                          }
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        published: {
-          description: "Packages and issues published. Other shapes are accepted.",
-          anyOf: [
-            {
-              anyOf: [
-                {
-                  type: "object",
-                  properties: {
-                    packages: {
-                      anyOf: [
-                        {
-                          type: "array",
-                          items: {
-                            anyOf: [
-                              {
-                                type: "string"
-                              },
-                              {
-                                type: "object",
-                                properties: {
-                                  registry: {
-                                    type: [
-                                      "string",
-                                      "null"
-                                    ]
-                                  },
-                                  name: {
-                                    type: [
-                                      "string",
-                                      "null"
-                                    ]
-                                  },
-                                  version: {
-                                    type: [
-                                      "string",
-                                      "null"
-                                    ]
-                                  }
-                                },
-                                additionalProperties: {}
-                              }
-                            ]
-                          }
-                        },
-                        {
-                          type: "null"
-                        }
-                      ]
-                    },
-                    issues: {
-                      anyOf: [
-                        {
-                          type: "array",
-                          items: {
-                            anyOf: [
-                              {
-                                type: "string"
-                              },
-                              {
-                                type: "object",
-                                properties: {},
-                                additionalProperties: {}
-                              }
-                            ]
-                          }
-                        },
-                        {
-                          type: "null"
-                        }
-                      ]
-                    }
-                  },
-                  additionalProperties: {}
-                },
-                {}
-              ]
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        related: {
-          description: "Issues and pull requests, as `owner/repo#n`.",
-          anyOf: [
-            {
-              type: "object",
-              properties: {
-                issues: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {},
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                }
-              },
-              additionalProperties: {}
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        installation_status: {
-          description: "Where the work was deployed.",
-          anyOf: [
-            {},
-            {
-              type: "null"
-            }
-          ]
-        },
-        testing: {
-          description: "Cases, environments and known limits.",
-          anyOf: [
-            {},
-            {
-              type: "null"
-            }
-          ]
-        },
-        held_decisions: {
-          description: "Decisions that wait for a person. Ids run H1, H2 and so on. `recommendation` is what the asker would choose.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      id: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      title: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      description: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      decision_needed_from: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      options: {
-                        anyOf: [
-                          {
-                            type: "array",
-                            items: {
-                              anyOf: [
-                                {
-                                  type: "string"
-                                },
-                                {
-                                  type: "object",
-                                  properties: {},
-                                  additionalProperties: {}
-                                }
-                              ]
-                            }
-                          },
-                          {
-                            type: "null"
-                          }
-                        ]
-                      },
-                      recommendation: {},
-                      answer: {
-                        anyOf: [
-                          {
-                            anyOf: [
-                              {
-                                type: "string"
-                              },
-                              {
-                                type: "object",
-                                properties: {
-                                  text: {
-                                    type: [
-                                      "string",
-                                      "null"
-                                    ]
-                                  },
-                                  by: {
-                                    type: [
-                                      "string",
-                                      "null"
-                                    ]
-                                  },
-                                  at: {
-                                    anyOf: [
-                                      {
-                                        $ref: "#/$defs/instant"
-                                      },
-                                      {
-                                        type: "null"
-                                      }
-                                    ]
-                                  }
-                                },
-                                additionalProperties: {}
-                              }
-                            ]
-                          },
-                          {
-                            type: "null"
-                          }
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        decisions: {
-          description: "Decisions made, and where each is written down.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      title: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      description: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      home: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        artifacts: {
-          description: "Things produced.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      type: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      path: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      status: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        next_steps: {
-          description: "What is left.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      title: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      depends_on: {},
-                      owner: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      home: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      done: {
-                        type: [
-                          "boolean",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        failures: {
-          description: "What failed, and why.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      title: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      description: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        context_needed: {
-          description: "What to read first.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      title: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      description: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        wrap: {
-          description: "What an approved wrap did.",
-          anyOf: [
-            {
-              type: "object",
-              properties: {
-                at: {
-                  anyOf: [
-                    {
-                      $ref: "#/$defs/instant"
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                written: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {},
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                git: {}
-              },
-              additionalProperties: {}
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        agent_proposal: {
-          description: "What the agent proposes, and the answer to it.",
-          anyOf: [
-            {
-              type: "object",
-              properties: {
-                proposed_by: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                recommendation: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                episode_scope: {},
-                community_scope: {},
-                key_insight: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                answer: {
-                  anyOf: [
-                    {
-                      anyOf: [
-                        {
-                          type: "string"
-                        },
-                        {
-                          type: "object",
-                          properties: {
-                            text: {
-                              type: [
-                                "string",
-                                "null"
-                              ]
-                            },
-                            by: {
-                              type: [
-                                "string",
-                                "null"
-                              ]
-                            },
-                            at: {
-                              anyOf: [
-                                {
-                                  $ref: "#/$defs/instant"
-                                },
-                                {
-                                  type: "null"
-                                }
-                              ]
-                            }
-                          },
-                          additionalProperties: {}
-                        }
-                      ]
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                }
-              },
-              additionalProperties: {}
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        earlier_proposals: {
-          description: "Proposals that were answered before a newer one came, oldest first, each in the form of `agent_proposal`.",
-          anyOf: [
-            {},
-            {
-              type: "null"
-            }
-          ]
-        },
-        links: {
-          description: "Pointers to the question, the trace, the evidence, the criteria and the judgment.",
-          anyOf: [
-            {
-              type: "object",
-              properties: {
-                question: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {
-                              ref: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              note: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              }
-                            },
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                trace: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {
-                              ref: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              note: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              }
-                            },
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                evidence: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {
-                              ref: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              note: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              }
-                            },
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                criteria: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {
-                              ref: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              note: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              }
-                            },
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                judgment: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {
-                              ref: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              note: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              }
-                            },
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                }
-              },
-              additionalProperties: {}
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        observations: {
-          description: "What was seen while the session ran. `quote` is verbatim text.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      at: {
-                        anyOf: [
-                          {
-                            $ref: "#/$defs/instant"
-                          },
-                          {
-                            type: "null"
-                          }
-                        ]
-                      },
-                      by: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      what: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      quote: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      }
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        harvest: {
-          description: "Moments kept word for word. `mined` says that the tool took some from the transcript.",
-          anyOf: [
-            {
-              type: "object",
-              properties: {
-                yield: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                compacted: {
-                  type: [
-                    "boolean",
-                    "null"
-                  ]
-                },
-                mined: {},
-                items: {
-                  anyOf: [
-                    {
-                      type: "array",
-                      items: {
-                        anyOf: [
-                          {
-                            type: "string"
-                          },
-                          {
-                            type: "object",
-                            properties: {
-                              shape: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              note: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              },
-                              quote: {
-                                type: [
-                                  "string",
-                                  "null"
-                                ]
-                              }
-                            },
-                            additionalProperties: {}
-                          }
-                        ]
-                      }
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                }
-              },
-              additionalProperties: {}
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        metadata: {
-          description: "Who made the record; who closed it, when and why. An `imported` record makes no back-link. A `dismissed` one was closed unread. `reopened_from` is the closing that a resume undid.",
-          anyOf: [
-            {
-              type: "object",
-              properties: {
-                created_by: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                closed_by: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                closed_at: {
-                  anyOf: [
-                    {
-                      $ref: "#/$defs/instant"
-                    },
-                    {
-                      type: "null"
-                    }
-                  ]
-                },
-                notes: {
-                  type: [
-                    "string",
-                    "null"
-                  ]
-                },
-                imported: {},
-                dismissed: {},
-                reopened_from: {},
-                harvested_at: {}
-              },
-              additionalProperties: {}
-            },
-            {
-              type: "null"
-            }
-          ]
-        },
-        conflicts: {
-          description: "Values that lost a merge. `question` and `items` say what `pointer` led to, so that it is found after a move.",
-          anyOf: [
-            {
-              type: "array",
-              items: {
-                anyOf: [
-                  {
-                    type: "string"
-                  },
-                  {
-                    type: "object",
-                    properties: {
-                      pointer: {
-                        type: [
-                          "string",
-                          "null"
-                        ]
-                      },
-                      value: {},
-                      at: {
-                        anyOf: [
-                          {
-                            $ref: "#/$defs/instant"
-                          },
-                          {
-                            type: "null"
-                          }
-                        ]
-                      },
-                      question: {},
-                      items: {}
-                    },
-                    additionalProperties: {}
-                  }
-                ]
-              }
-            },
-            {
-              type: "null"
-            }
-          ]
-        }
-      },
-      required: [
-        "session_id",
-        "status"
+    RUN_FIX = "or run `sessledger check --fix`";
+    SYNTAX_REMEDIES = {
+      CommaExpected: ["A comma is missing", "Put a comma after the value before this one."],
+      ColonExpected: ["A colon is missing after the key", 'Write "key": value.'],
+      ValueExpected: ["A value is missing", 'Write a value, such as "text" or null.'],
+      PropertyNameExpected: ["A key is missing", 'Write "key": value.'],
+      CloseBraceExpected: ["The text ends before its closing }", "Add the missing }. Was the file cut short?"],
+      CloseBracketExpected: ["The text ends before its closing ]", "Add the missing ]. Was the file cut short?"],
+      EndOfFileExpected: ["More text follows the JSON", "Keep one JSON object in the file, and nothing else."],
+      UnexpectedEndOfString: [
+        "A string is not closed on its line",
+        'Add the closing ", and write a line break as \\n.'
       ],
-      additionalProperties: {},
-      $defs: {
-        version: {
-          type: "string",
-          pattern: "^1\\.\\d+\\.\\d+$"
-        },
-        day: {
-          type: "string",
-          pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$"
-        },
-        instant: {
-          type: "string",
-          pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$"
-        }
-      }
+      InvalidEscapeCharacter: ["A string holds an unknown escape", "Write a backslash as \\\\."],
+      InvalidUnicode: ["A \\u escape needs four hex digits", "Write a backslash as \\\\."],
+      InvalidCharacter: ["A string holds a raw tab or control character", "Write a tab as \\t."],
+      InvalidCommentToken: ["JSON allows no comments", `Delete the comment, ${RUN_FIX}.`]
     };
   }
 });
 
-// src/core/schema/shape.ts
-function alternatives(node) {
-  return node.anyOf ? node.anyOf.flatMap(alternatives) : [node];
-}
-function toShape(node) {
-  const options = alternatives(node);
-  const types = options.flatMap((option) => option.$ref?.split("/").at(-1) ?? option.type ?? "any");
-  const properties = options.find((option) => option.properties)?.properties;
-  const items = options.find((option) => option.items)?.items;
-  return {
-    types: types.includes("any") ? [] : types.filter((type) => type !== "null"),
-    choices: options.find((option) => option.enum)?.enum,
-    fields: properties && new Map(Object.entries(properties).map(([key, field]) => [key, toShape(field)])),
-    item: items && toShape(items),
-    description: node.description
-  };
-}
-function shapeAt(path) {
-  let shape = RECORD_SHAPE;
-  for (const step of path) shape = shape?.item ?? shape?.fields?.get(String(step));
-  return shape;
-}
-var RECORD_SHAPE;
-var init_shape = __esm({
-  "src/core/schema/shape.ts"() {
-    "use strict";
-    init_record_schema();
-    RECORD_SHAPE = /* @__PURE__ */ toShape(record_schema_default);
-  }
-});
-
-// src/core/secrets/randomness.ts
-function isWord(piece) {
-  if (piece.length < 4) return SHORT_WORD.test(piece);
-  return SHORT_WORD.test(piece) || piece.length < UNBROKEN && /[a-z]$/.test(piece) && !UNPRONOUNCEABLE.test(piece);
-}
-function strayPieces(part) {
-  if (part.length < UNBROKEN && /^(?:[a-z]*|[A-Z]*|\d*|[a-z\d]{2,3}|[A-Z][a-z]+)$/.test(part)) return [];
-  return (part.match(PIECES) ?? []).filter((piece) => !isWord(piece));
-}
-function noiseShare(text) {
-  const parts = partsOf(text);
-  return parts.reduce((sum, part) => sum + noiseInPart(part), 0) / (parts.join("").length || 1);
-}
-function looksRandom(text) {
-  const share = noiseShare(text);
-  return share >= 0.45 || share >= 0.2 && partsOf(text).some((part) => strayPieces(part).length >= 3);
-}
-function noiseInLongWord(word) {
-  return partsOf(word).filter((part) => part.length >= UNBROKEN || hasMixedCase(part) && !/^\d+T\d+[a-z]?$/.test(part)).reduce((sum, part) => sum + noiseInPart(part), 0);
-}
-var PIECES, SHORT_WORD, UNPRONOUNCEABLE, UNBROKEN, partsOf, noiseInPart, hasMixedCase;
-var init_randomness = __esm({
-  "src/core/secrets/randomness.ts"() {
-    "use strict";
-    PIECES = /[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+/g;
-    SHORT_WORD = /^(?:a(?:dd|ll|nd|pi|pp|rg|s|t)|by|cli|db|dev|dir|en[dv]|for|get|git|has|http|https|html|i[dnos]|json|key|log|ma[px]|min|new|no[t]?|o[fnr]|old|out|put|raw|re[fs]|row|run|sdk|se[t]|sql|src|ssh|str|tag|the|to|ui|up|url|use|web|xml)$/i;
-    UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{5}|[aeiou]{4}|q[^u]|[jvxz][^aeiouycpt]|[^aeiouynrbd][jxz]/i;
-    UNBROKEN = 16;
-    partsOf = (text) => text.split(/[^A-Za-z0-9]+/);
-    noiseInPart = (part) => strayPieces(part).join("").length;
-    hasMixedCase = (text) => /[a-z]/.test(text) && /[A-Z]/.test(text);
-  }
-});
-
-// src/core/secrets/secret.ts
-function matchesOf(regex, text) {
-  const matches = [];
-  regex.lastIndex = 0;
-  for (let match = regex.exec(text); match; match = regex.exec(text)) matches.push(match);
-  return matches;
-}
-function withoutEscapes(text) {
-  return text.replace(/\\[nrt]|%[0-9A-F]{2}/g, (escaped) => " ".repeat(escaped.length));
-}
-var RANDOM_WORD, PRIVATE_WORD, maskFor;
-var init_secret = __esm({
-  "src/core/secrets/secret.ts"() {
-    "use strict";
-    RANDOM_WORD = "random-word";
-    PRIVATE_WORD = "word";
-    maskFor = (kind) => `[masked ${kind}]`;
-  }
-});
-
-// src/core/secrets/long-words.ts
-function hasTokenLikeWord(text) {
-  for (let start = 0; start + TOKEN_LENGTH <= text.length; ) {
-    let at = start + TOKEN_LENGTH - 1;
-    while (at >= start && isInWord(text, at)) at--;
-    if (at < start) {
-      for (at = start + TOKEN_LENGTH; at < text.length && isInWord(text, at); ) at++;
-      if (isTokenLike(text.slice(start, at))) return true;
-    }
-    start = at + 1;
-  }
-  return false;
-}
-function isInWord(text, at) {
-  const code = text.charCodeAt(at);
-  return code < 128 && IN_WORD[code] === 1;
-}
-function isTokenLike(word) {
-  if (HASH_OR_UUID.test(word) || !/[A-Z]|[a-z\d]{16}/.test(word)) return false;
-  return noiseInLongWord(word) >= 6 && !PREFIXED_ID.test(word);
-}
-function isHarmlessField(name) {
-  return SAYS_HARMLESS.test(name.slice(-40)) || /[a-z]I[dD]$|^(?:derived_from|path|cwd|branch|sessions)$/.test(name);
-}
-function isRandomWord(word) {
-  if (HARMLESS_START.test(word) || PREFIXED_ID.test(word)) return false;
-  if (new Set(word.slice(0, 200)).size < 6) return false;
-  const body = KEY_PREFIX.exec(word)?.[1];
-  if (body) return looksRandom(body);
-  const mixed = word.split(/[_+/-]/).filter(hasMixedCase);
-  const letters = mixed.join("");
-  return word.length >= RANDOM_LENGTH && letters.length >= 25 && looksRandom(mixed.join(" "));
-}
-function isPath(word, before) {
-  if (!word.includes("/")) return false;
-  const followsHostOrDot = /[.~:]$/.test(before) && /^[a-z]*\//.test(word);
-  return followsHostOrDot || /(?:^|\/)(?:[a-z_-]{3,}|[A-Z][a-z]{3,})\//.test(word) && !/[+=]/.test(word);
-}
-function randomWords(source) {
-  const text = source.replace(PUBLIC_BLOCK, (block) => " ".repeat(block.length));
-  return matchesOf(CANDIDATE, text).flatMap(({ 0: word, index: start }) => {
-    const end = start + word.length;
-    const before = text.slice(Math.max(0, start - 40), start);
-    const isNamedId = SAYS_HARMLESS.test(before) || /[a-z]I[dD][\\"':= ]{1,6}$/.test(before);
-    const isFileName = /^\.[a-z][a-z\d]{1,4}\b/.test(text.slice(end, end + 7));
-    return isRandomWord(word) && !isNamedId && !isFileName && !isPath(word, before) ? [{ kind: RANDOM_WORD, start, end, certain: false }] : [];
-  });
-}
-var TOKEN_LENGTH, IN_WORD, HASH_OR_UUID, ID_PREFIX, PREFIXED_ID, RANDOM_LENGTH, CANDIDATE, KEY_PREFIX, SAYS_HARMLESS, HARMLESS_START, PUBLIC_BLOCK;
-var init_long_words = __esm({
-  "src/core/secrets/long-words.ts"() {
-    "use strict";
-    init_randomness();
-    init_secret();
-    TOKEN_LENGTH = 20;
-    IN_WORD = Uint8Array.from(
-      { length: 128 },
-      (_, code) => Number(/[\w+-]/.test(String.fromCharCode(code)))
-    );
-    HASH_OR_UUID = /^(?:[0-9a-f]+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/;
-    ID_PREFIX = "(?:ses|session|msg|prt|toolu|srvtoolu|call|req|resp|rs|fc|run|step|thread|asst|chatcmpl|cmpl|file|batch|msgbatch|org|proj|user|acct|cus|sub|evt|price|prod|pi|ch|dpl|prj|team|id)[_-]";
-    PREFIXED_ID = new RegExp(`^${ID_PREFIX}(?:(?:vrtx|bdrk)_)?[A-Za-z0-9]+$`);
-    RANDOM_LENGTH = 32;
-    CANDIDATE = /[\w+/-]{24,}={0,2}/g;
-    KEY_PREFIX = /^(?:[a-z]{1,10}[_-](?:live|test|prod|sk|pat|api|secret|token)|sk|key|tok|token|secret|pat|apikey)[_-]([A-Za-z0-9]{20,})/;
-    SAYS_HARMLESS = /(?:\b(?:sha-?\d*|md5|h1|hash|digest|checksum|integrity|fingerprint|etag|nonce|cursor|commit|session|thread|record(?:ed| of)?|removes|resume|id|uuid|public[ _-]?key|pubkey)|[_-]id|base64,|\b(?:ssh|ecdsa)-[\w@.-]{1,30})[\\"'`*:= ]{0,6}$/i;
-    HARMLESS_START = /^(?:sha\d{1,3}-|pk_(?:live|test)_|Qm[1-9A-Za-z]{44}$|0x[0-9a-fA-F]{40}$|iVBORw0|\/9j\/|AAAA[BCE])/;
-    PUBLIC_BLOCK = /-----BEGIN (?:CERTIFICATE|[A-Z ]{0,10}PUBLIC KEY|[A-Z]{3} SIGNATURE)[A-Z ]{0,10}-----[\w+/=\s]*/g;
-  }
-});
-
-// src/core/secrets/makers.ts
-function makersTokens(text) {
-  return RULES2.flatMap(
-    ({ kind, regex }) => matchesOf(regex, text).flatMap((match) => {
-      const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
-      const token = text.slice(start, end);
-      if (noiseInLongWord(token) < 6) return [];
-      const certain = !LOOSE_PREFIX.test(token) && looksRandom(token.replace(/^.{2,10}?[_-]/, ""));
-      return [{ kind, start, end, certain }];
-    })
-  );
-}
-var LOOSE_PREFIX, TOKENS, RULES2;
-var init_makers = __esm({
-  "src/core/secrets/makers.ts"() {
-    "use strict";
-    init_randomness();
-    init_secret();
-    LOOSE_PREFIX = /^(?:xai-|pplx-|r8_|nvapi-|tvly-|lsv2_[a-z]{2}_|pcsk_|sbp_|sb_secret_|PMAK-)/;
-    TOKENS = [
-      ["api-key", "sk-(?:ant|proj|svcacct|admin|or)-[\\w-]{20,}|sk-[A-Za-z0-9]{20,}"],
-      ["api-key", `${LOOSE_PREFIX.source.slice(1)}[\\w-]{28,}`],
-      ["stripe-key", "[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/]{24,}=*"],
-      ["google-key", "AIza[\\w-]{35,}|GOCSPX-[\\w-]{24,}|ya29\\.[\\w.-]{30,}[\\w-]|1//0[\\w-]{40,}"],
-      ["gitlab-token", "gl(?:pat|rt|dt|ptt|cbt|ft|imt|oas|soat|agent)-[\\w-]{20,}(?:\\.\\w\\w\\.\\w{9})?"],
-      ["hugging-face-token", "hf_[A-Za-z0-9]{30,}"],
-      ["slack-token", "(?:xox[a-z]|xapp)-[A-Za-z0-9-]{20,}"],
-      ["pypi-token", "pypi-AgE[\\w-]{40,}"],
-      ["rubygems-token", "rubygems_[0-9a-f]{48}"],
-      ["digitalocean-token", "do[opr]_v1_[0-9a-f]{64}"],
-      ["atlassian-token", "AT[AC]TT3[\\w=-]{40,}"],
-      ["sentry-token", "sntry[su]_[\\w+/=]{40,}"],
-      ["age-key", "AGE-SECRET-KEY-1[A-Z0-9]{50,}"],
-      ["telegram-token", "(?:bot)?\\d{8,12}:(?<secret>AA[\\w-]{32,})"],
-      ["webhook", "discord(?:app)?\\.com/api/webhooks/\\d{1,30}/(?<secret>[\\w-]{40,})"],
-      ["webhook", "hooks\\.slack\\.com/(?:triggers|workflows)/(?<secret>[\\w/]{30,})"]
-    ];
-    RULES2 = [
-      ...TOKENS.map(([kind, source]) => ({ kind, regex: new RegExp(`(?<![A-Za-z0-9])(?:${source})`, "gd") })),
-      // These prefixes are rare enough to count in the middle of a word.
-      { kind: "github-token", regex: /(?:gh[pousr]|github_pat)_\w{20,}(?:[\w-]{0,2000}(?:\.[\w-]{10,}){2})?/dg },
-      { kind: "jwt", regex: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg }
-    ];
-  }
-});
-
-// src/core/secrets/values.ts
-function isPlaceholder(value) {
-  const variable = /^\$(?:env:)?([A-Za-z_]\w*|\d$)(?:$|[/:.@-])/.exec(value)?.[1];
-  if (variable) {
-    return variable.length < 6 || /pass|secret|token/i.test(variable) || noiseShare(variable) < 0.1 || variable.includes("_") && readsAsWords(variable);
-  }
-  return STAND_IN.test(value) || LITERAL.test(value) || UPPER_SNAKE.test(value) && readsAsWords(value);
-}
-function isReference(value) {
-  if (LINK_ISSUE_DATE_OR_FLAG.test(value)) return true;
-  if (PATH.test(value)) return /^(?:~|\.\.?|\/[a-z]{3,})\//.test(value) || readsAsWords(value);
-  if (/^[\w$.]+\((?:["']|\)$|$)/.test(value)) return true;
-  const name = EXPRESSION.exec(value)?.[0] ?? "";
-  return name.length > 2 && readsAsWords(name) && !isGenerated(value.slice(name.length + 1), 12);
-}
-function isGenerated(value, length) {
-  if (value.length < length || /\s/.test(value)) return false;
-  return looksRandom(value) && (/\d/.test(value) || hasMixedCase(value) || value.length >= 16);
-}
-function looksPicked(value) {
-  const isMixed = /[a-z]/i.test(value) && /\d|[!@#$%^&*+]./.test(value);
-  return value.length >= 6 && (isMixed || isGenerated(value, 8) || /^\d+$|^[a-z]+(?:-[a-z]+){3,}$/.test(value));
-}
-var LITERAL, STAND_IN, UPPER_SNAKE, readsAsWords, LINK_ISSUE_DATE_OR_FLAG, PATH, MEMBER, EXPRESSION;
-var init_values = __esm({
-  "src/core/secrets/values.ts"() {
-    "use strict";
-    init_randomness();
-    LITERAL = /^(?:true|false|yes|null|nil|none|undefined|unset|empty|redacted|hidden|required|optional|str|string|bool|boolean|password|token|secret|bearer|basic|await|include|same-origin)$/i;
-    STAND_IN = /^(?:\[masked|\$[{(]|\{\{|[#%]\{|%\(|%[sd]$|%\w+%$|<[^<>]*>|<[\w -]+$|<<|\[[\w -]+\]$|\{[\w.]*\}|[*x•.…_-]+$|.{0,16}(?:\.{3}|…|\*{3}|x{4})$|(?:your|my|some)[_ -][a-z_ -]+$|op:\/\/|vault:|arn:|ENC\[)/i;
-    UPPER_SNAKE = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
-    readsAsWords = (value) => noiseShare(value) < 0.3;
-    LINK_ISSUE_DATE_OR_FLAG = /^https?:\/\/|^[\w./-]*#\d+$|^\d{4}-\d\d-\d\d|^[A-Z]:\\|^--?[a-z-]+$/;
-    PATH = /^(?:[.~]{0,2}\/[\w.@/-]+|[\w.-]+(?:\/[\w.-]+)+)(?::\d+)*$/;
-    MEMBER = "(?:(?:\\??\\.|::|->)[A-Za-z_][\\w$]*)";
-    EXPRESSION = new RegExp(`^[&*!@]?[A-Za-z_][\\w$]*(?:${MEMBER}*(?=[([<])|${MEMBER}+!?$)`);
-  }
-});
-
-// src/core/secrets/names.ts
-function strengthOf(name) {
-  const words = name.slice(-80).replace(/([a-z\d])([A-Z])|([A-Za-z])(\d+$)/g, "$1$3 $2$4").replace(/[^A-Za-z\d]+/g, " ").trim().toLowerCase();
-  return HARMLESS.test(words) ? void 0 : STRENGTHS.find(([, regex]) => regex.test(words))?.[0];
-}
-function isSecretValue(value, strength, tie, quoted) {
-  if (value.length < 4 || isPlaceholder(value)) return false;
-  const isLiteralPassword = quoted && strength === "password" && !/^[.~]{0,2}\//.test(value);
-  if (!isLiteralPassword && isReference(value)) return false;
-  if (strength === "key") return isGenerated(value, tie === "near" ? 24 : 16) && !UUID2.test(value);
-  if (tie === "near") {
-    return isGenerated(value, strength === "password" ? 8 : 16) && !SHORT_HASH.test(value) && !UUID2.test(value);
-  }
-  if (strength !== "token" && tie === "assigned") {
-    const isAbout = NAMES_A_SECRET.test(value) && (quoted ? MESSAGE : VARIABLE).test(value);
-    return !isAbout && (strength === "password" || value.split(" ").length <= 4);
-  }
-  if (strength === "password") return looksPicked(value) || isOddlyCased(value);
-  if (tie === "labelled" && SHORT_HASH.test(value)) return false;
-  const hasLettersAndDigits = /^\S{6,}$/.test(value) && /[a-z]/i.test(value) && /\d/.test(value);
-  return isGenerated(value, 6) || tie === "assigned" && isOddlyCased(value) || hasLettersAndDigits && (tie === "assigned" || noiseShare(value) > 0.1);
-}
-var STAGE, STRENGTHS, HARMLESS, NAMES_A_SECRET, UUID2, VARIABLE, MESSAGE, SHORT_HASH, isOddlyCased;
-var init_names = __esm({
-  "src/core/secrets/names.ts"() {
-    "use strict";
-    init_randomness();
-    init_values();
-    STAGE = "(?: (?:prod|production|dev|development|staging|test|local|live|old|new|base|value|\\d+))*$";
-    STRENGTHS = [
-      ["password", new RegExp(`(?:pass(?:word|wd|phrase|code)|(?:\\w |^db|^pg|^ssh)(?:pass|pwd?)|^pwd)${STAGE}`)],
-      ["secret", new RegExp(`secret(?: ?key)?${STAGE}`)],
-      [
-        "token",
-        new RegExp(
-          `(?:token|(?:api|access|private|account|auth|master|signing|encryption|license|app) ?key|credentials?|authorization|bearer|(?:^| )(?:pass|pw))${STAGE}`
-        )
-      ],
-      ["key", /(?:^| )(?:key|auth|password|secret|token|apikey)(?: |$)/]
-    ];
-    HARMLESS = /(?:(?:^| )(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|s3|map|row|host|ssh|gpg|dedupe?|lock|storage|site) key|(?:page|next|continuation|sync|cancellation) token|(?:first|second|third|one|single|render|tests?|must|should|will|to|all) pass| (?:id|ids|name|file|path|dir|url|uri|type|ref|arn|hash|sha|digest|fingerprint|length|count|limit|usage|ttl|prefix|version))$/;
-    NAMES_A_SECRET = /passw|passphrase|pwd|secret|token/i;
-    UUID2 = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
-    VARIABLE = /^[a-z]*(?:_[a-z]+|[A-Z][a-z]+)+$/;
-    MESSAGE = /^[A-Z][a-z]*(?:,? [a-z]+)+[.:!?]?$/;
-    SHORT_HASH = /^[0-9a-f]{7,12}$/;
-    isOddlyCased = (value) => /^[A-Za-z]{12,}$/.test(value) && hasMixedCase(value) && !NAMES_A_SECRET.test(value) && noiseShare(value) > 0.1;
-  }
-});
-
-// src/core/secrets/named.ts
-function nextLabel(text, from = 0) {
-  for (let name = matchAt(NAME, text, from); name; name = NAME.exec(text)) {
-    if (matchAt(REST_OF_LABEL, text, NAME.lastIndex)) {
-      return { start: name.index, end: REST_OF_LABEL.lastIndex };
-    }
-  }
-  return void 0;
-}
-function matchAt(regex, text, at) {
-  regex.lastIndex = at;
-  return regex.exec(text);
-}
-function withoutTail(value) {
-  const closers = /[([{]/.test(value) ? ".,;:" : ".,;:)]}";
-  let end = value.length;
-  while (end > 0 && closers.includes(value.charAt(end - 1))) end--;
-  return value.slice(0, end);
-}
-function quotedEnd(text, start, quote) {
-  const rest = text.slice(start, start + MAX_QUOTED);
-  let at = rest.indexOf(quote);
-  while (at > 0 && rest[at - 1] === "\\") at = rest.indexOf(quote, at + 1);
-  return at < 0 || rest.lastIndexOf("\n", at) >= 0 ? void 0 : start + at;
-}
-function secretAfter(text, name, from) {
-  const strength = strengthOf(name);
-  if (!strength) return void 0;
-  let rejected = -1;
-  for (const [linkTie, link] of LINKS) {
-    if (!matchAt(link, text, from) || linkTie === "near" && name.length > 16 && looksRandom(name)) continue;
-    const opening = matchAt(OPENING_QUOTE, text, link.lastIndex);
-    const start = afterScheme(text, link.lastIndex + (opening?.[0].length ?? 0));
-    const closing = opening?.[1] ? quotedEnd(text, start, opening[1]) : void 0;
-    const bareIn = (part) => withoutTail(matchAt(BARE, part, 0)?.[0] ?? "");
-    const head = text.slice(start, Math.min(closing ?? Infinity, start + JUDGED_LENGTH));
-    const value = closing === void 0 ? bareIn(head) : head;
-    const quoted = closing !== void 0 && opening?.[1] !== "`";
-    if (start === rejected || !isSecretValue(value, strength, tieOf(linkTie, name, quoted), quoted)) {
-      rejected = start;
-      continue;
-    }
-    return {
-      kind: "credential",
-      start,
-      end: closing ?? start + bareIn(text.slice(start)).length,
-      certain: false
-    };
-  }
-  return void 0;
-}
-function tieOf(tie, name, quoted) {
-  if (tie === "near") return name.startsWith("--") ? "labelled" : tie;
-  return quoted || /^[A-Z\d_]+_PASSWORD$/.test(name) ? "assigned" : tie;
-}
-function nameEndingAt(text, labelStart, end) {
-  const before = text.slice(Math.max(0, labelStart - 40), labelStart).replace(/\\[nrt]/g, "\n");
-  const label = text.slice(labelStart, end);
-  const start = /^(?:key|token)/i.test(label) ? /(?<![\w-])(?:\w+ |[\w-]*)$/ : /(?<![\w-])[\w-]*$/;
-  return (start.exec(before)?.[0] ?? "") + label;
-}
-function namedSecrets(text) {
-  const found = [];
-  for (let label = nextLabel(text); label; ) {
-    const { start, end } = label;
-    const isNoLabel = /:\/\/[\w-]*$|\[masked [\w-]*$/.test(text.slice(Math.max(0, start - 60), start));
-    const secret = isNoLabel ? void 0 : secretAfter(text, nameEndingAt(text, start, end), end);
-    if (secret) found.push(secret);
-    label = nextLabel(text, secret?.end ?? end);
-  }
-  return found;
-}
-function secretUnder(name, value) {
-  const strength = nextLabel(name) && !/\s\S+\s\S+\s/.test(name) ? strengthOf(name) : void 0;
-  if (!strength) return void 0;
-  const start = afterScheme(value, 0);
-  return isSecretValue(value.slice(start, start + JUDGED_LENGTH), strength, "assigned", true) ? { kind: "credential", start, end: value.length, certain: false } : void 0;
-}
-var NAME, REST_OF_WORD, GLUED_WORD, SENTENCE_GOES_ON, REST_OF_LABEL, QUOTE, BLANK, BREAK, CLOSER, LINKS, OPENING_QUOTE, SCHEME, BARE, JUDGED_LENGTH, MAX_QUOTED, afterScheme;
-var init_named = __esm({
-  "src/core/secrets/named.ts"() {
-    "use strict";
-    init_names();
-    init_randomness();
-    NAME = /pass|pw|secret|token|key|credential|auth|bearer/gi;
-    REST_OF_WORD = "(?<=pass)(?:word|wd|phrase|code)|(?<=pw)d|(?<=credential)s|(?<=auth)orization";
-    GLUED_WORD = "(?<!auth|pass|key|pw)(?!s\\b|iz)[a-z]{1,12}|prod|dev|test|staging";
-    SENTENCE_GOES_ON = '[.,;] | (?!(?:is|was|to|for|value)\\b)[a-z]{1,11}[.,]?(?:[ "]|$)';
-    REST_OF_LABEL = new RegExp(
-      `(?:${REST_OF_WORD})?(?:${GLUED_WORD})?(?:[_-][a-z\\d]{1,12}|\\d){0,4}(?![\\w-]|${SENTENCE_GOES_ON})`,
-      "iy"
-    );
-    QUOTE = `\\\\{0,7}["'\`]`;
-    BLANK = "[ \\t\\u00a0]";
-    BREAK = `(?:\\s|\\\\{1,4}[nrt])`;
-    CLOSER = `(?:${QUOTE})?\\]?[*_]{0,2}`;
-    LINKS = [
-      ["assigned", `${CLOSER}[:?+]?=(?![=>\\s])`],
-      ["assigned", `>(?=[^<>\\s]{1,200}</)`],
-      ["assigned", `(?:${QUOTE})?,?${BREAK}{1,40}(?:${QUOTE})?value(?:${QUOTE})?[:=]${BLANK}{0,8}`],
-      ["assigned", `${QUOTE},${QUOTE}value${QUOTE}:`],
-      [
-        "labelled",
-        `${CLOSER}(?:: ?&?[a-z]{3,6}(?= ?=)| string(?= =))?${BLANK}{0,40}(?::=|=>|[?!=]?==?|:(?!:|//)|\uFF1A)(?:[*_]{1,2}(?=\\s))?${BLANK}{0,40}`
-      ],
-      ["labelled", `${CLOSER}(?: for [\\w.@/ -]{1,40}?)? (?:is|was)(?: now| set to)?:? `],
-      ["labelled", `${CLOSER} for [\\w.@/ -]{1,40}: `],
-      ["near", `${QUOTE}, ?(?=${QUOTE})|\\((?=${QUOTE})`],
-      ["near", `${CLOSER}(?:(?: to| \\|)?${BLANK}{1,40}|:${BREAK}{1,40})`]
-    ].map(([tie, source]) => [tie, new RegExp(source, "iy")]);
-    OPENING_QUOTE = new RegExp(`(?:\\[ ?|[bfr])?(${QUOTE})`, "y");
-    SCHEME = /(?:basic|bearer|token|bot|apikey|api-key|key) {1,4}/iy;
-    BARE = /(?:(?![&;,] ?[\w.-]{1,40}=|<\/|\)?\]\(|\\[nrt"']|["'](?![A-Za-z\d]))[^\s`]){1,4096}/y;
-    JUDGED_LENGTH = 100;
-    MAX_QUOTED = 4096;
-    afterScheme = (text, at) => at + (matchAt(SCHEME, text, at)?.[0].length ?? 0);
-  }
-});
-
-// src/core/secrets/patterns.ts
-function patternSecrets(text) {
-  if (!PATTERN_SIGN.test(text)) return [];
-  return PATTERNS.flatMap(
-    ({ kind, regex, accepts, isCertain }) => matchesOf(regex, text).flatMap((match) => {
-      const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
-      const value = text.slice(start, end);
-      return accepts?.(value) === false ? [] : [{ kind, start, end, certain: isCertain?.(value) ?? false }];
-    })
-  );
-}
-var isGiven, isIssued, beforeFlag, BEFORE_HOST, ARGUMENT, passwordFlag, PATTERNS, SIGNS, PATTERN_SIGN;
-var init_patterns = __esm({
-  "src/core/secrets/patterns.ts"() {
-    "use strict";
-    init_secret();
-    init_values();
-    isGiven = (value) => value.length >= 3 && !isPlaceholder(value);
-    isIssued = (value) => isGenerated(value, 12) && !isPlaceholder(value);
-    beforeFlag = (program) => `(?:${program})[^|;]{0,500} -`;
-    BEFORE_HOST = ":[^\\s@]{0,512}@";
-    ARGUMENT = `\\\\?["']?(?<secret>(?<=")[^"\\\\\\n]{1,200}|(?<=')[^'\\n]{1,200}|[^\\s"'\`\\\\]{1,200})`;
-    passwordFlag = (program, flag) => ({
-      kind: "password",
-      sign: beforeFlag(program),
-      regex: new RegExp(`\\b(?:${program})[^\\n|;&]{0,200}? (?:${flag})${ARGUMENT}`, "dg"),
-      accepts: (value) => isGiven(value) && !value.startsWith("-")
-    });
-    PATTERNS = [
-      {
-        kind: "private-key",
-        sign: "PRIVATE KEY[A-Z ]{0,10}-",
-        regex: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?=[\s\S]{0,120}[A-Za-z0-9+/]{20})(?:[\s\S]{0,16000}?-----END [A-Z ]{0,40}-----|[A-Za-z0-9+/=\s\\]*)/dg,
-        isCertain: () => true
-      },
-      {
-        kind: "password",
-        sign: BEFORE_HOST,
-        // A port with a path or a query after it is no password, though an @ may follow.
-        regex: /:\/\/[^\s/:@[]{0,256}:(?!\d{1,5}[/?#])(?<secret>[^\s/]{1,512}|[^\s@]{1,200})@(?=[\w[])/dg,
-        accepts: (value) => !isPlaceholder(value) && !/^\$\{?\w+\}?\//.test(value),
-        isCertain: (value) => isGenerated(value, 12) && /^[A-Za-z\d][\w-]+$/.test(value)
-      },
-      {
-        kind: "credential",
-        sign: BEFORE_HOST,
-        regex: /https?:\/\/(?<secret>[\w-]{20,512})(?::(?:x-oauth-basic)?)?@/dg,
-        accepts: isIssued
-      },
-      {
-        kind: "password",
-        sign: BEFORE_HOST,
-        regex: /(?<![\w.-])[\w.-]{1,64}:(?<secret>\S{1,200}?)@(?:tcp|unix)\(/dg,
-        accepts: isGiven
-      },
-      {
-        kind: "password",
-        sign: beforeFlag("curl"),
-        regex: /\bcurl\b(?:[^\n|;]|\\\n){0,400}? (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])\\?["']?[^\s:"']{0,100}:(?<secret>[^\s"'`\\]{1,200})/dg,
-        accepts: isGiven
-      },
-      {
-        kind: "credential",
-        sign: beforeFlag("curl"),
-        regex: /\bcurl\b[^\n|;]{0,400}? -u ["']?(?<secret>[\w-]{16,200}):(?![^\s"'])/dg,
-        accepts: isIssued
-      },
-      passwordFlag("mysql|mariadb", "-p"),
-      passwordFlag("sshpass", "-p ?"),
-      passwordFlag("(?:docker|podman|az|oc) login|mongosh|mongodump", "-p "),
-      passwordFlag("redis-cli", "-a "),
-      passwordFlag("sqlcmd", "-P "),
-      passwordFlag("openssl", "-pass(?:in|out)? pass:"),
-      {
-        kind: "password",
-        sign: " (?:by|password) '",
-        regex: /\b(?:identified(?: with \w{1,40})? by|(?:with|encrypted|login) password) '(?<secret>[^'\n]{1,200})'/dgi,
-        accepts: isGiven
-      },
-      {
-        kind: "credential",
-        sign: "cookie[^\\n]{0,500}=",
-        regex: /[\w.-]=(?<=[Cc]ookie\\?["']?[: ][^\n]{0,400})(?<secret>[\w%+/.:|=-]{16,})/dg,
-        accepts: isIssued
-      },
-      {
-        kind: "credential",
-        sign: "(?:sig|signature|sid|sessionid)=",
-        regex: /(?:[?&](?:sig|(?:X-(?:Amz|Goog)-)?[Ss]ignature)|\bconnect\.sid|\bPHPSESSID|\bJSESSIONID)=(?<secret>[\w%+/.=-]{16,})/dg,
-        accepts: (value) => isIssued(value) && !isReference(value)
-      }
-    ];
-    SIGNS = [...new Set(PATTERNS.map(({ sign }) => sign))];
-    PATTERN_SIGN = new RegExp(`[@='-](?<!\\d-)(?<=${SIGNS.join("|")})`, "i");
-  }
-});
-
-// src/io/system/library.ts
-var library_exports = {};
-__export(library_exports, {
-  loadEveryLibrary: () => loadEveryLibrary,
-  loadLibrary: () => loadLibrary
-});
-function loadLibrary(folder) {
-  try {
-    if (!loaded.has(folder)) loaded.set(folder, (0, import_node_module.createRequire)(__filename)(`./lib/${folder}/index.js`));
-    return loaded.get(folder);
-  } catch (error2) {
-    if (!["MODULE_NOT_FOUND", "ENOENT"].includes(error2.code ?? "")) throw error2;
-    throw new LedgerError(
-      "disk",
-      `sessledger was upgraded or removed while this command ran, and its ${folder} is gone.`,
-      { hint: "Start the command again. If this repeats, install sessledger again." }
-    );
-  }
-}
-function loadEveryLibrary() {
-  for (const folder of (0, import_node_fs4.readdirSync)((0, import_node_path2.join)((0, import_node_path2.dirname)(__filename), "lib"))) {
-    if (!folder.startsWith(".")) loadLibrary(folder);
-  }
-}
-var import_node_fs4, import_node_module, import_node_path2, loaded;
-var init_library = __esm({
-  "src/io/system/library.ts"() {
-    "use strict";
-    import_node_fs4 = require("node:fs");
-    import_node_module = require("node:module");
-    import_node_path2 = require("node:path");
-    init_errors();
-    loaded = /* @__PURE__ */ new Map();
-  }
-});
-
-// library:@secretlint/secretlint-rule-preset-recommend
-var require_secretlint_rule_preset_recommend = __commonJS({
-  "library:@secretlint/secretlint-rule-preset-recommend"(exports2, module2) {
-    module2.exports = { get rules() {
-      return (init_library(), __toCommonJS(library_exports)).loadLibrary("secretlint-rule-preset-recommend-13.1.0")["@secretlint/secretlint-rule-preset-recommend"].rules;
-    } };
-  }
-});
-
-// src/core/secrets/secretlint.ts
-function secretlintSecrets(content) {
-  const found = [];
-  for (const rule of import_secretlint_rule_preset_recommend.rules) {
-    const maker = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
-    if (LEFT_OUT.has(maker)) continue;
-    const kind = KINDS[maker] ?? `${maker}-token`;
-    const context = {
-      sharedOptions: {},
-      // The rules' own messages quote the secret.
-      createTranslator: () => (id) => ({ message: "", messageId: String(id), data: void 0 }),
-      ignore: () => {
-      },
-      report: ({ message, range: [start, end] }) => {
-        if (INEXACT_MESSAGES.has(message.messageId)) return;
-        const body = content.slice(start, end).replace(/^.*\/services\/|^.{2,10}?[_-]/, "");
-        found.push({ kind, start, end, certain: looksRandom(body) });
-      }
-    };
-    void rule.create(context, { enableIDScanRule: true }).file?.({ content });
-  }
-  return found;
-}
-var import_secretlint_rule_preset_recommend, LEFT_OUT, INEXACT_MESSAGES, KINDS;
-var init_secretlint = __esm({
-  "src/core/secrets/secretlint.ts"() {
-    "use strict";
-    import_secretlint_rule_preset_recommend = __toESM(require_secretlint_rule_preset_recommend(), 1);
-    init_randomness();
-    LEFT_OUT = /* @__PURE__ */ new Set(["filter-comments", "gcp", "basicauth", "privatekey", "database-connection-string"]);
-    INEXACT_MESSAGES = /* @__PURE__ */ new Set([
-      "AWSSecretAccessKey",
-      "AWSAccountID",
-      "PackageJSON_xOauthToken",
-      "Npmrc_authToken"
-    ]);
-    KINDS = {
-      aws: "aws-key",
-      openai: "api-key",
-      anthropic: "api-key",
-      huggingface: "hugging-face-token",
-      linear: "linear-key",
-      sendgrid: "sendgrid-key",
-      stripe: "stripe-key"
-    };
-  }
-});
-
-// src/core/secrets/find.ts
-function findSecrets(text) {
-  if (text.length < 8) return [];
-  const placed = [...patternSecrets(text), ...namedSecrets(text)];
-  if (!hasTokenLikeWord(text)) return placed;
-  const plain = withoutEscapes(text);
-  return [...secretlintSecrets(plain), ...makersTokens(plain), ...placed, ...randomWords(plain)];
-}
-function joinSecrets(text, secrets) {
-  const joined = [];
-  for (const secret of secrets.toSorted((a, b) => a.start - b.start)) {
-    const end = secret.end + (REST_OF_REFERENCE.exec(text.slice(secret.end, secret.end + 170))?.[0].length ?? 0);
-    const last = joined.at(-1);
-    if (!last || secret.start >= last.end) {
-      joined.push({ ...secret, end });
-      continue;
-    }
-    if (last.kind === RANDOM_WORD || secret.certain && !last.certain) last.kind = secret.kind;
-    last.end = Math.max(last.end, end);
-    last.certain ||= secret.certain;
-  }
-  return joined;
-}
-var REST_OF_REFERENCE;
-var init_find = __esm({
-  "src/core/secrets/find.ts"() {
-    "use strict";
-    init_long_words();
-    init_makers();
-    init_named();
-    init_patterns();
-    init_secret();
-    init_secretlint();
-    REST_OF_REFERENCE = /^[\w./-]{0,150}#\d+/;
-  }
-});
-
-// src/core/secrets/private-words.ts
-function privateWords(text) {
-  return (pattern ? matchesOf(pattern, text) : []).flatMap(({ 0: word, 1: mask, index: start }) => {
-    const end = start + word.length;
-    return mask || isInsideWord(text, start) || isInsideWord(text, end) ? [] : [{ kind: PRIVATE_WORD, start, end, certain: false }];
-  });
-}
-var pattern, isInsideWord;
-var init_private_words = __esm({
-  "src/core/secrets/private-words.ts"() {
-    "use strict";
-    init_secret();
-    isInsideWord = (text, at) => at > 0 && new RegExp("^(?:[\\p{Ll}\\p{Lu}]\\p{Ll}|\\p{Lu}\\p{Lu}(?!\\p{Ll}))", "u").test(text.slice(at - 1, at + 2)) && !/^\\[nrt]$/.test(text.slice(at - 2, at));
-  }
-});
-
-// src/core/secrets/mask.ts
-function secretsIn(text, { ids = [], words, randomWords: randomWords2 }) {
-  const isSpared = ({ kind, start, end }) => kind === RANDOM_WORD && (randomWords2 || ids.some((id) => id.includes(text.slice(start, end))));
-  return [...findSecrets(text).filter((one) => !isSpared(one)), ...words ? [] : privateWords(text)];
-}
-function replaceSecrets(text, secrets) {
-  let masked = "";
-  let from = 0;
-  for (const { kind, start, end } of secrets) {
-    masked += text.slice(from, start) + maskFor(kind);
-    from = end;
-  }
-  return masked + text.slice(from);
-}
-function maskTextSparing(text, spared) {
-  let masked = text;
-  for (let pass = 0; pass < 8; pass++) {
-    const secrets = secretsIn(masked, spared);
-    if (secrets.length === 0) return masked;
-    masked = replaceSecrets(masked, joinSecrets(masked, secrets));
-  }
-  return maskFor("text");
-}
-function maskText(text) {
-  return maskTextSparing(text, {});
-}
-function maskRecord(record2) {
-  return maskRecordSparing(record2, { ids: [asText(record2.session_id) ?? ""] });
-}
-function maskRecordSparing(record2, spared) {
-  const secrets = [];
-  const maskString = (text, path, onKey, name = "") => {
-    const named = secretUnder(name, text);
-    if (!named && secretsIn(text, spared).length === 0) return text;
-    const here = {
-      ...spared,
-      words: spared.words || isPartOfFormat(path, onKey),
-      randomWords: isHarmlessField(name)
-    };
-    const found = joinSecrets(text, [...secretsIn(text, here), ...named ? [named] : []]);
-    for (const { kind, certain, start } of found) secrets.push({ kind, certain, path, onKey, offset: start });
-    return maskTextSparing(replaceSecrets(text, found), here);
-  };
-  const maskValue = (value, path, name) => {
-    if (typeof value === "string") return maskString(value, path, false, name);
-    if (typeof value === "number" && secretUnder(name, String(value))) {
-      return maskString(String(value), path, false, name);
-    }
-    if (isObject(value)) return maskObject(value, path, name);
-    if (!Array.isArray(value)) return value;
-    return value.map((item, index) => maskValue(item, [...path, index], flagName(value[index - 1]) ?? name));
-  };
-  const maskObject = (object2, path, name) => {
-    const masked = /* @__PURE__ */ new Map();
-    for (const [key, value] of entriesOf(object2)) {
-      let shown = maskString(key, [...path, key], true);
-      if (shown !== key) {
-        shown = unusedKey(shown, (one) => masked.has(one) || Object.hasOwn(object2, one), masked.size);
-      }
-      const label = /^value$/i.test(key) ? asText(object2.name ?? object2.key ?? object2.Name) ?? name : key;
-      masked.set(shown, maskValue(value, [...path, key], label));
-    }
-    return Object.fromEntries(masked);
-  };
-  return { record: maskObject(record2, [], ""), secrets };
-}
-function unusedKey(wanted, isTaken, position) {
-  let key = isTaken(wanted) && isTaken(`${wanted}+`) ? `${wanted}+${position}` : wanted;
-  while (isTaken(key)) key += "+";
-  return key;
-}
-function flagName(previous) {
-  return typeof previous === "string" && /^--[\w-]{1,80}$/.test(previous) ? previous : void 0;
-}
-function isPartOfFormat(path, onKey) {
-  const shape = shapeAt(path);
-  if (!shape || onKey) return shape !== void 0;
-  const hasForm = shape.types.some((type) => ["day", "instant", "version"].includes(type));
-  return hasForm || shape.choices !== void 0 || IDENTIFYING.has(String(path.at(-1)));
-}
-var IDENTIFYING;
-var init_mask = __esm({
-  "src/core/secrets/mask.ts"() {
-    "use strict";
-    init_value();
-    init_shape();
-    init_find();
-    init_long_words();
-    init_named();
-    init_private_words();
-    init_secret();
-    IDENTIFYING = /* @__PURE__ */ new Set(["session_id", "derived_from", "harness", "title_source", "title_digest", "id"]);
-  }
-});
-
-// src/core/findings/to-findings.ts
+// src/core/text/findings/to-findings.ts
 function toFindings(file, text, problems) {
   if (problems.length === 0) return [];
   const positionOf = positionsIn(text);
@@ -8436,7 +8688,7 @@ function toFindings(file, text, problems) {
     if (count > MAX_PER_RULE) continue;
     findings.push({
       rule: problem.rule,
-      severity: RULES[problem.rule],
+      severity: RULES2[problem.rule],
       file,
       ...positionOf(problem.textOffset === void 0 ? problem : { offset: problem.textOffset }),
       pointer: toPointer((problem.path ?? []).map((step) => maskText(String(step)))),
@@ -8447,7 +8699,7 @@ function toFindings(file, text, problems) {
   return findings.sort((a, b) => a.line - b.line || a.column - b.column);
 }
 var init_to_findings = __esm({
-  "src/core/findings/to-findings.ts"() {
+  "src/core/text/findings/to-findings.ts"() {
     "use strict";
     init_finding();
     init_positions();
@@ -8456,7 +8708,7 @@ var init_to_findings = __esm({
   }
 });
 
-// src/core/findings/parse-settings.ts
+// src/core/text/findings/parse-settings.ts
 function parseSettings(schema, file, bytes) {
   const { text, value, problems } = parseForgiving(bytes);
   if (problems.length === 0) {
@@ -8469,25 +8721,28 @@ function parseSettings(schema, file, bytes) {
     if (checked.data !== void 0) return checked.data;
     problems.push(...checked.problems);
   }
+  throw settingsError(file, text, problems);
+}
+function settingsError(file, text, problems) {
   const findings = toFindings(file, text, problems);
   const [first] = findings;
-  throw new LedgerError("config", `${file}:${first?.line}:${first?.column}: ${first?.message}`, {
+  return new LedgerError("config", `${file}:${first?.line}:${first?.column}: ${first?.message}`, {
     hint: first?.hint,
     findings
   });
 }
 function modelProblems(schema, value, rule, hint) {
-  const { data, error: error2 } = safeParse(schema, value, { error: en_default().localeError });
+  const { data: data2, error: error2 } = safeParse(schema, value, { error: en_default().localeError });
   const problems = (error2?.issues ?? []).map(({ path, message }) => ({
     rule,
     path: path.map(String),
     message: `${path.join(".") || "The file"}: ${message}.`,
     hint
   }));
-  return { data, problems };
+  return { data: data2, problems };
 }
 var init_parse_settings = __esm({
-  "src/core/findings/parse-settings.ts"() {
+  "src/core/text/findings/parse-settings.ts"() {
     "use strict";
     init_mini();
     init_en();
@@ -8497,324 +8752,194 @@ var init_parse_settings = __esm({
   }
 });
 
-// src/core/ledger/policy.ts
-var POLICY_FILE, ACTION_REFERENCE, LOGIN, globs, policyModel;
-var init_policy = __esm({
-  "src/core/ledger/policy.ts"() {
+// node_modules/fastest-levenshtein/mod.js
+var require_mod = __commonJS({
+  "node_modules/fastest-levenshtein/mod.js"(exports2) {
     "use strict";
-    init_mini();
-    POLICY_FILE = "sessledger.json";
-    ACTION_REFERENCE = /^[\w-]+\/[\w./-]+@[\w./-]+$/;
-    LOGIN = /^\w[\w.-]{0,39}$/;
-    globs = array(string2().check(_minLength(1)));
-    policyModel = looseObject({
-      layout: _default(_enum(["sharded", "flat"]), "sharded"),
-      ignore: _default(globs, []),
-      schema: optional(string2()),
-      action: optional(string2().check(_regex(ACTION_REFERENCE))),
-      backlinks: prefault(
-        looseObject({
-          repos: optional(globs),
-          imported: _default(boolean2(), false),
-          details: _default(_enum(["auto", "always", "never"]), "auto")
-        }),
-        {}
-      ),
-      // An upgrade must not start pushing prompts unasked.
-      recap: _default(_enum(["words", "facts"]), "facts"),
-      /** Who is assigned to questions and mentioned. By default the repository's owner, if that is a person. */
-      owners: optional(array(string2().check(_regex(LOGIN)))),
-      questions: prefault(looseObject({ issues: _default(boolean2(), true) }), {}),
-      close: prefault(looseObject({ pr: _default(boolean2(), false) }), {}),
-      audit: prefault(looseObject({ stale_days: _default(number2().check(_gte(0)), 7) }), {}),
-      sync: prefault(looseObject({ warn_after_minutes: _default(number2().check(_gte(0)), 15) }), {})
-    });
-  }
-});
-
-// src/core/ledger/layout.ts
-function shardFolder(id) {
-  return `${SESSIONS_FOLDER}/${idKey(id).slice(-2).replaceAll(".", "_")}`;
-}
-function fileName(id, ongoing) {
-  return `${ongoing ? ONGOING : ""}${id}.json`;
-}
-function likelyPaths(id) {
-  const names = [fileName(id, false), fileName(id, true)];
-  return [...names.map((name) => `${shardFolder(id)}/${name}`), ...names];
-}
-function isOngoingInRoot(path) {
-  return path.startsWith(ONGOING) && !path.includes("/");
-}
-function pathFor(id, record2, layout, current) {
-  const ongoing = record2.do_not_close === true;
-  if (current && ongoing && isOngoingInRoot(current) && current.endsWith(".json")) return current;
-  const inRoot = current ? !current.includes("/") : layout === "flat";
-  return `${inRoot ? "" : `${shardFolder(id)}/`}${fileName(id, ongoing)}`;
-}
-var SESSIONS_FOLDER, WORKFLOW_FILE, ONGOING;
-var init_layout = __esm({
-  "src/core/ledger/layout.ts"() {
-    "use strict";
-    init_id();
-    SESSIONS_FOLDER = "sessions";
-    WORKFLOW_FILE = ".github/workflows/sessledger.yml";
-    ONGOING = "ONGOING-";
-  }
-});
-
-// src/io/system/host.ts
-function resolvePath(host, path) {
-  return (0, import_node_path3.resolve)(
-    host.cwd,
-    path.replace(/^~(?=\/|$)/, () => host.home)
-  );
-}
-function xdgFolder(host, kind) {
-  const set = host.variables[`XDG_${kind}_HOME`];
-  return (0, import_node_path3.join)(
-    set && (0, import_node_path3.isAbsolute)(set) ? set : (0, import_node_path3.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger"
-  );
-}
-var import_node_path3;
-var init_host = __esm({
-  "src/io/system/host.ts"() {
-    "use strict";
-    import_node_path3 = require("node:path");
-  }
-});
-
-// src/io/files/ownership.ts
-function ownerOf2(path) {
-  return attempt(() => (0, import_node_fs6.statSync)(path).uid) ?? ((0, import_node_path5.dirname)(path) === path ? void 0 : ownerOf2((0, import_node_path5.dirname)(path)));
-}
-function isRootAsGuest(path) {
-  return attempt(() => (0, import_node_os2.userInfo)().uid) === 0 && ownerOf2(path) !== 0;
-}
-var import_node_fs6, import_node_os2, import_node_path5;
-var init_ownership = __esm({
-  "src/io/files/ownership.ts"() {
-    "use strict";
-    import_node_fs6 = require("node:fs");
-    import_node_os2 = require("node:os");
-    import_node_path5 = require("node:path");
-    init_files3();
-  }
-});
-
-// src/io/files/sealed-cache.ts
-function readSealedCache(path, key) {
-  const bytes = attempt(() => (0, import_node_fs7.readFileSync)(path));
-  const content = bytes?.subarray(SEAL_BYTES);
-  return content && bytes?.toString("latin1", 0, SEAL_BYTES) === sealOf(key, content) ? content : void 0;
-}
-function writeSealedCache(path, key, ...parts) {
-  if (isRootAsGuest((0, import_node_path6.dirname)(path))) return;
-  attempt(() => {
-    (0, import_node_fs7.mkdirSync)((0, import_node_path6.dirname)(path), { recursive: true });
-    writeAtomically(path, Buffer.concat([Buffer.from(sealOf(key, ...parts)), ...parts]), {
-      mode: 384,
-      durable: false
-    });
-  });
-}
-var import_node_crypto, import_node_fs7, import_node_path6, SEAL_BYTES, sealOf;
-var init_sealed_cache = __esm({
-  "src/io/files/sealed-cache.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-    import_node_fs7 = require("node:fs");
-    import_node_path6 = require("node:path");
-    init_files3();
-    init_ownership();
-    SEAL_BYTES = 40;
-    sealOf = (key, ...parts) => parts.reduce((hash, part) => hash.update(part), (0, import_node_crypto.createHash)("sha1").update(`${key}\0`)).digest("hex");
-  }
-});
-
-// src/cli/words.ts
-function firstWordAt(args) {
-  return args.findIndex((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--ledger");
-}
-var init_words = __esm({
-  "src/cli/words.ts"() {
-    "use strict";
-  }
-});
-
-// src/cli/load-program.ts
-var load_program_exports = {};
-__export(load_program_exports, {
-  loadProgram: () => loadProgram
-});
-function loadProgram(running, file) {
-  const [bytes, args] = [(0, import_node_fs8.readFileSync)(file), running.argv.slice(2)];
-  const command = args[firstWordAt(args)] ?? "";
-  if (command === "watch") loadEveryLibrary();
-  const program = (0, import_node_path7.basename)(file, ".js");
-  const cache = cacheFileFor(
-    running,
-    program === "commands" || program === command ? command : command + program
-  );
-  const key = `${running.version} ${(0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex")}`;
-  const cachedData = cache ? readSealedCache(cache, key) : void 0;
-  const source = `(function (module, require, __filename, __dirname) {${bytes.toString()}
-})`;
-  const script = new import_node_vm.Script(source, { filename: file, cachedData });
-  const isTrial = args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
-  if (cache && !isTrial && (!cachedData || script.cachedDataRejected)) {
-    running.once("exit", (status) => status === 0 && writeSealedCache(cache, key, script.createCachedData()));
-  }
-  const module2 = { exports: {} };
-  script.runInThisContext()(module2, (0, import_node_module2.createRequire)(file), file, (0, import_node_path7.dirname)(file));
-  return module2.exports;
-}
-function cacheFileFor({ env }, command) {
-  const chosen = env.SESSLEDGER_CODE_CACHE;
-  if (chosen === "off" || !/^[a-z]+$/.test(command)) return void 0;
-  return (0, import_node_path7.join)(chosen || (0, import_node_path7.join)(xdgFolder({ variables: env, home: (0, import_node_os3.homedir)() }, "STATE"), "code-cache"), command);
-}
-var import_node_crypto2, import_node_fs8, import_node_module2, import_node_os3, import_node_path7, import_node_vm;
-var init_load_program = __esm({
-  "src/cli/load-program.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-    import_node_fs8 = require("node:fs");
-    import_node_module2 = require("node:module");
-    import_node_os3 = require("node:os");
-    import_node_path7 = require("node:path");
-    import_node_vm = require("node:vm");
-    init_sealed_cache();
-    init_host();
-    init_library();
-    init_words();
-  }
-});
-
-// program:telling
-var require_telling = __commonJS({
-  "program:telling"(exports2, module2) {
-    var { loadProgram: loadProgram2 } = (init_load_program(), __toCommonJS(load_program_exports));
-    module2.exports = loadProgram2(process, __dirname + "/telling.js");
-  }
-});
-
-// src/io/terminal/tmux.ts
-function tmux(host, args, silenceMs = 1e4) {
-  return run(host, "tmux", ["-u", ...args.map((arg) => arg.replace(/;$/, "\\;"))], { silenceMs });
-}
-async function printFormat(host, args, format2, silenceMs) {
-  const ran = await tmux(host, [...args, "-F", `${DOLLAR_PROBE}${format2}`], silenceMs);
-  const printed = ran.stdout.toString();
-  const plain = printed.startsWith("\\") ? printed.replace(/\\(?=\$[A-Za-z_{])/g, "") : printed;
-  return { ...ran, stdout: Buffer.from(plain.replaceAll(DOLLAR_PROBE, "")) };
-}
-function failed({ stderr, timedOut }) {
-  return new LedgerError("tmux", `tmux failed: ${timedOut ? "it did not answer" : oneLine(stderr)}`, {
-    hint: /Operation not permitted|Permission denied/.test(stderr) ? "This process may not reach tmux's socket, as in an agent's sandbox. Run the command outside the sandbox, or name the session by its id." : "Nothing was entered, and committed records are safe. Check `tmux ls`."
-  });
-}
-function parsePanes({ stdout }) {
-  const panes = /* @__PURE__ */ new Map();
-  for (const line of stdout.toString().split("\n")) {
-    const [
-      id = "",
-      pid,
-      window = "",
-      index = "",
-      started,
-      inMode,
-      socket = "",
-      escaped = "",
-      team,
-      alternate,
-      tty,
-      ...title
-    ] = line.split("	");
-    if (!/^%\d+$/.test(id)) continue;
-    const pane = panes.get(id) ?? {
-      id,
-      pid: Number(pid),
-      sessions: [],
-      window,
-      index,
-      socket,
-      serverStarted: Number(started),
-      inMode: inMode !== "0",
-      title: title.join(" "),
-      onAlternateScreen: alternate === "1",
-      tty,
-      team: team || void 0
+    exports2.__esModule = true;
+    exports2.distance = exports2.closest = void 0;
+    var peq = new Uint32Array(65536);
+    var myers_32 = function(a, b) {
+      var n = a.length;
+      var m = b.length;
+      var lst = 1 << n - 1;
+      var pv = -1;
+      var mv = 0;
+      var sc = n;
+      var i = n;
+      while (i--) {
+        peq[a.charCodeAt(i)] |= 1 << i;
+      }
+      for (i = 0; i < m; i++) {
+        var eq = peq[b.charCodeAt(i)];
+        var xv = eq | mv;
+        eq |= (eq & pv) + pv ^ pv;
+        mv |= ~(eq | pv);
+        pv &= eq;
+        if (mv & lst) {
+          sc++;
+        }
+        if (pv & lst) {
+          sc--;
+        }
+        mv = mv << 1 | 1;
+        pv = pv << 1 | ~(xv | mv);
+        mv &= xv;
+      }
+      i = n;
+      while (i--) {
+        peq[a.charCodeAt(i)] = 0;
+      }
+      return sc;
     };
-    pane.sessions.push(unescapeName(escaped));
-    panes.set(id, pane);
+    var myers_x = function(b, a) {
+      var n = a.length;
+      var m = b.length;
+      var mhc = [];
+      var phc = [];
+      var hsize = Math.ceil(n / 32);
+      var vsize = Math.ceil(m / 32);
+      for (var i = 0; i < hsize; i++) {
+        phc[i] = -1;
+        mhc[i] = 0;
+      }
+      var j = 0;
+      for (; j < vsize - 1; j++) {
+        var mv_1 = 0;
+        var pv_1 = -1;
+        var start_1 = j * 32;
+        var vlen_1 = Math.min(32, m) + start_1;
+        for (var k = start_1; k < vlen_1; k++) {
+          peq[b.charCodeAt(k)] |= 1 << k;
+        }
+        for (var i = 0; i < n; i++) {
+          var eq = peq[a.charCodeAt(i)];
+          var pb = phc[i / 32 | 0] >>> i & 1;
+          var mb = mhc[i / 32 | 0] >>> i & 1;
+          var xv = eq | mv_1;
+          var xh = ((eq | mb) & pv_1) + pv_1 ^ pv_1 | eq | mb;
+          var ph = mv_1 | ~(xh | pv_1);
+          var mh = pv_1 & xh;
+          if (ph >>> 31 ^ pb) {
+            phc[i / 32 | 0] ^= 1 << i;
+          }
+          if (mh >>> 31 ^ mb) {
+            mhc[i / 32 | 0] ^= 1 << i;
+          }
+          ph = ph << 1 | pb;
+          mh = mh << 1 | mb;
+          pv_1 = mh | ~(xv | ph);
+          mv_1 = ph & xv;
+        }
+        for (var k = start_1; k < vlen_1; k++) {
+          peq[b.charCodeAt(k)] = 0;
+        }
+      }
+      var mv = 0;
+      var pv = -1;
+      var start = j * 32;
+      var vlen = Math.min(32, m - start) + start;
+      for (var k = start; k < vlen; k++) {
+        peq[b.charCodeAt(k)] |= 1 << k;
+      }
+      var score = m;
+      for (var i = 0; i < n; i++) {
+        var eq = peq[a.charCodeAt(i)];
+        var pb = phc[i / 32 | 0] >>> i & 1;
+        var mb = mhc[i / 32 | 0] >>> i & 1;
+        var xv = eq | mv;
+        var xh = ((eq | mb) & pv) + pv ^ pv | eq | mb;
+        var ph = mv | ~(xh | pv);
+        var mh = pv & xh;
+        score += ph >>> m - 1 & 1;
+        score -= mh >>> m - 1 & 1;
+        if (ph >>> 31 ^ pb) {
+          phc[i / 32 | 0] ^= 1 << i;
+        }
+        if (mh >>> 31 ^ mb) {
+          mhc[i / 32 | 0] ^= 1 << i;
+        }
+        ph = ph << 1 | pb;
+        mh = mh << 1 | mb;
+        pv = mh | ~(xv | ph);
+        mv = ph & xv;
+      }
+      for (var k = start; k < vlen; k++) {
+        peq[b.charCodeAt(k)] = 0;
+      }
+      return score;
+    };
+    var distance2 = function(a, b) {
+      if (a.length < b.length) {
+        var tmp = b;
+        b = a;
+        a = tmp;
+      }
+      if (b.length === 0) {
+        return a.length;
+      }
+      if (a.length <= 32) {
+        return myers_32(a, b);
+      }
+      return myers_x(a, b);
+    };
+    exports2.distance = distance2;
+    var closest = function(str, arr) {
+      var min_distance = Infinity;
+      var min_index = 0;
+      for (var i = 0; i < arr.length; i++) {
+        var dist = distance2(str, arr[i]);
+        if (dist < min_distance) {
+          min_distance = dist;
+          min_index = i;
+        }
+      }
+      return arr[min_index];
+    };
+    exports2.closest = closest;
   }
-  return [...panes.values()];
+});
+
+// src/app/config/privacy-settings.ts
+function settingNamed(key) {
+  const name = trimmed(key).toLowerCase();
+  return name === "exclude" || name === "mask" ? name : void 0;
 }
-async function listPanes(host, deadlineMs) {
-  const ran = await printFormat(host, ["list-panes", "-a"], FORMAT, deadlineMs);
-  if (ran.ok || NO_SERVER.test(ran.stderr)) return parsePanes(ran);
-  throw failed(ran);
-}
-async function ownPane(host, deadlineMs) {
-  const { TMUX, TMUX_PANE } = host.variables;
-  if (!TMUX || !TMUX_PANE) return void 0;
-  return parsePanes(
-    await printFormat(host, ["display-message", "-p", "-t", TMUX_PANE], FORMAT, deadlineMs)
-  ).find(({ id }) => id === TMUX_PANE);
-}
-var FIELDS, FORMAT, DOLLAR_PROBE, NO_SERVER, unescapeName;
-var init_tmux = __esm({
-  "src/io/terminal/tmux.ts"() {
+var import_fastest_levenshtein, trimmed;
+var init_privacy_settings = __esm({
+  "src/app/config/privacy-settings.ts"() {
     "use strict";
-    init_errors();
-    init_text();
-    init_run();
-    FIELDS = [
-      "pane_id",
-      "pane_pid",
-      "window_index",
-      "pane_index",
-      "start_time",
-      "pane_in_mode",
-      "socket_path",
-      "session_name",
-      "@team",
-      "alternate_on",
-      "pane_tty",
-      "pane_title"
-    ];
-    FORMAT = FIELDS.map((field) => `#{${field}}`).join("	");
-    DOLLAR_PROBE = "$sessledger-probe:";
-    NO_SERVER = /no server running|error connecting to .*\((?:No such file|Connection refused)|could not be started|server exited|no current target/;
-    unescapeName = (name) => name.replace(/\\([\\$])/g, "$1");
+    import_fastest_levenshtein = __toESM(require_mod(), 1);
+    trimmed = (text) => text.replace(/[\u200B\u2060\uFEFF]/g, "").trim();
   }
 });
 
 // src/app/config/user-config.ts
 function configFile(host) {
-  return (0, import_node_path10.join)(xdgFolder(host, "CONFIG"), "config.json");
+  return (0, import_node_path8.join)(xdgFolder(host, "CONFIG"), "config.json");
 }
 function readSettings(model, file) {
   const bytes = readIfPresent(file);
   return bytes ? parseSettings(model, file, bytes) : parse(model, {});
 }
 function readConfig(host) {
-  return readSettings(configModel, configFile(host));
+  const config2 = readSettings(configModel, configFile(host));
+  const lists = Object.entries(config2).filter(([key]) => settingNamed(key) === "exclude");
+  const exclude = lists.flatMap(([, list]) => list).filter((entry) => typeof entry === "string");
+  return { ...config2, exclude };
 }
-var import_node_path10, configModel;
+var import_node_path8, configModel;
 var init_user_config = __esm({
   "src/app/config/user-config.ts"() {
     "use strict";
-    import_node_path10 = require("node:path");
+    import_node_path8 = require("node:path");
     init_mini();
     init_parse_settings();
     init_files3();
     init_host();
+    init_privacy_settings();
     configModel = looseObject({
       ledger: optional(string2()),
-      exclude: _default(array(string2().check(_minLength(1))), []),
       sources: optional(record(string2(), array(string2())))
     });
   }
@@ -8840,8 +8965,10 @@ function configuredLedger(host) {
   return resolvePath({ ...host, cwd: host.home }, readConfig(host).ledger || DEFAULT_LEDGER);
 }
 function ledgerAround(folder) {
-  if (has(folder, ".git") && has(folder, POLICY_FILE, WORKFLOW_FILE, ".git/sessledger")) return folder;
-  return (0, import_node_path11.dirname)(folder) === folder ? void 0 : ledgerAround((0, import_node_path11.dirname)(folder));
+  if (has(folder, ".git") && (has(folder, POLICY_FILE, WORKFLOW_FILE) || statOf(cloneHome(cloneAt(folder))))) {
+    return folder;
+  }
+  return (0, import_node_path9.dirname)(folder) === folder ? void 0 : ledgerAround((0, import_node_path9.dirname)(folder));
 }
 function isLedger(root) {
   return has(root, ".git") && has(root, POLICY_FILE, WORKFLOW_FILE, SESSIONS_FOLDER);
@@ -8849,229 +8976,18 @@ function isLedger(root) {
 function hasFiles(root) {
   return listFolder(root).some(({ name }) => name !== ".git" && name !== ".DS_Store");
 }
-var import_node_path11, DEFAULT_LEDGER, has;
+var import_node_path9, DEFAULT_LEDGER, has;
 var init_location = __esm({
   "src/app/ledger/location.ts"() {
     "use strict";
-    import_node_path11 = require("node:path");
+    import_node_path9 = require("node:path");
     init_layout();
-    init_policy();
     init_files3();
     init_host();
+    init_stores();
     init_user_config();
     DEFAULT_LEDGER = "~/workspace/.mino/session-inventory";
-    has = (folder, ...paths) => paths.some((path) => statOf((0, import_node_path11.join)(folder, path)));
-  }
-});
-
-// src/core/conversation/own-words.ts
-function ownWords(prompt) {
-  const lines = prompt.replace(
-    TAGGED2,
-    (block, tag) => block.includes(`</${tag}`) ? /paste/.test(tag) ? PASTED : "" : block
-  ).split(/\\?\n/);
-  const kept = [];
-  for (let at = 0; at < lines.length; ) {
-    const end = endOfPaste(lines, at);
-    const isPaste = end - at >= SHORTEST_PASTE;
-    for (const line of isPaste ? [PASTED] : lines.slice(at, end)) {
-      const shown = line.length > LONGEST_TYPED_LINE ? PASTED : line;
-      if (shown !== PASTED || kept.findLast((one) => one.trim()) !== PASTED) kept.push(shown);
-    }
-    at = end;
-  }
-  const words = kept.join("\n").trim();
-  return hasWords(words.replaceAll(PASTED, "")) ? words : "";
-}
-function endOfPaste(lines, start) {
-  const head = (at) => (lines[at] ?? "").slice(0, 300);
-  let end = start + 1;
-  if (FENCE.test(head(start))) {
-    while (end < lines.length && !FENCE.test(head(end))) end++;
-    return Math.min(end + 1, lines.length);
-  }
-  if (LOG_LINE.test(head(start))) while (LOG_LINE.test(head(end)) || /^\s+\S/.test(head(end))) end++;
-  return end;
-}
-function hasWords(text) {
-  return /[\p{L}\p{N}]/u.test(text.slice(0, 4e3).replace(/<[^<>]*>?/g, ""));
-}
-var PASTED, TAGGED2, FENCE, LOG_LINE, SHORTEST_PASTE, LONGEST_TYPED_LINE;
-var init_own_words = __esm({
-  "src/core/conversation/own-words.ts"() {
-    "use strict";
-    PASTED = "[pasted text]";
-    TAGGED2 = /<([a-z]+[_-][\w-]{1,60})(?: [^<>\n]{0,300})?>[^]*?(?:<\/\1(?: [^<>\n]{0,300})?>|$)/g;
-    FENCE = /^\s*(?:```|~~~)/;
-    LOG_LINE = new RegExp(
-      [
-        /^\W{0,3}\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:|^\W{0,3}\d\d:\d\d:\d\d|^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d/,
-        // a time
-        /^\s+at \S|^Traceback |^\s+File "|^\s{0,8}[\w.]{0,80}(?:Error|Exception)\b[:(]|^Caused by:/,
-        // a stack
-        /^\W{0,3}(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS)\b|^npm (?:ERR!|error|warn)/,
-        // a level
-        /^\s{0,8}[\w./-]{1,200}:\d+:|^(?:error|warning)(?:\[\w+\])?:|^\s{0,8}\d+ \||^\$ /
-        // a compiler or a shell
-      ].map(({ source }) => source).join("|")
-    );
-    SHORTEST_PASTE = 3;
-    LONGEST_TYPED_LINE = 5e3;
-  }
-});
-
-// src/core/references/code-spans.ts
-function codeSpans(text) {
-  if (!text.includes("`")) return [];
-  const marks = [...text.matchAll(/`+|\n[ \t\r]*\n/g)];
-  const partners = /* @__PURE__ */ new Map();
-  const nextOfLength = /* @__PURE__ */ new Map();
-  for (let at = marks.length - 1; at >= 0; at--) {
-    const mark = marks[at]?.[0] ?? "";
-    if (mark.startsWith("\n")) {
-      nextOfLength.delete(1);
-      nextOfLength.delete(2);
-      continue;
-    }
-    const partner = nextOfLength.get(mark.length);
-    if (partner !== void 0) partners.set(at, partner);
-    nextOfLength.set(mark.length, at);
-  }
-  const spans = [];
-  for (let at = 0; at < marks.length; at++) {
-    const partner = partners.get(at);
-    const [opening, closing] = [marks[at], marks[partner ?? -1]];
-    if (partner === void 0 || !opening || !closing) continue;
-    spans.push([opening.index, closing.index + closing[0].length]);
-    at = partner;
-  }
-  return spans;
-}
-var init_code_spans = __esm({
-  "src/core/references/code-spans.ts"() {
-    "use strict";
-  }
-});
-
-// src/core/references/repo-name.ts
-function isRepoName(text) {
-  return typeof text === "string" && REPO.test(text);
-}
-var OWNER_SOURCE, NAME_SOURCE, REPO;
-var init_repo_name = __esm({
-  "src/core/references/repo-name.ts"() {
-    "use strict";
-    OWNER_SOURCE = "[A-Za-z0-9_][\\w-]{0,38}";
-    NAME_SOURCE = "[\\w.-]{1,100}";
-    REPO = new RegExp(`^${OWNER_SOURCE}/(?!\\.{1,2}$)${NAME_SOURCE}$`);
-  }
-});
-
-// src/core/references/references.ts
-function issueKey(issue2) {
-  return issue2.toLowerCase();
-}
-function scanReferences(source, forgeHost) {
-  const bare = [];
-  if (!MAY_HOLD_REFERENCE.test(source)) return { bare, issues: [] };
-  if (/^\w[\w-]{0,38}\/\w[\w-]{0,99}#[1-9]\d*$/.test(source) && !/gh-/i.test(source)) {
-    return { bare, issues: [source] };
-  }
-  const issues = /* @__PURE__ */ new Map();
-  const addIssue = (issue2) => void issues.set(issueKey(issue2), issues.get(issueKey(issue2)) ?? issue2);
-  const text = blankCode(source);
-  let previousEnd = 0;
-  TOKENS2.lastIndex = 0;
-  for (let match = TOKENS2.exec(text); match; match = TOKENS2.exec(text)) {
-    const { 0: token, 1: url, 2: sign, 3: number3, index } = match;
-    const before = sign === "#" ? pathBefore(text, previousEnd, index) : "";
-    previousEnd = index + token.length;
-    if (url) {
-      const [, host = "", repo, issue2] = ISSUE_URL.exec(url) ?? [];
-      if (["github.com", forgeHost].includes(host.toLowerCase()) && isRepoName(repo)) {
-        addIssue(`${repo}#${issue2}`);
-      }
-    } else if (isRepoName(before)) {
-      addIssue(before + token);
-    } else if (number3 && !isPathOrLanguage(before)) {
-      const prefix = before === "" || /[./-]$/.test(before) ? "" : before;
-      bare.push({ text: prefix + token, offset: index - prefix.length, prefix, number: number3 });
-    }
-  }
-  return { bare, issues: [...issues.values()] };
-}
-function isPathOrLanguage(before) {
-  return before.includes("/") && !before.endsWith("/") || /(?:^|-)[CF]$/i.test(before);
-}
-function pathBefore(text, floor, end) {
-  let start = end;
-  while (start > floor && /[\w./-]/.test(text.charAt(start - 1))) start--;
-  const path = text.slice(start, end);
-  return path.replace(start === floor && floor > 0 ? /^[./-]+/ : /^(?:-+|[\w-]*\.{2,}(?![./]))/, "");
-}
-function blankCode(text) {
-  let blanked = "";
-  for (const [start, end] of codeSpans(text)) {
-    blanked += text.slice(blanked.length, start) + " ".repeat(end - start);
-  }
-  return blanked + text.slice(blanked.length);
-}
-function replaceBare(text, replacement) {
-  let replaced = "";
-  let from = 0;
-  for (const bare of scanReferences(text).bare) {
-    replaced += text.slice(from, bare.offset) + (replacement(bare) ?? bare.text);
-    from = bare.offset + bare.text.length;
-  }
-  return replaced + text.slice(from);
-}
-function quoteBareReferences(text) {
-  for (const source of [text, text.replaceAll("`", "'")]) {
-    const quoted = replaceBare(source, (bare) => `\`${bare.text}\``);
-    if (scanReferences(quoted).bare.length === 0) return quoted;
-  }
-  return `\`${text.replaceAll("`", "'").replace(/\s+/g, " ")}\``;
-}
-var MAY_HOLD_REFERENCE, URL_SOURCE, TOKENS2, ISSUE_URL;
-var init_references = __esm({
-  "src/core/references/references.ts"() {
-    "use strict";
-    init_code_spans();
-    init_repo_name();
-    MAY_HOLD_REFERENCE = /#[1-9]|gh-[1-9]|\/(?:issues|pulls?)\/[1-9]/i;
-    URL_SOURCE = '\\b(?:[a-z][a-z0-9+.-]{0,20}://|www\\.|(?:file|turn|mailto):(?=[^\\s#]))(?:\\[masked [\\w-]{1,30}\\]|[^\\s<>"`()\\]]|\\([^\\s()]{0,200}\\)){1,4096}';
-    TOKENS2 = new RegExp(
-      `(${URL_SOURCE})|&#\\d+;|\\]\\(#[^\\s)]{0,200}\\)|(#|\\bgh-)([1-9]\\d*)(?!\\w)`,
-      "gi"
-    );
-    ISSUE_URL = /^(?:https?:\/\/)?(?:www\.|redirect\.)?([^/]+)\/([^/]+\/[^/]+)\/(?:issues|pulls?)\/([1-9]\d*)(?!\w)/i;
-  }
-});
-
-// src/core/facts/title.ts
-var title_exports = {};
-__export(title_exports, {
-  deriveTitle: () => deriveTitle,
-  titleOfPrompt: () => titleOfPrompt
-});
-function deriveTitle(text) {
-  const line = oneLine(maskText(text.trim().slice(0, SCANNED_LENGTH)));
-  return quoteBareReferences(maskText(shorten(line, TITLE_LENGTH)));
-}
-function titleOfPrompt(prompt) {
-  const words = ownWords(prompt);
-  return words ? deriveTitle(words) : void 0;
-}
-var TITLE_LENGTH, SCANNED_LENGTH;
-var init_title = __esm({
-  "src/core/facts/title.ts"() {
-    "use strict";
-    init_text();
-    init_own_words();
-    init_references();
-    init_mask();
-    TITLE_LENGTH = 100;
-    SCANNED_LENGTH = 2e4;
+    has = (folder, ...paths) => paths.some((path) => statOf((0, import_node_path9.join)(folder, path)));
   }
 });
 
@@ -9750,19 +9666,19 @@ var init_esm = __esm({
   }
 });
 
-// src/io/transcripts/lines.ts
+// src/io/harness/lines.ts
 function* chunksOf(path, from) {
-  const file = (0, import_node_fs13.openSync)(path, "r");
+  const file = (0, import_node_fs9.openSync)(path, "r");
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
     for (let offset = from ?? 0, read = 0; ; offset += read) {
-      read = (0, import_node_fs13.readSync)(file, buffer, 0, CHUNK_BYTES, from === void 0 ? null : offset);
+      read = (0, import_node_fs9.readSync)(file, buffer, 0, CHUNK_BYTES, from === void 0 ? null : offset);
       if (read === 0) return;
       yield buffer.subarray(0, read);
     }
   } finally {
     spareBuffers.push(buffer);
-    (0, import_node_fs13.closeSync)(file);
+    (0, import_node_fs9.closeSync)(file);
   }
 }
 function* decompressed(chunks) {
@@ -9812,11 +9728,11 @@ function readLines(path) {
   const chunks = chunksOf(path, void 0);
   return split(isCompressed(path) ? decompressed(chunks) : chunks, (line) => line, { wholeOnly: false });
 }
-var import_node_fs13, CHUNK_BYTES, COMPRESSED_PIECE_BYTES, TAIL_BYTES, MAX_LINE_BYTES, spareBuffers, isCompressed;
+var import_node_fs9, CHUNK_BYTES, COMPRESSED_PIECE_BYTES, TAIL_BYTES, MAX_LINE_BYTES, spareBuffers, isCompressed;
 var init_lines = __esm({
-  "src/io/transcripts/lines.ts"() {
+  "src/io/harness/lines.ts"() {
     "use strict";
-    import_node_fs13 = require("node:fs");
+    import_node_fs9 = require("node:fs");
     init_esm();
     init_errors();
     CHUNK_BYTES = 1024 * 1024;
@@ -9828,27 +9744,40 @@ var init_lines = __esm({
   }
 });
 
-// src/io/transcripts/disk.ts
+// src/io/harness/disk.ts
+var disk_exports = {};
+__export(disk_exports, {
+  filesBelow: () => filesBelow,
+  harnessHome: () => harnessHome,
+  homesOf: () => homesOf,
+  newDisk: () => newDisk
+});
 function harnessHome(host, { name, home }) {
   const moved = home && host.variables[home.variable];
   return resolvePath(host, moved ? home.from?.(moved) ?? moved : home?.folder ?? `~/.${name}`);
 }
+function homesOf(host, harness) {
+  const [home, profiles] = [harnessHome(host, harness), harness.home?.profiles?.folder];
+  if (!profiles) return [home];
+  const folders = (attempt(() => listFolder((0, import_node_path10.join)(home, profiles))) ?? []).filter(({ name }) => !name.startsWith(".")).map(({ name }) => (0, import_node_path10.join)(home, profiles, name));
+  return [home, ...folders.filter((folder) => attempt(() => isFolder(folder))).sort()];
+}
 function filesBelow(folder) {
   return listFolder(folder).flatMap(
-    (entry) => entry.isDirectory() ? filesBelow((0, import_node_path13.join)(folder, entry.name)) : [(0, import_node_path13.join)(folder, entry.name)]
+    (entry) => entry.isDirectory() ? filesBelow((0, import_node_path10.join)(folder, entry.name)) : [(0, import_node_path10.join)(folder, entry.name)]
   );
 }
 function remembered(list) {
   const lists = /* @__PURE__ */ new Map();
-  return (folder) => lists.get(folder) ?? lists.set(folder, attempt(() => list(folder)) ?? []).get(folder) ?? [];
+  return (folder) => once(lists, folder, () => attempt(() => list(folder)) ?? []);
 }
-function lookAtDisk() {
+function newDisk() {
   return {
-    list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path13.join)(folder, name))),
+    list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path10.join)(folder, name))),
     filesBelow: remembered(filesBelow),
     modifiedAt: (path) => attempt(() => statOf(path))?.mtimeMs,
-    text: (path) => attempt(() => (0, import_node_fs14.readFileSync)(path, "utf8")),
-    json: (path) => parseObject(attempt(() => (0, import_node_fs14.readFileSync)(path, "utf8")) ?? ""),
+    text: (path) => attempt(() => (0, import_node_fs10.readFileSync)(path, "utf8")),
+    json: (path) => parseObject(attempt(() => (0, import_node_fs10.readFileSync)(path, "utf8")) ?? ""),
     *jsonLines(path) {
       try {
         for (const text of readLines(path)) {
@@ -9862,43 +9791,48 @@ function lookAtDisk() {
     openBy: openFiles
   };
 }
-var import_node_fs14, import_node_path13;
+var import_node_fs10, import_node_path10;
 var init_disk = __esm({
-  "src/io/transcripts/disk.ts"() {
+  "src/io/harness/disk.ts"() {
     "use strict";
-    import_node_fs14 = require("node:fs");
-    import_node_path13 = require("node:path");
+    import_node_fs10 = require("node:fs");
+    import_node_path10 = require("node:path");
     init_errors();
     init_value();
+    init_once();
     init_files3();
-    init_process_table();
     init_host();
+    init_process_table();
     init_lines();
   }
 });
 
-// src/app/processes/live-sessions.ts
+// src/app/machine/live-sessions.ts
+var live_sessions_exports = {};
+__export(live_sessions_exports, {
+  liveSessions: () => liveSessions
+});
 async function liveSessions({ host, disk }, processes, panes, harnesses = HARNESSES) {
   const [live, undecided] = [[], /* @__PURE__ */ new Set()];
   const paneOf = new Map(panes.map((pane) => [pane.pid, pane]));
   const launches = [...processes.values()].map((process2) => ({ process: process2, ...launchOf(process2.argv) }));
   for (const harness of harnesses) {
     const { program, name } = harness;
-    if (!program?.sightings) continue;
+    if (!program?.runningSessions) continue;
     const own3 = launches.filter((launch) => launch.harness === harness).map(({ process: process2, args = [] }) => ({
       process: process2,
       args,
       role: program.role(args, {}),
       pane: lineage(processes, process2.pid).flatMap(({ pid }) => paneOf.get(pid) ?? [])[0]
     }));
-    const surroundings = {
+    const machine = {
       home: harnessHome(host, harness),
       disk,
       processes,
       own: own3,
       run: async (command, args) => (await run(host, command, args, { silenceMs: 5e3 })).stdout.toString()
     };
-    for (const seen of await program.sightings(surroundings)) {
+    for (const seen of await program.runningSessions(machine)) {
       const isHeadless = own3.some(({ process: process2, role }) => process2.pid === seen.pid && role === "headless");
       if (seen.id === void 0) undecided.add(seen.pid);
       else if (isSessionId(cleanId(seen.id), name) && processes.has(seen.pid) && !isHeadless) {
@@ -9909,41 +9843,114 @@ async function liveSessions({ host, disk }, processes, panes, harnesses = HARNES
   return { live, undecided };
 }
 var init_live_sessions = __esm({
-  "src/app/processes/live-sessions.ts"() {
+  "src/app/machine/live-sessions.ts"() {
     "use strict";
     init_all();
-    init_id();
     init_processes();
+    init_id();
     init_run();
     init_disk();
   }
 });
 
-// src/app/capture/client-of.ts
-var client_of_exports = {};
-__export(client_of_exports, {
-  clientOf: () => clientOf
-});
-async function clientOf(host, harness, id, deadlineMs) {
-  const [panes, processes] = await Promise.all([
-    listPanes(host, deadlineMs).catch(() => []),
-    readProcesses(host)
-  ]);
-  const { live } = await liveSessions({ host, disk: lookAtDisk() }, processes, panes, [harness]);
-  const [session, another] = live.filter((one) => idKey(one.id) === idKey(id));
-  const agent = session && !another ? processes.get(session.pid) : void 0;
-  const pane = agent && panes.find(({ pid }) => isUnder(processes, agent.pid, pid));
-  return agent && pane && { agent, pane };
+// src/io/base/state/cache.ts
+function readChecked(path, key) {
+  const bytes = attempt(() => (0, import_node_fs13.readFileSync)(path));
+  const content = bytes?.subarray(CHECKSUM_LENGTH);
+  return content && bytes?.toString("latin1", 0, CHECKSUM_LENGTH) === checksumOf(key, content) ? content : void 0;
 }
-var init_client_of = __esm({
-  "src/app/capture/client-of.ts"() {
+function writeChecked(path, key, content) {
+  if (isRootAsGuest((0, import_node_path13.dirname)(path))) return;
+  attempt(() => {
+    (0, import_node_fs13.mkdirSync)((0, import_node_path13.dirname)(path), { recursive: true });
+    const bytes = Buffer.concat([Buffer.from(checksumOf(key, content)), content]);
+    writeAtomically(path, bytes, { mode: 384, durable: false });
+  });
+}
+var import_node_crypto, import_node_fs13, import_node_path13, CHECKSUM_LENGTH, checksumOf;
+var init_cache = __esm({
+  "src/io/base/state/cache.ts"() {
     "use strict";
-    init_id();
-    init_processes();
-    init_process_table();
-    init_tmux();
-    init_disk();
-    init_live_sessions();
+    import_node_crypto = require("node:crypto");
+    import_node_fs13 = require("node:fs");
+    import_node_path13 = require("node:path");
+    init_files3();
+    init_ownership();
+    CHECKSUM_LENGTH = 40;
+    checksumOf = (key, content) => (0, import_node_crypto.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
+  }
+});
+
+// src/cli/first-word.ts
+function firstWordAt(args) {
+  return args.findIndex((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--ledger");
+}
+var init_first_word = __esm({
+  "src/cli/first-word.ts"() {
+    "use strict";
+  }
+});
+
+// src/cli/load-program.ts
+var load_program_exports = {};
+__export(load_program_exports, {
+  loadProgram: () => loadProgram
+});
+function loadProgram(running, file) {
+  const [bytes, args] = [(0, import_node_fs14.readFileSync)(file), running.argv.slice(2)];
+  const [word = "", job] = args.slice(firstWordAt(args));
+  const command = word === "background" ? `${word}-${job}` : word;
+  if (command === "watch") loadEveryLibrary();
+  const program = (0, import_node_path14.basename)(file, ".js");
+  const key = `${running.version} ${(0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex")}`;
+  const cache2 = cacheFileFor(
+    running,
+    program === "commands" || program === command ? command : command + program,
+    key
+  );
+  const cachedData = cache2 ? readChecked(cache2, key) : void 0;
+  const source = `(function (module, require, __filename, __dirname) {${bytes.toString()}
+})`;
+  const script = new import_node_vm.Script(source, { filename: file, cachedData });
+  const isDryRunOrHelp = args.some((arg) => ["--dry-run", "--help", "-h"].includes(arg));
+  if (cache2 && !isDryRunOrHelp && (!cachedData || script.cachedDataRejected)) {
+    running.once("exit", (status) => status === 0 && writeChecked(cache2, key, script.createCachedData()));
+  }
+  const module2 = { exports: {} };
+  script.runInThisContext()(module2, (0, import_node_module2.createRequire)(file), file, (0, import_node_path14.dirname)(file));
+  return module2.exports;
+}
+function cacheFileFor({ env }, command, key) {
+  const chosen = env.SESSLEDGER_CODE_CACHE;
+  if (chosen === "off" || !/^[a-z]+(?:-[a-z]+)?$/.test(command)) return void 0;
+  return (0, import_node_path14.join)(
+    chosen || machinePath({ variables: env, home: (0, import_node_os3.homedir)() }, "compiledCode"),
+    `${command}-${digest(key)}`
+  );
+}
+var import_node_crypto2, import_node_fs14, import_node_module2, import_node_os3, import_node_path14, import_node_vm;
+var init_load_program = __esm({
+  "src/cli/load-program.ts"() {
+    "use strict";
+    import_node_crypto2 = require("node:crypto");
+    import_node_fs14 = require("node:fs");
+    import_node_module2 = require("node:module");
+    import_node_os3 = require("node:os");
+    import_node_path14 = require("node:path");
+    import_node_vm = require("node:vm");
+    init_digest();
+    init_library();
+    init_cache();
+    init_stores();
+    init_first_word();
+  }
+});
+
+// program:telling
+var require_telling = __commonJS({
+  "program:telling"(exports2, module2) {
+    var { loadProgram: loadProgram2 } = (init_load_program(), __toCommonJS(load_program_exports));
+    module2.exports = loadProgram2(process, __dirname + "/telling.js");
   }
 });
 
@@ -9953,122 +9960,49 @@ __export(hook_exports, {
   runHook: () => runHook
 });
 module.exports = __toCommonJS(hook_exports);
+init_package();
 
-// package.json
-var package_default = { version: "0.3.0" };
-
-// src/app/brief/speak.ts
-var import_promises = require("node:timers/promises");
-init_all();
-init_processes();
-init_process_table();
-
-// src/app/answers/inbox.ts
-var import_node_fs5 = require("node:fs");
-var import_node_path4 = require("node:path");
-init_errors();
-init_layout();
-init_id();
-init_files3();
-init_host();
-function inboxOf(host, id) {
-  const folder = (0, import_node_path4.join)(xdgFolder(host, "STATE"), "inboxes", idKey(id));
-  const made = (name) => {
-    (0, import_node_fs5.mkdirSync)(folder, { recursive: true, mode: 448 });
-    return (0, import_node_path4.join)(folder, name);
-  };
-  return {
-    bell: (0, import_node_path4.join)(folder, "bell"),
-    waitLock: (question) => made(`wait-${question}`),
-    isServed: () => statOf((0, import_node_path4.join)(folder, "mark")) !== void 0,
-    wasTold: (key) => statOf((0, import_node_path4.join)(folder, key)) !== void 0,
-    claim(key) {
-      try {
-        (0, import_node_fs5.writeFileSync)(made(key), "", { flag: "wx" });
-        return true;
-      } catch (error2) {
-        if (systemCode(error2) === "EEXIST") return false;
-        throw error2;
-      }
-    },
-    ring: () => (0, import_node_fs5.writeFileSync)(made("bell"), `${host.now()}
-`),
-    readMark: () => attempt(() => (0, import_node_fs5.readFileSync)((0, import_node_path4.join)(folder, "mark"), "utf8")) ?? "",
-    saveMark: (mark) => (0, import_node_fs5.writeFileSync)(made("mark"), mark)
-  };
-}
-function recordMark(root, id) {
-  return likelyPaths(id).map((path) => fingerprint((0, import_node_path4.join)(root, path))).join();
-}
-
-// src/app/brief/speak.ts
-var DEADLINE_MS = 2500;
-async function speak(host, root, call, startedAt) {
-  const { harness, kind, event, id } = call;
-  const { reply, wake, hearsOnlyAtPrompt } = harnessNamed(harness)?.setup ?? {};
-  if (!reply || kind === "end") return {};
-  const inbox = inboxOf(host, id);
-  if (kind === "start" && hearsOnlyAtPrompt) {
-    inbox.saveMark("");
-    return {};
-  }
-  const heard = kind === "start" ? "" : inbox.readMark();
-  if (kind === "prompt" && heard === recordMark(root, id)) return {};
-  if (roleOf8(harness, hookCaller(await readAncestors(host))?.argv ?? [], host.variables) === "headless") {
-    return {};
-  }
-  const owesBrief = heard === "" && kind !== "wake";
-  if (owesBrief) inbox.saveMark(kind === "start" ? "" : "untold");
-  const { prepareTelling } = await Promise.resolve().then(() => __toESM(require_telling(), 1));
-  const telling = await Promise.race([
-    prepareTelling({ host, root }, call, owesBrief).catch(() => void 0),
-    (0, import_promises.setTimeout)(Math.max(0, startedAt + DEADLINE_MS - host.now()), void 0)
-  ]);
-  const context = telling?.say();
-  if (kind === "wake") return { wakeWith: context };
-  const watch = kind === "start" && wake ? inbox.bell : void 0;
-  return { reply: context ?? watch ? reply(event, { context, watch }) : void 0 };
-}
-
-// src/app/capture/note-event.ts
-var import_node_fs15 = require("node:fs");
-var import_node_path14 = require("node:path");
+// src/app/live/note-event.ts
+var import_node_fs11 = require("node:fs");
+var import_node_path11 = require("node:path");
 init_value();
 init_all();
-init_id();
-init_mask();
 init_processes();
+init_layout();
+init_id();
+init_status();
+init_mask();
 
-// src/io/files/binding-files.ts
-var import_node_fs9 = require("node:fs");
-var import_node_path8 = require("node:path");
-init_host();
-function ownBindingsFile(host) {
-  return (0, import_node_path8.join)(xdgFolder(host, "STATE"), "terminal_bindings.jsonl");
-}
+// src/io/base/binding-files.ts
+var import_node_fs4 = require("node:fs");
+var import_node_path5 = require("node:path");
+init_stores();
 function appendBinding(host, line) {
-  const path = ownBindingsFile(host);
-  (0, import_node_fs9.mkdirSync)((0, import_node_path8.dirname)(path), { recursive: true });
-  const file = (0, import_node_fs9.openSync)(path, "a+", 384);
+  const path = machinePath(host, "bindings");
+  (0, import_node_fs4.mkdirSync)((0, import_node_path5.dirname)(path), { recursive: true });
+  const file = (0, import_node_fs4.openSync)(path, "a+", 384);
   try {
-    const { size } = (0, import_node_fs9.fstatSync)(file);
+    const { size } = (0, import_node_fs4.fstatSync)(file);
     const last = Buffer.from("\n");
-    if (size > 0) (0, import_node_fs9.readSync)(file, last, 0, 1, size - 1);
-    (0, import_node_fs9.writeFileSync)(file, `${last[0] === 10 ? "" : "\n"}${JSON.stringify(line)}
+    if (size > 0) (0, import_node_fs4.readSync)(file, last, 0, 1, size - 1);
+    (0, import_node_fs4.writeFileSync)(file, `${last[0] === 10 ? "" : "\n"}${JSON.stringify(line)}
 `);
-    (0, import_node_fs9.fsyncSync)(file);
+    (0, import_node_fs4.fsyncSync)(file);
   } finally {
-    (0, import_node_fs9.closeSync)(file);
+    (0, import_node_fs4.closeSync)(file);
   }
 }
 
-// src/app/capture/note-event.ts
+// src/app/live/note-event.ts
 init_files3();
+init_stores();
 init_process_table();
 
-// src/io/processes/this-machine.ts
-var import_node_fs11 = require("node:fs");
-var import_node_path9 = require("node:path");
+// src/io/machine/this-machine.ts
+var import_node_child_process2 = require("node:child_process");
+var import_node_fs8 = require("node:fs");
+var import_node_path7 = require("node:path");
+init_digest();
 init_value();
 
 // src/core/machine/host-names.ts
@@ -10087,49 +10021,14 @@ function namesUsedBy(uses, id, bootedAt) {
   return uses.filter((use) => isOwn(use) && !isTakenOver(use)).map(({ name }) => name);
 }
 
-// src/io/processes/this-machine.ts
+// src/io/machine/this-machine.ts
 init_files3();
 init_ownership();
-init_host();
-
-// src/io/processes/machine-id.ts
-var import_node_child_process2 = require("node:child_process");
-var import_node_fs10 = require("node:fs");
-init_digest();
-init_files3();
-var OUTERMOST_NAMESPACE = "pid:[4026531836]";
-var IOREG_DEADLINE_MS = 1e3;
-var readLine = (path) => attempt(() => (0, import_node_fs10.readFileSync)(path, "utf8").trim());
-function readSystemId(host) {
-  if (host.platform === "darwin") {
-    const hardware = hardwareUuid(host);
-    return hardware ? { machine: digest(hardware), boot: "", isContained: false } : void 0;
-  }
-  const boot = readLine("/proc/sys/kernel/random/boot_id");
-  const namespace = attempt(() => (0, import_node_fs10.readlinkSync)("/proc/self/ns/pid"));
-  if (!boot || !namespace) return void 0;
-  const isContained = namespace !== OUTERMOST_NAMESPACE;
-  const lasting = isContained ? void 0 : ["/etc/machine-id", "/var/lib/dbus/machine-id"].map(readLine).find((id) => /^[\da-f]{32}$/.test(id ?? ""));
-  return { machine: digest(lasting ?? boot + namespace), boot: digest(boot), isContained };
-}
-var uuid2;
-function hardwareUuid({ variables }) {
-  uuid2 ??= /"IOPlatformUUID" = "([\w-]+)"/.exec(
-    (0, import_node_child_process2.spawnSync)("ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"], {
-      // cron's PATH lacks its folder.
-      env: { PATH: `${variables.PATH ?? "/usr/bin"}:/usr/sbin` },
-      encoding: "utf8",
-      timeout: IOREG_DEADLINE_MS
-    }).stdout ?? ""
-  )?.[1];
-  return uuid2;
-}
-
-// src/io/processes/this-machine.ts
+init_stores();
 init_process_identity();
 var FRESH_FOR_MS = 2e3;
-var folderOf2 = (host) => (0, import_node_path9.join)(xdgFolder(host, "STATE"), "host-names");
-var fileOf = (host, name) => (0, import_node_path9.join)(folderOf2(host), `${encodeURIComponent(name)}.json`);
+var folderOf2 = (host) => machinePath(host, "hostNames");
+var fileOf = (host, name) => (0, import_node_path7.join)(folderOf2(host), `${encodeURIComponent(name)}.json`);
 var lastAnswers = /* @__PURE__ */ new WeakMap();
 function machineName(host) {
   return machineNames(host)[0] ?? host.hostname;
@@ -10154,8 +10053,8 @@ function readUses(host) {
   const folder = folderOf2(host);
   const files = attempt(() => listFolder(folder))?.filter(({ name }) => name.endsWith(".json")) ?? [];
   return files.flatMap((file) => {
-    const path = (0, import_node_path9.join)(folder, file.name);
-    const stored = attempt(() => parseObject((0, import_node_fs11.readFileSync)(path, "utf8"))) ?? {};
+    const path = (0, import_node_path7.join)(folder, file.name);
+    const stored = attempt(() => parseObject((0, import_node_fs8.readFileSync)(path, "utf8"))) ?? {};
     const [name, machine, boot = ""] = [stored.name, stored.machine, stored.boot].map(asText);
     const at = statOf(path)?.mtimeMs ?? 0;
     return name && machine ? [{ name, machine, boot, at, hasClone: stored.hasClone === true }] : [];
@@ -10169,41 +10068,136 @@ function noteUse(host, name, id, uses) {
   if (old?.machine !== use.machine || old.boot !== use.boot || old.hasClone !== use.hasClone) {
     writeAtomically(path, JSON.stringify(use), { mode: 384 });
   }
-  (0, import_node_fs11.utimesSync)(path, host.now() / 1e3, host.now() / 1e3);
+  (0, import_node_fs8.utimesSync)(path, host.now() / 1e3, host.now() / 1e3);
+}
+var OUTERMOST_NAMESPACE = "pid:[4026531836]";
+var IOREG_DEADLINE_MS = 1e3;
+var readLine = (path) => attempt(() => (0, import_node_fs8.readFileSync)(path, "utf8").trim());
+function readSystemId(host) {
+  if (host.platform === "darwin") {
+    const hardware = hardwareUuid(host);
+    return hardware ? { machine: digest(hardware), boot: "", isContained: false } : void 0;
+  }
+  const boot = readLine("/proc/sys/kernel/random/boot_id");
+  const namespace = attempt(() => (0, import_node_fs8.readlinkSync)("/proc/self/ns/pid"));
+  if (!boot || !namespace) return void 0;
+  const isContained = namespace !== OUTERMOST_NAMESPACE;
+  const lasting = isContained ? void 0 : ["/etc/machine-id", "/var/lib/dbus/machine-id"].map(readLine).find((id) => /^[\da-f]{32}$/.test(id ?? ""));
+  return { machine: digest(lasting ?? boot + namespace), boot: digest(boot), isContained };
+}
+var uuid;
+function hardwareUuid({ variables }) {
+  uuid ??= /"IOPlatformUUID" = "([\w-]+)"/.exec(
+    (0, import_node_child_process2.spawnSync)("ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"], {
+      // cron's PATH lacks its folder.
+      env: { PATH: `${variables.PATH ?? "/usr/bin"}:/usr/sbin` },
+      encoding: "utf8",
+      timeout: IOREG_DEADLINE_MS
+    }).stdout ?? ""
+  )?.[1];
+  return uuid;
 }
 
-// src/app/capture/note-event.ts
-init_host();
-init_tmux();
-
-// src/app/capture/closed-record.ts
-var import_node_fs12 = require("node:fs");
-var import_node_path12 = require("node:path");
-init_value();
-init_layout();
-init_status();
-init_files3();
-async function isClosedIn(host, ledger, id) {
-  const root = ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
-  return ["sharded", "flat"].map((layout) => pathFor(id, {}, layout)).some(
-    (path) => isClosed(parseObject(attempt(() => (0, import_node_fs12.readFileSync)((0, import_node_path12.join)(root, path), "utf8")) ?? "")?.status)
-  );
+// src/io/machine/tmux.ts
+init_errors();
+init_text();
+init_run();
+var FIELDS = [
+  "pane_id",
+  "pane_pid",
+  "window_index",
+  "pane_index",
+  "start_time",
+  "pane_in_mode",
+  "socket_path",
+  "session_name",
+  "@team",
+  "alternate_on",
+  "pane_tty",
+  "pane_title"
+];
+var FORMAT = FIELDS.map((field) => `#{${field}}`).join("	");
+var DOLLAR_PROBE = "$sessledger-probe:";
+var NO_SERVER = /no server running|error connecting to .*\((?:No such file|Connection refused)|could not be started|server exited|no current target/;
+function tmux(host, args, silenceMs = 1e4) {
+  return run(host, "tmux", ["-u", ...args.map((arg) => arg.replace(/;$/, "\\;"))], { silenceMs });
+}
+async function printFormat(host, args, format2, silenceMs) {
+  const ran = await tmux(host, [...args, "-F", `${DOLLAR_PROBE}${format2}`], silenceMs);
+  const printed = ran.stdout.toString();
+  const plain = printed.startsWith("\\") ? printed.replace(/\\(?=\$[A-Za-z_{])/g, "") : printed;
+  return { ...ran, stdout: Buffer.from(plain.replaceAll(DOLLAR_PROBE, "")) };
+}
+var unescapeName = (name) => name.replace(/\\([\\$])/g, "$1");
+function tmuxError({ stderr, timedOut }) {
+  return new LedgerError("tmux", `tmux failed: ${timedOut ? "it did not answer" : oneLine(stderr)}`, {
+    hint: /Operation not permitted|Permission denied/.test(stderr) ? "This process may not reach tmux's socket, as in an agent's sandbox. Run the command outside the sandbox, or name the session by its id." : "Nothing was entered, and committed records are safe. Check `tmux ls`."
+  });
+}
+function parsePanes({ stdout }) {
+  const panes = /* @__PURE__ */ new Map();
+  for (const line of stdout.toString().split("\n")) {
+    const [
+      id = "",
+      pid,
+      window = "",
+      index = "",
+      started,
+      inMode,
+      socket = "",
+      escaped = "",
+      team,
+      alternate,
+      tty,
+      ...title
+    ] = line.split("	");
+    if (!/^%\d+$/.test(id)) continue;
+    const pane = panes.get(id) ?? {
+      id,
+      pid: Number(pid),
+      sessions: [],
+      window,
+      index,
+      socket,
+      serverStarted: Number(started),
+      inMode: inMode !== "0",
+      title: title.join(" "),
+      onAlternateScreen: alternate === "1",
+      tty,
+      team: team || void 0
+    };
+    pane.sessions.push(unescapeName(escaped));
+    panes.set(id, pane);
+  }
+  return [...panes.values()];
+}
+async function listPanes(host, deadlineMs) {
+  const ran = await printFormat(host, ["list-panes", "-a"], FORMAT, deadlineMs);
+  if (ran.ok || NO_SERVER.test(ran.stderr)) return parsePanes(ran);
+  throw tmuxError(ran);
+}
+async function ownPane(host, deadlineMs) {
+  const { TMUX, TMUX_PANE } = host.variables;
+  if (!TMUX || !TMUX_PANE) return void 0;
+  return parsePanes(
+    await printFormat(host, ["display-message", "-p", "-t", TMUX_PANE], FORMAT, deadlineMs)
+  ).find(({ id }) => id === TMUX_PANE);
 }
 
-// src/app/capture/note-event.ts
+// src/app/live/note-event.ts
 var EVENTS = { start: "session.start", prompt: "session.observed", end: "session.end" };
 var TMUX_DEADLINE_MS = 500;
 var CLIENT_DEADLINE_MS = 1e3;
 async function noteEvent(host, { harness, kind, id, source, cwd, transcriptPath, prompt, args }, { ledger, noSync }) {
   if (kind === "wake") return;
   const [event, isPrompt] = [EVENTS[kind], kind === "prompt"];
-  const prompted = (0, import_node_path14.join)(xdgFolder(host, "STATE"), "prompted", idKey(id));
+  const prompted = machinePath(host, "prompted", idKey(id));
   if (isPrompt && statOf(prompted) && !(prompt && await isClosedIn(host, ledger, id))) return;
   const at = new Date(host.now()).toISOString();
-  const { role, agent, pane, variables } = await placeOf2(host, harness, id);
+  const { role, agent, pane, variables } = await originOf(host, harness, id);
   if (role === "client" && event === "session.end") return;
-  const isEcho = kind === "end" && harnessNamed(harness)?.setup?.repeatsEnd && !statOf(prompted);
-  if (isEcho && !launchOf(agent?.argv ?? [])) return;
+  const isRepeatedEnd = kind === "end" && harnessNamed(harness)?.setup?.repeatsEnd && !statOf(prompted);
+  if (isRepeatedEnd && !launchOf(agent?.argv ?? [])) return;
   const { SESSLEDGER_TEAM, SESSLEDGER_LAUNCH_ALIAS = "" } = variables;
   const line = {
     at,
@@ -10234,43 +10228,132 @@ async function noteEvent(host, { harness, kind, id, source, cwd, transcriptPath,
   };
   appendBinding(host, maskRecord(asObject(line)).record);
   if (isPrompt) {
-    (0, import_node_fs15.mkdirSync)((0, import_node_path14.dirname)(prompted), { recursive: true });
-    (0, import_node_fs15.writeFileSync)(prompted, "");
-  } else if (line.source !== "compact") (0, import_node_fs15.rmSync)(prompted, { force: true });
+    (0, import_node_fs11.mkdirSync)((0, import_node_path11.dirname)(prompted), { recursive: true });
+    (0, import_node_fs11.writeFileSync)(prompted, "");
+  } else if (line.source !== "compact") (0, import_node_fs11.rmSync)(prompted, { force: true });
   if (role !== "headless" && line.source !== "startup") {
-    host.startDetached([
-      "sweep",
-      "--background",
-      ...ledger ? ["--ledger", ledger] : [],
-      ...noSync ? ["--no-sync"] : []
-    ]);
+    const flags = [...ledger ? ["--ledger", ledger] : [], ...noSync ? ["--no-sync"] : []];
+    host.startDetached(["background", "sweep", ...flags]);
   }
 }
-async function placeOf2(host, name, id) {
+async function isClosedIn(host, ledger, id) {
+  const root = ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
+  return ["sharded", "flat"].map((layout) => pathFor(id, {}, layout)).some(
+    (path) => isClosed(parseObject(attempt(() => (0, import_node_fs11.readFileSync)((0, import_node_path11.join)(root, path), "utf8")) ?? "")?.status)
+  );
+}
+async function originOf(host, name, id) {
   const [pane, ancestors] = await Promise.all([ownPane(host, TMUX_DEADLINE_MS), readAncestors(host)]);
   const [agent, harness] = [hookCaller(ancestors), harnessNamed(name)];
   const role = roleOf8(name, agent?.argv ?? [], host.variables);
   if (role === "interactive" || role === "headless") return { role, agent, pane, variables: host.variables };
-  const client = role === "service" && harness && await (await Promise.resolve().then(() => (init_client_of(), client_of_exports))).clientOf(host, harness, id, CLIENT_DEADLINE_MS);
-  return client ? { role: "client", ...client, variables: variablesOf(client.agent.pid) } : { role, agent, variables: {} };
+  const client = role === "service" && harness && await clientOf(host, harness, id);
+  return client || { role, agent, variables: {} };
+}
+async function clientOf(host, harness, id) {
+  const [panes, processes, { liveSessions: liveSessions2 }, { newDisk: newDisk2 }] = await Promise.all([
+    listPanes(host, CLIENT_DEADLINE_MS).catch(() => []),
+    readProcesses(host),
+    Promise.resolve().then(() => (init_live_sessions(), live_sessions_exports)),
+    Promise.resolve().then(() => (init_disk(), disk_exports))
+  ]);
+  const { live } = await liveSessions2({ host, disk: newDisk2() }, processes, panes, [harness]);
+  const [session, another] = live.filter((one) => idKey(one.id) === idKey(id));
+  const agent = session && !another ? processes.get(session.pid) : void 0;
+  const pane = agent && panes.find(({ pid }) => isUnder(processes, agent.pid, pid));
+  return agent && pane && { role: "client", agent, pane, variables: variablesOf(agent.pid) };
+}
+
+// src/app/questions/brief/speak.ts
+init_all();
+init_processes();
+init_process_table();
+
+// src/app/questions/answers/inbox.ts
+var import_node_fs12 = require("node:fs");
+var import_node_path12 = require("node:path");
+init_layout();
+init_id();
+init_files3();
+init_stores();
+function inboxOf(host, id) {
+  const folder = machinePath(host, "inboxes", idKey(id));
+  const made = (name) => {
+    (0, import_node_fs12.mkdirSync)(folder, { recursive: true, mode: 448 });
+    return (0, import_node_path12.join)(folder, name);
+  };
+  const textOf2 = (name) => attempt(() => (0, import_node_fs12.readFileSync)((0, import_node_path12.join)(folder, name), "utf8")) ?? "";
+  return {
+    bell: (0, import_node_path12.join)(folder, "bell"),
+    lock: (name) => made(`${name}.lock`),
+    hasHooks: () => statOf((0, import_node_path12.join)(folder, "mark")) !== void 0,
+    wasTold: (key) => statOf((0, import_node_path12.join)(folder, key)) !== void 0,
+    markTold: (key) => (0, import_node_fs12.writeFileSync)(made(key), ""),
+    read(name) {
+      const at = statOf((0, import_node_path12.join)(folder, name))?.mtimeMs;
+      return at === void 0 ? void 0 : { text: textOf2(name), at };
+    },
+    write: (name, text = "") => (0, import_node_fs12.writeFileSync)(made(name), text),
+    ring: () => (0, import_node_fs12.writeFileSync)(made("bell"), `${host.now()}
+`),
+    readMark: () => textOf2("mark"),
+    saveMark: (mark) => (0, import_node_fs12.writeFileSync)(made("mark"), mark)
+  };
+}
+var RECHECK_MARK = "untold";
+function recordMark(root, id) {
+  return likelyPaths(id).map((path) => fingerprint((0, import_node_path12.join)(root, path))).join();
+}
+
+// src/app/questions/brief/speak.ts
+var DEADLINE_MS = 2500;
+async function speak(host, root, call, startedAt) {
+  const { harness, kind, event, id } = call;
+  const { reply, wake, hearsOnlyAtPrompt } = harnessNamed(harness)?.setup ?? {};
+  if (!reply || kind === "end") return {};
+  const inbox = inboxOf(host, id);
+  if (kind === "wake" && wake?.by === "plugin") {
+    return { reply: await (await Promise.resolve().then(() => __toESM(require_telling(), 1))).answerPlugin({ host, root }, id) };
+  }
+  if (kind === "start" && hearsOnlyAtPrompt) {
+    inbox.saveMark("");
+    return {};
+  }
+  const mark = kind === "start" ? "" : inbox.readMark();
+  if (kind === "prompt" && mark === recordMark(root, id)) return {};
+  if (roleOf8(harness, hookCaller(await readAncestors(host))?.argv ?? [], host.variables) === "headless") {
+    return {};
+  }
+  const owesBrief = mark === "" && kind !== "wake";
+  if (owesBrief) inbox.saveMark(kind === "start" ? "" : RECHECK_MARK);
+  const { prepareMessage } = await Promise.resolve().then(() => __toESM(require_telling(), 1));
+  const message = await Promise.race([
+    prepareMessage({ host, root }, call, owesBrief).catch(() => void 0),
+    host.sleep(Math.max(0, startedAt + DEADLINE_MS - host.now())).then(() => void 0)
+  ]);
+  const [context, heard] = [message?.text || void 0, message?.heard];
+  if (kind === "wake") return { wakeWith: context, heard };
+  const watch = kind === "start" && wake?.by === "hook" ? inbox.bell : void 0;
+  return { reply: context ?? watch ? reply(event, { context, watch }) : void 0, heard };
 }
 
 // src/cli/hook.ts
 init_value();
+init_all();
 
-// src/core/capture/hook-call.ts
+// src/core/machine/hook-call.ts
 init_value();
 init_all();
 init_hooks();
 init_id();
-var KINDS2 = ["start", "prompt", "end"];
+var KINDS = ["start", "prompt", "end"];
 function readHookCall(harness, given) {
   const setup = harnessNamed(harness)?.setup;
   const { wake, askedIn: askedIn4 = (text) => text, readPayload: readPayload4 } = setup ?? {};
   const payload = readPayload4 ? readPayload4(given) : given;
   if (!payload) return void 0;
   const [event, id] = [asText(payload.hook_event_name) ?? "", cleanId(asText(payload.session_id) ?? "")];
-  const kind = event === wake?.event ? "wake" : KINDS2.find((one) => eventsOf(setup)[one] === event || USUAL_EVENTS[one] === event);
+  const kind = event === wakeEventOf(wake) ? "wake" : KINDS.find((one) => eventsOf(setup)[one] === event || USUAL_EVENTS[one] === event);
   if (!kind || !isSessionId(id, harness)) return void 0;
   const typed = kind === "prompt" ? asText(payload.prompt) : void 0;
   return {
@@ -10287,11 +10370,11 @@ function readHookCall(harness, given) {
 }
 
 // src/cli/hook.ts
-init_all();
 init_host();
-init_words();
-var INPUT_DEADLINE_MS = 1e3;
-var MAX_INPUT = 64 * 1024 * 1024;
+init_first_word();
+var INPUT_DEADLINE_MS = 1500;
+var MAX_INPUT_BYTES = 16 * 1024 * 1024;
+var FULL_READ_BYTES = 64 * 1024;
 async function runHook(host, args, input) {
   const startedAt = host.now();
   const at = args.indexOf("--ledger");
@@ -10309,25 +10392,28 @@ async function runHook(host, args, input) {
   });
   if (!args.includes("--brief") || payload.agent_id) return {};
   const root = ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
-  const { reply, wakeWith } = await speak(host, root, call, startedAt);
+  const { reply, ...speech } = await speak(host, root, call, startedAt);
   return { stdout: reply && `${JSON.stringify(reply)}
-`, wakeWith };
+`, ...speech };
 }
 function readPayload3(input) {
-  return new Promise((resolve2) => {
-    let text = "";
-    const finish = (payload) => {
+  return new Promise((resolve3) => {
+    const chunks = [];
+    let length = 0;
+    const parsed = () => length > MAX_INPUT_BYTES ? void 0 : parseObject(Buffer.concat(chunks).toString());
+    const finish = (payload = parsed()) => {
       clearTimeout(timer);
       input.destroy();
-      resolve2(payload);
+      resolve3(payload);
     };
     const timer = setTimeout(() => setImmediate(finish), INPUT_DEADLINE_MS);
-    input.setEncoding("utf8").on("end", finish).on("error", () => finish());
+    input.on("end", finish).on("error", () => finish());
     input.on("data", (chunk) => {
-      text += chunk;
-      timer.refresh();
-      const payload = chunk.trimEnd().endsWith("}") ? parseObject(text) : void 0;
-      if (payload || text.length > MAX_INPUT) finish(payload);
+      chunks.push(chunk);
+      length += chunk.length;
+      const mayBeWhole = chunk.length < FULL_READ_BYTES && chunks[0]?.includes("{") && chunk.includes("}");
+      const payload = mayBeWhole ? parsed() : void 0;
+      if (payload || length > MAX_INPUT_BYTES) finish(payload);
     });
   });
 }
