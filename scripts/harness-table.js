@@ -2,6 +2,7 @@
 
 const code = (text) => `\`${text}\``;
 const NO = "no";
+const IN_PANE = "only in the pane";
 const yesIf = (works) => (works ? "yes" : NO);
 
 function storeOf({ home, store }) {
@@ -32,6 +33,11 @@ function wakeOf({ setup }) {
   return by ? "by a hook" : NO;
 }
 
+function questionToolOf({ dialogHook, showsNoDialogs, asksAfterTurn }) {
+  if (showsNoDialogs) return "it has none";
+  return dialogHook ? "yes" : asksAfterTurn ? "by waking it" : IN_PANE;
+}
+
 function serverOf({ home, setup }) {
   const file = setup?.mcp?.file(home.folder, {});
   return file ? code(file.replace(`${home.folder}/`, "")) : NO;
@@ -46,6 +52,11 @@ const ROWS = [
   ["`.`", callerOf],
   ["Brief", ({ setup }) => yesIf(setup?.reply)],
   ["An answer wakes it", wakeOf],
+  ["A reply answers its question tool", ({ setup }) => questionToolOf(setup)],
+  [
+    "A reply allows or refuses",
+    ({ setup }) => (setup?.dialogHook ? "yes" : setup?.showsNoDialogs ? "it never asks" : IN_PANE),
+  ],
   ["Skill", ({ setup }) => yesIf(setup?.skillsFolder)],
   ["MCP server", serverOf],
   ["The `ask` tool waits up to", ({ setup }) => (setup?.mcp ? `${setup.mcp.longestWaitSeconds} s` : NO)],

@@ -2,7 +2,7 @@
 
 import { asList, asObject, asText, type Json, type JsonObject } from "../base/json/value.ts";
 import { resolveIn } from "../base/paths.ts";
-import type { Call, Task } from "./conversation/event.ts";
+import type { Call, Task, ToolQuestion } from "./conversation/event.ts";
 
 /** The text of a message or a tool result, which is a string or a list of blocks. */
 export function textOf(content: Json | undefined): string {
@@ -16,26 +16,31 @@ export function isInjected(text: string): boolean {
   return /^<[a-z]+[_ -][\w -]+>/.test(text);
 }
 
-export function questionIn(input: JsonObject): Pick<Call, "text" | "details" | "options"> {
-  const questions = [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
+export function questionsIn(input: JsonObject): ToolQuestion[] {
+  return [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
     const text = asText(one.question) ?? asText(one.title);
-    const options = asList(one.options ?? one.choices).map((option) =>
-      [asObject(option).label ?? option, asObject(option).description].map(textOf),
-    );
+    const options = asList(one.options ?? one.choices).map((option) => ({
+      label: textOf(asObject(option).label ?? option),
+      description: asText(asObject(option).description),
+    }));
     return text ? [{ text, options }] : [];
   });
+}
+
+export function questionIn(input: JsonObject): Pick<Call, "text" | "details" | "options" | "questions"> {
+  const questions = questionsIn(input);
   const details = (): string =>
-    questions
-      .map(({ text, options }) =>
-        [text, ...options.map((words) => words.filter(Boolean).join(": "))].join("\n- "),
-      )
-      .join("\n\n");
+    questions.map(({ text, options }) => [text, ...options.map(optionInWords)].join("\n- ")).join("\n\n");
   return {
     text: questions.map(({ text }) => text).join("\n") || textOf(input.message),
     details,
-    options: questions.length === 1 ? questions[0]?.options.map(([label = ""]) => label) : undefined,
+    options: questions.length === 1 ? questions[0]?.options.map(({ label }) => label) : undefined,
+    questions: () => questions,
   };
 }
+
+export const optionInWords = ({ label, description }: ToolQuestion["options"][number]): string =>
+  [label, description].filter(Boolean).join(": ");
 
 /** A tool's input as a person must see it to approve the call. A command is whole in the call's text already. */
 export function inputDetails(tool: Call["tool"], input: JsonObject): Call["details"] {

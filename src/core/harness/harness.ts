@@ -3,6 +3,7 @@
 
 import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Meta, TranscriptEntry } from "./conversation/event.ts";
+import type { DialogHook } from "./dialog.ts";
 import type { Flag } from "./flags.ts";
 import type { Pane } from "./terminal/pane.ts";
 import type { Process, Processes } from "./terminal/processes.ts";
@@ -133,6 +134,8 @@ interface Program {
   runningSessions?(machine: MachineView): RunningOrUnknown[] | Promise<RunningOrUnknown[]>;
   /** Below the home: a folder with a `PID.json` for each process, which a clean exit removes and a death leaves. */
   registry?: string;
+  /** Whether such a file says that the program shows a dialog. */
+  showsDialog?: (entry: JsonObject) => boolean;
   /** It can switch to another session with no hook until the next prompt, so a binding line may be out of date. */
   switchesSessionSilently?: boolean;
   /** Whether a pane's title names a session. */
@@ -213,6 +216,10 @@ export interface Setup {
   /** The start hook's output may miss the model's first request, so the brief comes with the first prompt. */
   hearsOnlyAtPrompt?: boolean;
   wake?: WakeMethod;
+  dialogHook?: DialogHook;
+  /** For the manual: it has no question tool and asks for no permission, or its question tool lets the turn end. */
+  showsNoDialogs?: boolean;
+  asksAfterTurn?: boolean;
   mcp?: McpSetup;
 }
 
@@ -225,7 +232,7 @@ export type WakeMethod =
   /** Our plug-in watches the bell. `own` is for a harness whose `hooksFile` cannot: a file of its own, below the home. */
   | { by: "plugin"; own?: { file: string; plugin: Plugin }; onlyUnder?: string };
 
-export type HookEvents = Record<"start" | "prompt" | "end", string>;
+export type HookEvents = Record<"start" | "prompt" | "turnEnd" | "end", string>;
 
 export interface Plugin {
   /** The file that runs a command, which is given as its words and as a shell line. */

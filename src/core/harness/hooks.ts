@@ -6,9 +6,12 @@ import type { HookEvents, Plugin, Setup, WakeMethod } from "./harness.ts";
 export const USUAL_EVENTS: HookEvents = {
   start: "SessionStart",
   prompt: "UserPromptSubmit",
+  turnEnd: "Stop",
   end: "SessionEnd",
 };
 export const HOOK_SECONDS = 3;
+/** How long a hook may wait to answer a dialog. After that, only the pane can. */
+export const DIALOG_HOOK_SECONDS = 7 * 24 * 60 * 60;
 
 export const eventsOf = (setup: Setup | undefined): HookEvents => setup?.events ?? USUAL_EVENTS;
 
@@ -16,6 +19,9 @@ export const eventsOf = (setup: Setup | undefined): HookEvents => setup?.events 
 export const usualReply: Setup["reply"] = (hookEventName, { context, watch }) => ({
   hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] },
 });
+
+/** Stands around the prompt that wakes an agent whose harness has no other way. */
+export const WAKE_TAG = "sessledger-wake";
 
 const PLUGIN_WAKE_EVENT = "Wake";
 
@@ -45,8 +51,8 @@ import { statSync } from "node:fs";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(words)};
 
-function callHook(payload, variables) {
-  const options = { timeout: ${HOOK_SECONDS * 1000}, env: { ...process.env, ...variables } };
+function callHook(payload, variables, patience = { timeout: ${HOOK_SECONDS * 1000} }) {
+  const options = { ...patience, env: { ...process.env, ...variables } };
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));

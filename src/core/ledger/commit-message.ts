@@ -2,8 +2,12 @@
 export const QUIET_TRAILER = "Quiet: true";
 const QUIET_ENDING = `\n${QUIET_TRAILER}\n`;
 
-const VERBS = ["record", "close", "fix", "settle", "decide", "import", "refresh", "redact"] as const;
-const WRITTEN_BY_TOOL = new RegExp(`^(?:${VERBS.join("|")}) [\\w.-]+\\n(?:${QUIET_ENDING})?$`);
+const ALLOWS = "Allows: ";
+
+const VERBS = ["record", "close", "fix", "settle", "decide", "import", "refresh", "redact", "wait"] as const;
+const WRITTEN_BY_TOOL = new RegExp(
+  `^(?:${VERBS.join("|")}) [\\w.-]+\\n(?:\\n${ALLOWS}\\w+\\n)?(?:${QUIET_ENDING})?$`,
+);
 
 export type Verb = (typeof VERBS)[number];
 
@@ -14,6 +18,12 @@ export const RESTORE_MESSAGE = "restore records after a rewrite\n";
 export function commitMessage(verb: Verb, id: string): string {
   return `${verb} ${id}\n`;
 }
+
+/**
+ * Stands in the commit with which a person allows a request. Many commands can bring an answer into a record's file,
+ * and an agent can run them, so a machine believes an `Allow` only with this line in the history.
+ */
+export const approvalTrailer = (fingerprint: string): string => `${ALLOWS}${fingerprint}`;
 
 /** Who made a commit: a person using git, an import, or any other command of the tool. */
 export type Maker = "hand" | "import" | "tool";

@@ -30,7 +30,13 @@ export const policyModel = z.looseObject({
   found_public: z._default(z.boolean(), false),
   /** Who is assigned to questions and mentioned. By default the repository's owner, if that is a person. */
   owners: z.optional(z.array(z.string().check(z.regex(LOGIN)))),
-  questions: z.prefault(z.looseObject({ issues: z._default(z.boolean(), true) }), {}),
+  questions: z.prefault(
+    z.looseObject({
+      issues: z._default(z.boolean(), true),
+      waits_per_day: z._default(z.int().check(z.gte(0)), 12),
+    }),
+    {},
+  ),
   close: z.prefault(z.looseObject({ pr: z._default(z.boolean(), false) }), {}),
   audit: z.prefault(z.looseObject({ stale_days: z._default(z.number().check(z.gte(0)), 7) }), {}),
   sync: z.prefault(z.looseObject({ warn_after_minutes: z._default(z.number().check(z.gte(0)), 15) }), {}),

@@ -5,7 +5,7 @@ import { cleanId, isSessionId } from "../record/id.ts";
 
 export interface HookCall {
   harness: string;
-  kind: "start" | "prompt" | "end" | "wake";
+  kind: "start" | "prompt" | "turnEnd" | "end" | "wake" | "dialog";
   /** The harness's own name for the event. */
   event: string;
   id: string;
@@ -19,19 +19,21 @@ export interface HookCall {
   args?: string[];
 }
 
-const KINDS = ["start", "prompt", "end"] as const;
+const KINDS = ["start", "prompt", "turnEnd", "end"] as const;
 
 /** Nothing for an event of no use, or one that names no session. */
 export function readHookCall(harness: string, given: JsonObject): HookCall | undefined {
   const setup = harnessNamed(harness)?.setup;
-  const { wake, askedIn = (text: string) => text, readPayload } = setup ?? {};
+  const { wake, dialogHook, askedIn = (text: string) => text, readPayload } = setup ?? {};
   const payload = readPayload ? readPayload(given) : given;
   if (!payload) return undefined;
   const [event, id] = [asText(payload.hook_event_name) ?? "", cleanId(asText(payload.session_id) ?? "")];
   const kind =
     event === wakeEventOf(wake)
       ? "wake"
-      : KINDS.find((one) => eventsOf(setup)[one] === event || USUAL_EVENTS[one] === event);
+      : event === dialogHook?.event
+        ? "dialog"
+        : KINDS.find((one) => eventsOf(setup)[one] === event || USUAL_EVENTS[one] === event);
   if (!kind || !isSessionId(id, harness)) return undefined;
   const typed = kind === "prompt" ? asText(payload.prompt) : undefined;
   return {

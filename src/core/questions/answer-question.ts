@@ -9,10 +9,24 @@ import {
   withAnswer,
   withoutQuestion,
 } from "../record/questions/answer.ts";
+import {
+  ALLOW,
+  needsApproval,
+  REFUSE,
+  type StoredWait,
+  WHY_ONLY_REFUSE,
+  WHY_WITHDRAWN,
+} from "../record/questions/wait.ts";
 import { toSession } from "../record/session/from-parsed.ts";
-import { EARLIER_PROPOSAL, type Question, type SignedText } from "../record/session/question.ts";
+import {
+  EARLIER_PROPOSAL,
+  forwardedWaits,
+  type Question,
+  type SignedText,
+} from "../record/session/question.ts";
 import { type Session } from "../record/session/session.ts";
 import { endsInQuestionMark, pickOption } from "./pick-option.ts";
+import { placeOf } from "./waits/wait-text.ts";
 
 // All that can be done to a question once it is asked. Every front end comes here.
 
@@ -38,6 +52,8 @@ interface OwnersReply extends SignedBy {
   isConversation?: boolean;
   /** It replaces whatever answer there is. */
   force?: boolean;
+  /** Why the writer may not allow a plan or a permission. Absent only for an owner's comment and a person at a terminal. */
+  mayNotAllow: string | undefined;
 }
 
 export interface Replied {
@@ -45,6 +61,8 @@ export interface Replied {
   /** As it stands afterwards. */
   question: Question;
   effect: "answered" | "changed" | "asked-back";
+  /** Set when this reply allows a request: its fingerprint. */
+  allows?: string;
 }
 
 /** A question that has an answer, and a reply that may not replace it. */
@@ -85,11 +103,23 @@ export function rewordedMeanwhile(now?: Question): LedgerError {
   });
 }
 
+const tooLate = (why: string): LedgerError =>
+  new LedgerError("not-applied", `${why} That reply changes nothing.`, {
+    hint: "Its next wait gets a question of its own.",
+  });
+
 export function requireQuestion(record: JsonObject, { name, fingerprint }: QuestionAddress): Question {
   const session = toSession({ record });
   const named = questionNamed(session, name);
   const question = fingerprint === undefined ? named : findAsked(session, { name, fingerprint });
   if (question) return question;
+  const { wait } =
+    forwardedWaits(session.stored).find((one) =>
+      fingerprint === undefined
+        ? questionKey(one.name) === questionKey(name)
+        : one.fingerprint === fingerprint,
+    ) ?? {};
+  if (wait?.withdrawnAs) throw tooLate(WHY_WITHDRAWN[wait.withdrawnAs]);
   if (fingerprint !== undefined) throw rewordedMeanwhile(named);
   const waiting = session.waiting.map((one) => one.name);
   throw new LedgerError("not-found", `${session.id} has no question "${name}".`, {
@@ -117,6 +147,8 @@ export function answerQuestion(record: JsonObject, address: QuestionAddress, rep
   const isThisReply = (given: SignedText): boolean => given.by === by && timeOf(given.at) === timeOf(at);
   if (question.askedBack.some(isThisReply)) return replied("asked-back");
 
+  const { wait } = question;
+  if (wait && !standing) refuseUnfitReply(record, wait, typed);
   const pick = pickOption(question.options, typed);
   if (isConversation && !pick && !standing && endsInQuestionMark(typed)) {
     const asked = { text: storedWords(typed), by, at };
@@ -124,7 +156,20 @@ export function answerQuestion(record: JsonObject, address: QuestionAddress, rep
     return replied("asked-back", changeQuestion(record, name, add));
   }
   const text = storedWords(pick ? pick.option.text + pick.remark : typed);
-  if (!standing) return replied("answered", withAnswer(record, name, { text, by, at }));
+  if (!standing) {
+    const allows = wait && needsApproval(wait) && text === ALLOW ? question.fingerprint : undefined;
+    if (allows && reply.mayNotAllow) {
+      throw new LedgerError("not-applied", `${reply.mayNotAllow} Nothing was allowed.`, {
+        hint: "An owner can allow it on its issue, and a person in its pane or with `sessledger decide` at a terminal.",
+      });
+    }
+    return { ...replied("answered", withAnswer(record, name, { text, by, at })), allows };
+  }
+  // The agent has acted on a wait's answer at once, so there is nothing left to change.
+  if (wait && (standing.text !== text || wait.answeredInPane) && !question.earlierAnswers.some(isThisReply)) {
+    const where = wait.answeredInPane ? "in the pane" : `by ${standing.by ?? "someone"}`;
+    throw tooLate(`That was answered ${where} already: "${shorten(oneLine(standing.text), 200)}".`);
+  }
   if (
     standing.text === text ||
     question.earlierAnswers.some((one) => isThisReply(one) && one.text === text)
@@ -134,6 +179,30 @@ export function answerQuestion(record: JsonObject, address: QuestionAddress, rep
   const picksLater = isConversation && pick && (timeOf(at) ?? 0) >= (timeOf(standing.at) ?? 0);
   if (!(force || picksLater) || name === EARLIER_PROPOSAL) throw new AlreadyAnswered(question, standing);
   return replied("changed", withAnswer(record, name, { text, by, at }));
+}
+
+/** Refuses what the agent could not be given, so that its question stays open. */
+function refuseUnfitReply(record: JsonObject, wait: StoredWait, typed: string): void {
+  const place = placeOf(toSession({ record }), wait, (word) => `\`${word}\``);
+  if (wait.paneOnly) {
+    throw new LedgerError("not-applied", `${place} cannot take this answer from outside.`, {
+      hint: "Answer in its pane.",
+    });
+  }
+  if (wait.onlyRefuse && /^\W*allow\W*$/i.test(typed)) {
+    throw new LedgerError(
+      "usage",
+      `It cannot be allowed from here, since ${WHY_ONLY_REFUSE[wait.onlyRefuse]}.`,
+      {
+        hint: `${place} takes that in its pane. Here you can reply \`${REFUSE}\`, or give a reason.`,
+      },
+    );
+  }
+  if (wait.questions && /^[\d\s,;.]+$|^[a-z]$/i.test(typed)) {
+    throw new LedgerError("ambiguous", "Several questions are asked, and that could go with any of them.", {
+      hint: "Name an option for each, as in `1a 2b`, or reply in words.",
+    });
+  }
 }
 
 /** Takes a waiting question back. An answer is never taken back with it. */

@@ -1,13 +1,15 @@
+import { dayOf } from "../base/dates.ts";
 import { isError } from "../base/finding.ts";
 import { type CheckedFile, claimedId } from "../ledger/check/check-file.ts";
 import { sessionOfFile } from "../ledger/check/from-checked.ts";
 import { idKey } from "../record/id.ts";
 import { questionKey } from "../record/questions/answer.ts";
 import { isPutOff } from "../record/session/needs.ts";
-import type { Question } from "../record/session/question.ts";
+import { forwardedWaits, type Question } from "../record/session/question.ts";
 import type { Session } from "../record/session/session.ts";
 import { findAsked } from "./answer-question.ts";
 import type { AskedQuestion } from "./question-issue.ts";
+import { WAIT_MARKER } from "./waits/wait-text.ts";
 
 export interface QuestionIssue extends AskedQuestion {
   number: number;
@@ -23,7 +25,7 @@ export interface IssuePlan {
   /** Questions with no issue. */
   unasked: { session: Session; question: Question }[];
   /** Open issues whose question has an answer, or with none, is asked no more. */
-  ended: { issue: QuestionIssue; answer: Question["answer"] }[];
+  ended: { issue: QuestionIssue; question?: Question }[];
   /** Open issues that repeat an older one, which happens where the forge lets two runs overlap. */
   doubled: QuestionIssue[];
   /** Open issues whose question still waits. */
@@ -56,7 +58,8 @@ export function planIssues(files: CheckedFile[], issues: QuestionIssue[], now: n
     if (broken.has(idKey(issue.id)) || issue.isEnded) continue;
     const session = sessions.get(idKey(issue.id));
     const question = session && findAsked(session, issue);
-    if (issue.isOpen && (!question || question.answer)) plan.ended.push({ issue, answer: question?.answer });
+    if (issue.isOpen && (!question || question.answer))
+      plan.ended.push({ issue, question: question ?? waitAskedIn(issue, session) });
     else if (issue.isOpen && question && covered.has(question)) plan.doubled.push(issue);
     else if (issue.isOpen && session && question) plan.standing.push({ issue, session, question });
     if (question) covered.add(question);
@@ -65,6 +68,25 @@ export function planIssues(files: CheckedFile[], issues: QuestionIssue[], now: n
     session.waiting.filter((question) => !covered.has(question)).map((question) => ({ session, question })),
   );
   return plan;
+}
+
+const waitAskedIn = ({ fingerprint }: QuestionIssue, session: Session | undefined): Question | undefined =>
+  forwardedWaits(session?.stored ?? {}).find((question) => question.fingerprint === fingerprint);
+
+/**
+ * Splits the questions with no issue into those that get one and the waits that are past the day's cap. A machine counts
+ * only the waits that it has heard of, so the day's issues are counted too.
+ */
+export function applyCap(
+  unasked: IssuePlan["unasked"],
+  issues: QuestionIssue[],
+  { cap, now }: { cap: number; now: number },
+): Record<"allowed" | "capped", IssuePlan["unasked"]> {
+  let opened = issues.filter(
+    ({ body, createdAt }) => body.includes(WAIT_MARKER) && dayOf(createdAt) === dayOf(now),
+  ).length;
+  const capped = unasked.filter(({ question: { wait } }) => wait && (wait.number > cap || ++opened > cap));
+  return { allowed: unasked.filter((one) => !capped.includes(one)), capped };
 }
 
 /**

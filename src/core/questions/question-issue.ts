@@ -1,11 +1,21 @@
 import { digest } from "../base/digest.ts";
 import { asText } from "../base/json/value.ts";
 import { shorten } from "../base/text.ts";
+import { ALLOW, needsApproval, REFUSE, WHY_UNDELIVERED, WHY_WITHDRAWN } from "../record/questions/wait.ts";
 import type { Detail } from "../record/session/item.ts";
 import type { Question, QuestionOption, SignedText } from "../record/session/question.ts";
-import { FROM_CONVERSATION, passageLine } from "../record/session/retelling.ts";
+import { FROM_CONVERSATION, type Passage, passageLine } from "../record/session/retelling.ts";
 import type { Session } from "../record/session/session.ts";
-import { blocksThatFit, code, fileLink, type LedgerSite, mentions, prose } from "../text/forge-markdown.ts";
+import {
+  blocksThatFit,
+  code,
+  fileLink,
+  type LedgerSite,
+  mentions,
+  prose,
+  proseLines,
+} from "../text/forge-markdown.ts";
+import { howToReply, placeOf, requestBlock, WAIT_MARKER } from "./waits/wait-text.ts";
 
 /** Which question an issue asks. The name only tells apart two questions of one session with the same wording. */
 export interface AskedQuestion {
@@ -64,7 +74,15 @@ export function sessionPartOf(site: LedgerSite, session: Session): string {
     repo && code(shorten(repo, 140)),
     fileLink(site, path, id),
   ];
-  const retold = retelling.map((passage) => `- ${prose(passageLine(passage, MAX_QUOTE), 2 * MAX_QUOTE)}`);
+  // A forwarded wait stands above, whole.
+  const isRepeated = ({ topic, quote }: Passage): boolean =>
+    session.waiting.some(
+      ({ wait }) =>
+        wait && quote && (topic === "left" || (wait.kind === "choice" && quote === session.recap.reply)),
+    );
+  const retold = retelling
+    .filter((passage) => !isRepeated(passage))
+    .map((passage) => `- ${prose(passageLine(passage, MAX_QUOTE), 2 * MAX_QUOTE)}`);
   return [
     `**${prose(title ?? "An untitled session")}**`,
     whereItRan.filter(Boolean).join(" · "),
@@ -92,17 +110,21 @@ export function renderQuestionIssue(
   question: Question,
   owners: readonly string[] = [],
 ): { marker: string; title: string; body: string } {
-  const { kind, name, text, options, details, fingerprint } = question;
+  const { kind, name, text, options, fingerprint, wait } = question;
+  const details = wait ? [] : question.details;
   const marker = questionMarker({ id: session.id, name, fingerprint });
   const isDescription = ({ key }: Detail): boolean => key === "description";
   const label = options[0]?.label === "A" ? "letter" : "number";
   const how = options.length > 0 ? `an option's ${label}, or your own words` : "your own words";
   const paragraphs = [
     `**${kind === "proposal" ? "Proposal: " : ""}${prose(text, 2000) || code(name)}**`,
+    ...(wait
+      ? [`${placeOf(session, wait)} stands still until this is answered. ${WAIT_MARKER}`, requestBlock(wait)]
+      : []),
     ...details.filter(isDescription).map(detailLine),
-    blocksThatFit(options.map(optionLine), 20_000).join("\n"),
+    blocksThatFit(options.map(optionLine), wait ? 10_000 : 20_000).join("\n"),
     ...blocksThatFit(details.filter((detail) => !isDescription(detail)).map(detailLine), 10_000),
-    `Reply here or by e-mail with ${how}.`,
+    (wait && howToReply(session, wait)) ?? `Reply here or by e-mail with ${how}.`,
     // The phone app has one switch for assignments and another for mentions.
     mentions(owners),
     "---",
@@ -114,13 +136,30 @@ export function renderQuestionIssue(
 }
 
 /** The comment that closes a question's issue. With no answer, the record no longer asks this question. */
-export function renderOutcome(answer: Question["answer"]): string {
-  const by = answer?.by ? ` from ${code(shorten(answer.by, 100))}` : "";
-  const text = answer
-    ? `Stored the answer${by}:\n\n> ${prose(answer.text, 2000)}`
-    : "The session no longer asks this. If it was reworded, it has a new issue.";
-  return `${OUTCOME_MARKER}\n${text}`;
+export function renderOutcome(question: Question | undefined): string {
+  return `${OUTCOME_MARKER}\n${outcomeOf(question)}`;
 }
+
+function outcomeOf(question: Question | undefined): string {
+  const { answer, wait } = question ?? {};
+  if (!answer) {
+    return wait?.withdrawnAs
+      ? WHY_WITHDRAWN[wait.withdrawnAs]
+      : "The session no longer asks this. If it was reworded, it has a new issue.";
+  }
+  const words = `\n\n> ${prose(answer.text, 2000)}`;
+  if (wait?.answeredInPane) return `Answered in the pane:${words}`;
+  const by = answer.by ? ` from ${code(shorten(answer.by, 100))}` : "";
+  const refusesInOwnWords = wait && needsApproval(wait) && ![ALLOW, REFUSE].includes(answer.text);
+  const effect = refusesInOwnWords ? `\n\nThat refuses it, since only ${code(ALLOW)} allows.` : "";
+  return `Stored the answer${by}:${words}${effect}`;
+}
+
+export const UNDELIVERED_MARKER = "<!-- sessledger:undelivered -->";
+
+/** For an answer that the Action stored, and that its machine could not pass on. */
+export const renderUndelivered = (why: keyof typeof WHY_UNDELIVERED, owners: readonly string[]): string =>
+  `${UNDELIVERED_MARKER}\n${mentions(owners)} ${WHY_UNDELIVERED[why]}`;
 
 /** The agent's reply to a question back. The marker is the same for the same reply, so it is posted once. */
 export function renderExplanation(
@@ -128,5 +167,8 @@ export function renderExplanation(
   owners: readonly string[],
 ): { marker: string; body: string } {
   const marker = `<!-- sessledger:explanation ${digest(JSON.stringify([text, at]))} -->`;
-  return { marker, body: `${marker}\n${mentions(owners)} The agent replies:\n\n> ${prose(text, 4000)}` };
+  return {
+    marker,
+    body: `${marker}\n${mentions(owners)} The agent replies:\n\n${proseLines(shorten(text, 4000))}`,
+  };
 }

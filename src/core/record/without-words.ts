@@ -9,6 +9,10 @@ import {
   sameJson,
 } from "../base/json/value.ts";
 import { hasWrittenTitle } from "./facts/apply-facts.ts";
+import { itemText } from "./items.ts";
+import { isAnswered } from "./questions/decisions.ts";
+import { needsApproval, REFUSE, WORDLESS_TITLES, waitOf } from "./questions/wait.ts";
+import { storedAnswerText, tieAnswer } from "./questions/wording.ts";
 import { isWithoutWords } from "./removal.ts";
 
 // The one list of the places where a record holds words of its conversation.
@@ -62,7 +66,57 @@ export function withoutNewWords(record: JsonObject, known: JsonObject): JsonObje
       ? observations.map((item) => (isKnown(item) ? item : withoutQuotes(item)))
       : observations,
     harvest: isObject(harvest) && Array.isArray(harvest.items) ? unquotedHarvest(harvest, isKnown) : harvest,
+    ...waitsWithoutNewWords(record, known),
   };
+}
+
+/** The lists of decisions, with no conversation in any forwarded wait that `known` does not hold as it is. */
+export function waitsWithoutNewWords(record: JsonObject, known: JsonObject): JsonObject {
+  const fields = ["held_decisions", "withdrawn_decisions"].filter((field) =>
+    asList(record[field]).some(waitOf),
+  );
+  const withoutWords = (field: string): Json[] =>
+    asList(record[field]).map((decision) =>
+      asList(known[field]).some((one) => sameJson(one, decision)) ? decision : waitWithoutWords(decision),
+    );
+  return Object.fromEntries(fields.map((field) => [field, withoutWords(field)]));
+}
+
+/** What a person wrote from the phone stays. A picked option, words typed in the pane and the agent's replies go. */
+function waitWithoutWords(value: Json): Json {
+  const [decision, wait] = [asObject(value), waitOf(value)];
+  if (!wait) return value;
+  const isApproval = needsApproval(wait);
+  const offered = isApproval ? [] : asList(decision.options).map(itemText);
+  const unquoted = (answer: Json): Json => {
+    const text = storedAnswerText({ answer }) ?? "";
+    if (asObject(answer).in_pane && !isApproval) return { ...asObject(answer), text: "Answered in the pane" };
+    const [picked] = offered.filter((option) => text.startsWith(option)).sort((a, b) => b.length - a.length);
+    if (picked === undefined) return answer;
+    return { ...asObject(answer), text: `Option ${offered.indexOf(picked) + 1}${text.slice(picked.length)}` };
+  };
+  const { answer, earlier_answers, asked_back } = decision;
+  const withholdsAllow = isApproval && !wait.paneOnly && !isAnswered(decision);
+  const wordless = {
+    ...decision,
+    title: WORDLESS_TITLES[wait.kind],
+    options: withholdsAllow ? [REFUSE] : isApproval ? decision.options : undefined,
+    wait: {
+      ...asObject(withoutQuotes(decision.wait ?? null)),
+      ...(withholdsAllow && { only_refuse: "no-words" }),
+    },
+    answer: answer && unquoted(answer),
+    earlier_answers: earlier_answers && asList(earlier_answers).map(unquoted),
+    asked_back:
+      asked_back &&
+      asList(asked_back).map((asked) => {
+        const { reply } = asObject(asked);
+        return reply
+          ? { ...asObject(asked), reply: { ...asObject(reply), text: "It has replied in its pane." } }
+          : asked;
+      }),
+  };
+  return isAnswered(decision) ? tieAnswer(wordless) : wordless;
 }
 
 const titleOf = ({ title, title_source, title_digest }: JsonObject): JsonObject => ({

@@ -5,7 +5,7 @@ import { parseForgiving } from "../base/json/parse.ts";
 import { asList, asObject, asText, isObject, type Json, sameJson } from "../base/json/value.ts";
 import { shellWord } from "../base/shell-word.ts";
 import type { Plugin, Setup } from "../harness/harness.ts";
-import { eventsOf, HOOK_SECONDS } from "../harness/hooks.ts";
+import { DIALOG_HOOK_SECONDS, eventsOf, HOOK_SECONDS } from "../harness/hooks.ts";
 import { parseSettings } from "../text/findings/parse-settings.ts";
 import { withoutEmpty, withSetting } from "./json-settings.ts";
 import { isYaml, readYaml, withYamlEntry } from "./yaml-settings.ts";
@@ -51,6 +51,7 @@ export function withHooks(
   if (setup.wake?.by === "hook") {
     wanted.set(setup.wake.event, hook && wakes ? { ...hook, ...setup.wake.options } : undefined);
   }
+  if (setup.dialogHook) wanted.set(setup.dialogHook.event, hook && { ...hook, timeout: DIALOG_HOOK_SECONDS });
   return isYaml(file) ? withYamlHooks(file, before, wanted) : withJsonHooks(file, before, wanted);
 }
 

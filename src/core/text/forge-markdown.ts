@@ -9,9 +9,13 @@ const LINKS_BY_ITSELF = /:\S|www\.|gh-\d|[0-9a-f]{7}/i;
 const STARTS_A_BLOCK = /^(?:[-+=]+|\d+[.)])$/;
 
 /** A code span is the one thing that stops links, mentions and markup. A backslash or an entity does not. */
-export function code(text: string): string {
-  const line = oneLine(maskText(text)) || " ";
-  const longest = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+export const code = (text: string): string => spanOf(oneLine(maskText(text)) || " ");
+
+const longestRun = (text: string, mark: string): number =>
+  (text.match(new RegExp(`${mark}+`, "g")) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+
+function spanOf(line: string): string {
+  const longest = longestRun(line, "`");
   const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
   return fence + pad + line + pad + fence;
 }
@@ -26,6 +30,25 @@ export function prose(text: string, length = 200): string {
       return isPlain ? word : code(word.replace(/^`([^`]+)`([.,;:]?)$/, "$1$2"));
     })
     .join(" ");
+}
+
+/** A text of several lines as a quotation, each line as `prose`. */
+export const proseLines = (text: string): string => quotation(text, (line) => prose(line, Infinity));
+
+/** A text with every character as it is. Code spans wrap on a phone, where a block would hide the end of a long line. */
+export const verbatim = (text: string): string => quotation(text, (line) => spanOf(maskText(line)));
+
+const MAX_QUOTATION = 36_000;
+
+function quotation(text: string, render: (line: string) => string): string {
+  const lines = text.split(/\r\n?|\n/);
+  const quoted = lines.map((line) => (line.trim() ? `> ${render(line)}  ` : ">")).join("\n");
+  if (quoted.length <= MAX_QUOTATION) return quoted;
+  // Markup for each line or word can make a text several times as long, and a block adds next to nothing.
+  const [fence = ""] = ["`", "~"]
+    .map((mark) => mark.repeat(Math.max(2, longestRun(text, mark)) + 1))
+    .sort((a, b) => a.length - b.length);
+  return [fence, maskText(lines.join("\n")), fence].join("\n");
 }
 
 export const mentions = (logins: readonly string[]): string => logins.map((login) => `@${login}`).join(" ");

@@ -2,9 +2,10 @@ import { lastSegment, parentOf } from "../../base/paths.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
 import type { Disk, Harness } from "../harness.ts";
 import { usualReply } from "../hooks.ts";
+import { DIALOG_HOOK } from "./dialogs.ts";
 import { FLAGS, roleOf } from "./launch.ts";
 import { askedIn } from "./prompts.ts";
-import { REGISTRY, runningSessions } from "./registry.ts";
+import { REGISTRY, runningSessions, showsDialog } from "./registry.ts";
 import { LINE_TYPES, parser } from "./transcript.ts";
 
 export const claude: Harness = {
@@ -38,6 +39,7 @@ export const claude: Harness = {
     exitCommand: "/exit",
     runningSessions,
     registry: REGISTRY,
+    showsDialog,
   },
   screen: [
     // A renamed session prints its name here. It has no id to give, and still hides the older lines.
@@ -62,6 +64,7 @@ export const claude: Harness = {
     askedIn,
     reply: usualReply,
     wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
+    dialogHook: DIALOG_HOOK,
     mcp: {
       file: (home, { CLAUDE_CONFIG_DIR }) => (CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`),
       table: "mcpServers",

@@ -60,6 +60,9 @@ async function entriesOf({ home, disk, processes, own, run }: MachineView): Prom
   });
 }
 
+export const showsDialog = ({ status, waitingFor }: JsonObject): boolean =>
+  status === "waiting" || Boolean(waitingFor);
+
 function runningOf({ pid, sessionId, cwd, status, waitingFor, statusUpdatedAt }: Registered): Running {
   // A panel such as /status counts as a wait there, though it asks nothing.
   const isPanel = waitingFor === "dialog open";

@@ -100,6 +100,7 @@ export const codex: Harness = {
     askedIn,
     reply: usualReply,
     wake: { by: "command", command: (id, prompt) => ["codex", "queue", "--thread", id, "--message", prompt] },
+    asksAfterTurn: true,
     mcp: {
       file: (home) => `${home}/config.toml`,
       table: "mcp_servers",

@@ -5,6 +5,7 @@ import { timeInUuid } from "../../base/uuid.ts";
 import { isInjected, textOf, tokensIn } from "../content.ts";
 import type { Event, Meta, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
+import { WAKE_TAG } from "../hooks.ts";
 import { type Calls, changedFiles, commandOf, planIn, readCall, readFinished, readOutput } from "./calls.ts";
 
 export const LINE_TYPES = new Set<unknown>(
@@ -131,6 +132,7 @@ function readPayload(reading: Reading, payload: JsonObject, time: number | undef
     case "user_message":
     case "UserMessage":
       reading.hasPromptEvents = true;
+      if (textOf(payload.message ?? item.content).startsWith(`<${WAKE_TAG}>`)) events.push({ kind: "woken" });
       return addPrompt(reading, askedIn(textOf(payload.message ?? item.content)), events);
     case "message":
       return readMessage(reading, payload, events);

@@ -2,6 +2,7 @@
 
 import { choicesOn, showsWork } from "../terminal/screen.ts";
 import { closingChoice } from "./closing-choice.ts";
+import type { ToolQuestion } from "./event.ts";
 
 /** What a session waits for a person on. The texts are not masked. */
 export interface Wait {
@@ -14,6 +15,8 @@ export interface Wait {
   text: string;
   summary: string;
   options: string[];
+  /** All that a question tool asks. It is a function, so that a stored turn does not hold it. */
+  questions?: () => ToolQuestion[];
 }
 
 /** `since` is 0 where nothing gives a time. */

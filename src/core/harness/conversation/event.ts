@@ -43,6 +43,12 @@ export interface Reply {
   message?: string;
 }
 
+/** One question of a harness's question tool. */
+export interface ToolQuestion {
+  text: string;
+  options: { label: string; description?: string }[];
+}
+
 export interface Call {
   kind: "call";
   id: string;
@@ -63,6 +69,7 @@ export interface Call {
   /** For `ask`: the options of a single question, and whether it is a plan that wants approval. */
   options?: string[];
   isPlan?: boolean;
+  questions?: () => ToolQuestion[];
   /** A question that does not block: the call returns at once, and the answer comes as a prompt. */
   answeredLater?: boolean;
 }
@@ -101,6 +108,8 @@ export type Event =
   | TurnEnd
   /** A turn begins, with a prompt or without one. */
   | { kind: "turn-start" }
+  /** sessledger has brought a reply from the owner, in place of a prompt. */
+  | { kind: "woken" }
   /** The harness asks a person whether a call may run. */
   | { kind: "approval"; id: string; text: string }
   | { kind: "approved"; id: string }

@@ -84,6 +84,9 @@ function readEvent(state: TurnState, entry: TranscriptEntry, event: Event): Acti
       return addCall(state, entry, event);
     case "approval":
       return [changeToWaiting(addRequest(state, entry, "permission", event.id, event.text))];
+    case "woken":
+      state.request = undefined;
+      return [];
     case "approved":
       if (state.request?.key === event.id) state.request = undefined;
       return [];
@@ -152,7 +155,7 @@ function addReply(
 }
 
 function addCall(state: TurnState, entry: TranscriptEntry, call: Call): ActivityChange[] {
-  const { id, text, details, options = [], isPlan, answeredLater } = call;
+  const { id, text, details, options = [], questions, isPlan, answeredLater } = call;
   const finished = continueTurn(state, entry);
   const open = { id, text: describeCall(call), time: call.startedAt ?? entry.time, answeredLater, details };
   state.calls = [...(state.calls ?? []), open].slice(-MAX_OPEN);
@@ -160,7 +163,7 @@ function addCall(state: TurnState, entry: TranscriptEntry, call: Call): Activity
   const request = addRequest(state, entry, isPlan ? "plan" : "question", id, text);
   return [
     ...finished,
-    changeToWaiting(Object.assign(request, { text: details?.() || request.text, options })),
+    changeToWaiting(Object.assign(request, { text: details?.() || request.text, options, questions })),
   ];
 }
 

@@ -68,7 +68,7 @@ export const gemini: Harness = {
   setup: {
     hooksFile: "settings.json",
     skillsFolder: "skills",
-    events: { start: "SessionStart", prompt: "BeforeAgent", end: "SessionEnd" },
+    events: { start: "SessionStart", prompt: "BeforeAgent", turnEnd: "AfterAgent", end: "SessionEnd" },
     // Without a name, its status line shows the whole command.
     hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1000 },
     repeatsEnd: true,

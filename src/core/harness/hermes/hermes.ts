@@ -69,8 +69,12 @@ export const hermes: Harness = {
   setup: {
     hooksFile: "config.yaml",
     skillsFolder: "skills",
-    // `on_session_end` is the end of each turn.
-    events: { start: "on_session_start", prompt: "pre_llm_call", end: "on_session_finalize" },
+    events: {
+      start: "on_session_start",
+      prompt: "pre_llm_call",
+      turnEnd: "on_session_end",
+      end: "on_session_finalize",
+    },
     readPayload,
     afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
     reply: (_, { context }) => ({ context }),

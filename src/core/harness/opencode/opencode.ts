@@ -1,7 +1,7 @@
 import { type Flag, readFlags } from "../flags.ts";
 import type { Harness, Role } from "../harness.ts";
 import { isDefaultTitle, messages, parser, sessions } from "./database.ts";
-import { PLUGIN, SESSION_VARIABLE } from "./plugin.ts";
+import { DIALOG_HOOK, PLUGIN, SESSION_VARIABLE } from "./plugin.ts";
 
 const FLAGS: Flag[] = [
   { names: ["--agent"], takes: "one", repeat: true, restricts: /^plan$/ },
@@ -49,6 +49,7 @@ export const opencode: Harness = {
     afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
     reply: (_, { context }) => ({ context }),
     wake: { by: "plugin" },
+    dialogHook: DIALOG_HOOK,
     mcp: {
       file: (home) => `${home}/opencode.json`,
       table: "mcp",

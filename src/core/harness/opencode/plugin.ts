@@ -1,6 +1,20 @@
-import { scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
+import { asObject, asText } from "../../base/json/value.ts";
+import { textOf } from "../content.ts";
+import { type DialogHook, permissionDialog, questionDialog } from "../dialog.ts";
+import { DIALOG_HOOK_SECONDS, scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
 
 export const SESSION_VARIABLE = "SESSLEDGER_OPENCODE_SESSION";
+
+/** The plug-in passes OpenCode's own event on as `asked`, and gets the verdict as it is. */
+export const DIALOG_HOOK: DialogHook = {
+  event: "Dialog",
+  read({ asked, cwd }) {
+    const { questions, permission, patterns, metadata } = asObject(asked);
+    if (questions) return questionDialog({ questions });
+    return permissionDialog(textOf(permission), { ...asObject(metadata), patterns }, asText(cwd));
+  },
+  reply: (_, verdict) => verdict,
+};
 
 /** OpenCode has no start or end for one session. One starts at its prompt, and ends once it is idle and another has one. */
 export const PLUGIN = scriptPlugin(`
@@ -25,6 +39,20 @@ export const sessledger = async ({ client, directory }) => {
     // Without the last prompt's settings, a session that only plans would go on as one that builds.
     (id, text) => client.session.promptAsync({ path: { id }, body: { ...settings, parts: [{ type: "text", text, synthetic: true }] } }),
   );
+
+  /** What ends the hook that waits for each open dialog. */
+  const dialogs = new Map();
+  async function answerFromOutside(asked) {
+    const { signal } = dialogs.set(asked.id, new AbortController()).get(asked.id);
+    const payload = { hook_event_name: "${DIALOG_HOOK.event}", session_id: await rootOf(asked.sessionID), cwd: directory, asked };
+    const { allows, refuses, answers } = await callHook(payload, {}, { signal, timeout: ${DIALOG_HOOK_SECONDS * 1000} });
+    if (!dialogs.delete(asked.id) || !(allows || refuses || answers)) return;
+    // The public client can neither answer a question nor give a reason.
+    const [kind, body] = asked.questions
+      ? ["question", { answers: answers ?? asked.questions.map(() => [refuses]) }]
+      : ["permission", { reply: allows ? "once" : "reject", message: refuses }];
+    await client._client.post({ url: \`/\${kind}/\${asked.id}/reply\`, body, headers: { "Content-Type": "application/json" } });
+  }
 
   return {
     // This tool changes the person's files, and OpenCode runs a server's tools without asking.
@@ -55,12 +83,16 @@ export const sessledger = async ({ client, directory }) => {
     },
     async event({ event: { type, properties } }) {
       if (type === "session.compacted") compacted.add(properties.sessionID);
+      if (type === "permission.asked" || type === "question.asked") answerFromOutside(properties).catch(() => {});
+      if (/^(?:permission|question)\\.(?:replied|rejected)$/.test(type)) dialogs.get(properties.requestID)?.abort();
       if (type !== "session.idle") return;
       busy.delete(properties.sessionID);
-      if (properties.sessionID !== current) await end(properties.sessionID, "resume");
+      if (properties.sessionID === current) void say("${USUAL_EVENTS.turnEnd}", current);
+      else await end(properties.sessionID, "resume");
     },
     async dispose() {
       stopWatching();
+      for (const dialog of dialogs.values()) dialog.abort();
       await Promise.all([...open].map((id) => end(id, "other")));
     },
   };

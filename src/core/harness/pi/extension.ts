@@ -50,6 +50,7 @@ export default function (pi) {
     const content = await newsAt(context, prompt);
     return content ? { message: { customType: "sessledger", content, display: false } } : undefined;
   });
+  pi.on("agent_end", (_, context) => void say("${USUAL_EVENTS.turnEnd}", context));
   pi.on("session_shutdown", async ({ reason }, context) => {
     stopWatching?.();
     await brief;

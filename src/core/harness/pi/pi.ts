@@ -71,6 +71,7 @@ export const pi: Harness = {
     afterInstall: "A pi that runs now loads its extension at /reload.",
     reply: (_, { context }) => ({ context }),
     wake: { by: "plugin" },
+    showsNoDialogs: true,
   },
 };
 

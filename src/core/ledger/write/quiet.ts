@@ -1,6 +1,11 @@
 import { asObject, canonical } from "../../base/json/value.ts";
 import { isWithoutWords } from "../../record/removal.ts";
-import { answeredQuestions, waitingQuestions } from "../../record/session/question.ts";
+import {
+  answeredQuestions,
+  forwardedWaits,
+  type Question,
+  waitingQuestions,
+} from "../../record/session/question.ts";
 import { isClosed } from "../../record/status.ts";
 import {
   checkFile,
@@ -29,7 +34,7 @@ export function isQuietChange(
   return (
     (arrivesImported || closingOf(old) === closingOf(now)) &&
     isWithoutWords(old?.record) === isWithoutWords(now.record) &&
-    questionsOf(old) === questionsOf(now) &&
+    questionsOf(old, policy) === questionsOf(now, policy) &&
     backlinksOf(old, policy) === backlinksOf(now, policy)
   );
 }
@@ -40,18 +45,28 @@ function closingOf(file: ValidFile | undefined): string {
 }
 
 /** An imported record's questions get no issues. One that is put off gets its issue once that is lifted. A reply to a question back is posted. */
-function questionsOf(file: ValidFile | undefined): string {
+function questionsOf(file: ValidFile | undefined, policy: Policy): string {
   if (!file || file.imported) return "";
   const { record } = file;
+  const cap = policy.questions.waits_per_day;
+  const hasIssue = ({ wait }: Question): boolean => (wait?.number ?? 0) <= cap;
   return [
-    ...waitingQuestions(record).map(({ fingerprint, askedBack }) =>
-      canonical([
-        fingerprint,
-        record.review_after ?? null,
-        askedBack.flatMap(({ reply }) => reply?.text ?? []),
-      ]),
+    // The first wait past the cap starts the job that says so.
+    ...forwardedWaits(record).flatMap(({ wait }) =>
+      wait.number <= cap ? `${wait.id} ${wait.undelivered}` : wait.number === cap + 1 ? wait.id : [],
     ),
-    ...answeredQuestions(record).map(({ fingerprint, answer }) => `${fingerprint} ${answer?.text}`),
+    ...waitingQuestions(record)
+      .filter(hasIssue)
+      .map(({ fingerprint, askedBack }) =>
+        canonical([
+          fingerprint,
+          record.review_after ?? null,
+          askedBack.flatMap(({ reply }) => reply?.text ?? []),
+        ]),
+      ),
+    ...answeredQuestions(record)
+      .filter(hasIssue)
+      .map(({ fingerprint, answer }) => `${fingerprint} ${answer?.text}`),
   ]
     .sort()
     .join("\n");

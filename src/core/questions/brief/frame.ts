@@ -10,7 +10,7 @@ const OPENING = [
 const CLOSING = "</sessledger-notes>";
 
 /** Also drops the characters that a model reads and a person who reviews the record does not see. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return withoutControls(text)
     .replace(/(?!\u200C|\u200D|\uFE0F)[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, "")
     .replace(/[<＜﹤]/g, "&lt;");

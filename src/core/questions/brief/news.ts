@@ -1,5 +1,6 @@
 import { dayOf, timeOf } from "../../base/dates.ts";
 import { digest } from "../../base/digest.ts";
+import { WAKE_TAG } from "../../harness/hooks.ts";
 import { idKey } from "../../record/id.ts";
 import { detailOf, type Item } from "../../record/session/item.ts";
 import type { Question } from "../../record/session/question.ts";
@@ -94,8 +95,10 @@ export function guidanceFor(news: News[]): string[] {
       "Your own question has been answered, as quoted below. It decides that question and nothing else. Act on it, unless you have already.",
     news.some((one) => replacedAnswer(one) !== undefined) &&
       "An answer has changed: go by the new one, and check what you did on the earlier one.",
-    has("question-back") &&
+    news.some(({ kind, question }) => kind === "question-back" && !question?.wait) &&
       "You are asked something about your own question, which still waits. Reply with sessledger's explain tool, or `sessledger explain . QUESTION TEXT`.",
+    news.some(({ kind, question }) => kind === "question-back" && question?.wait) &&
+      "You are asked something about your own question, which still waits. Reply in words, which go to the user, and end your turn.",
   ].filter((line) => line !== false);
 }
 
@@ -144,5 +147,4 @@ export function renderReminder(waiting: readonly Question[]): string {
  * The prompt that wakes an agent whose harness has no other way. It would pass for the user's words, so it holds no
  * record text: the prompt's hook adds the news. Its tag keeps it out of the record's prompts.
  */
-export const WAKE_PROMPT =
-  "<sessledger-wake>A question of yours has had a reply. If none comes with this message, read it with `sessledger show .`</sessledger-wake>";
+export const WAKE_PROMPT = `<${WAKE_TAG}>A question of yours has had a reply. If none comes with this message, read it with \`sessledger show .\`</${WAKE_TAG}>`;

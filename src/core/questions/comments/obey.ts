@@ -37,7 +37,7 @@ export function obey(
   switch (order.verb) {
     case "decide": {
       const replied = decide(stored, order, writer);
-      return { record: replied.record, notices: [], replied };
+      return { record: replied.record, notices: [], replied, allows: replied.allows };
     }
     case "snooze":
       return edit({ patch: { review_after: order.until } });
@@ -59,11 +59,11 @@ export function obey(
 }
 
 function decide(stored: JsonObject, order: Decide, { name: by, now }: Writer): Replied {
-  const { id, reply: text, isConversation, force } = order;
+  const { id, reply: text, isConversation, force, mayNotAllow } = order;
   // A question that is asked again in the same words has an issue of its own.
   if (order.isLate && !requireQuestion(stored, order).answer) throw rewordedMeanwhile();
   try {
-    return answerQuestion(stored, order, { text, by, at: utc(now), isConversation, force });
+    return answerQuestion(stored, order, { text, by, at: utc(now), isConversation, force, mayNotAllow });
   } catch (error) {
     if (!(error instanceof AlreadyAnswered)) throw error;
     const { name, answer } = error.question;

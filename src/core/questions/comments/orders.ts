@@ -20,6 +20,8 @@ export type Order = { id: string } & (
       /** A plain reply on the question's issue, and no `/decide`. */
       isConversation?: boolean;
       force?: boolean;
+      /** Why its writer may not allow a plan or a permission. */
+      mayNotAllow?: string;
     }
   | { verb: "close"; notes?: string; force: boolean }
   | { verb: "snooze"; until: string }

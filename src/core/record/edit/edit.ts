@@ -72,6 +72,8 @@ export interface Edited {
   record: JsonObject;
   notices: string[];
   masked?: PlacedSecret[];
+  /** The fingerprint of the request that a person allows with this edit. */
+  allows?: string;
 }
 
 export function editRecord(stored: JsonObject | undefined, given: Edit, writer: Writer): Edited {

@@ -18,6 +18,7 @@ import {
   replaceAnswer,
   withdrawnNumbers,
 } from "../questions/decisions.ts";
+import { waitOf } from "../questions/wait.ts";
 import {
   ANSWER_KEYS,
   answerText,
@@ -109,9 +110,10 @@ export function patchDecisions(
   { events, elsewhere }: QuestionContext,
 ): Json[] {
   const list = [...stored];
-  const decisions = list.filter(isObject);
+  // A forwarded wait is the harness's own prompt, which no patch can make, reword or answer.
+  const decisions = list.filter(isObject).filter((one) => !waitOf(one));
   const taken = new Set([...list, ...elsewhere].map(decisionKey));
-  const given = items.map(stated);
+  const given = items.filter((item) => !waitOf(item)).map(stated);
   const targets = findDecisions(given, decisions, taken);
   const explanations = new Map<number, string>();
 

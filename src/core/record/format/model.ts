@@ -107,7 +107,7 @@ export const recordModel = z.looseObject({
   installation_status: about("Where the work was deployed.", z.unknown()),
   testing: about("Cases, environments and known limits.", z.unknown()),
   held_decisions: about(
-    "Decisions that wait for a person. Ids run H1, H2 and so on. `recommendation` is what the asker would choose. `answered_wording` is a fingerprint of the words that `answer` replies to: once they change, the question waits again. `asked_back` lists what a person asked about it, as `{text, by, at, reply}`.",
+    "Decisions that wait for a person. Ids run H1, H2 and so on. `recommendation` is what the asker would choose. `answered_wording` is a fingerprint of the words that `answer` replies to: once they change, the question waits again. `asked_back` lists what a person asked about it, as `{text, by, at, reply}`. `wait` marks an agent's own prompt that the tool has forwarded: its `kind` is question, choice, plan or permission, and its `quote` is the request.",
     listOf(
       z.looseObject({
         id: text,
@@ -115,6 +115,7 @@ export const recordModel = z.looseObject({
         decision_needed_from: text,
         options: looseItems,
         recommendation: anything,
+        wait: anything,
         ...replies,
       }),
     ),

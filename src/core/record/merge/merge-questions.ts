@@ -1,5 +1,13 @@
 import { groupBy } from "../../base/group.ts";
-import { asList, isObject, type Json, type JsonObject, type Path, sameJson } from "../../base/json/value.ts";
+import {
+  asList,
+  asObject,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Path,
+  sameJson,
+} from "../../base/json/value.ts";
 import { withoutKeys } from "../items.ts";
 import {
   decisionKey,
@@ -7,7 +15,9 @@ import {
   isAnswered,
   numberDecisions,
   numberedDecisions,
+  replaceAnswer,
 } from "../questions/decisions.ts";
+import { waitOf } from "../questions/wait.ts";
 import { answerText, asDecision, isOtherProposal, wordingOf } from "../questions/wording.ts";
 import { lineUp, mergeObjects, type Pairing, type SettleClash, type Sides } from "./merge-values.ts";
 
@@ -223,6 +233,13 @@ function mergeQuestion(
   const rest = (question: JsonObject): JsonObject =>
     withoutKeys(question, ["answer", "options", "withdrawn"]);
   const sides = { base: old, pushed: theirs, local: ours };
+  // The agent has acted on what was typed in its pane, so a reply that crossed it on the way is only kept.
+  if (waitOf(ours)?.answeredInPane && isAnswered(theirs) && !waitOf(theirs)?.answeredInPane) {
+    return {
+      ...replaceAnswer(theirs, ours.answer ?? null),
+      wait: { ...asObject(ours.wait), undelivered: "moved-on" },
+    };
+  }
   return {
     ...mergeObjects({ base: rest(old), pushed: rest(theirs), local: rest(ours) }, path, settle),
     options: mergeOptions(sides, [...path, "options"], settle),

@@ -10,6 +10,7 @@ import {
   type JsonObject,
 } from "../../base/json/value.ts";
 import { evenlySpaced, proseDiffers, withoutKeys } from "../items.ts";
+import { waitOf } from "./wait.ts";
 
 // A question is a held decision or a proposal. Its wording is what a person reads before answering, and an
 // answer belongs to that wording.
@@ -50,7 +51,10 @@ export function isWordingKey(question: JsonObject, key: string): boolean {
 export function wordingOf(question: Json): string {
   const decision = asDecision(question);
   const asked = entriesOf(decision).filter(([key]) => isWordingKey(decision, key));
-  return canonical(tidy(Object.fromEntries(asked)));
+  const wait = waitOf(decision);
+  // Two prompts in the same words are two questions, and in a command even the spacing counts.
+  const prompt = wait ? JSON.stringify([wait.id, wait.at, wait.quote]) : "";
+  return canonical(tidy(Object.fromEntries(asked))) + prompt;
 }
 
 /**

@@ -3,6 +3,7 @@ import { asList, asObject, asText, isObject, type Json } from "../../base/json/v
 import { itemText, withoutKeys } from "../items.ts";
 import { isAnswered, numberedDecisions, waitingProposal } from "../questions/decisions.ts";
 import { optionLabels } from "../questions/option-labels.ts";
+import { type StoredWait, waitOf } from "../questions/wait.ts";
 import { asDecision, questionFingerprint, storedAnswerText } from "../questions/wording.ts";
 import { type Detail, entriesIn, type Item, inWords, toItem, wordsIfAny } from "./item.ts";
 import type { StoredFields } from "./stored.ts";
@@ -46,8 +47,15 @@ export interface Question extends QuestionSummary {
   readonly askedBack: readonly (SignedText & { readonly reply?: SignedText })[];
   /** Stands for its wording, whatever its name. */
   readonly fingerprint: string;
+  /** Set where the question is an agent's own prompt, which the tool has forwarded. */
+  readonly wait?: StoredWait;
   /** The whole question as a list item. */
   readonly item: Item;
+}
+
+export interface ForwardedWait extends Question {
+  readonly wait: StoredWait;
+  readonly isWithdrawn: boolean;
 }
 
 interface Asked {
@@ -95,7 +103,14 @@ function toQuestion(asked: Asked): Question {
   const { options, answer, earlier_answers, asked_back } = stored;
   const answered = isAnswered(stored);
   const isForOtherWords = (given: Json): boolean => !answered || asObject(given).wording != null;
-  const hidden = ["answered_wording", ...(!answered && storedAnswerText(stored) ? ["answer"] : [])];
+  const wait = waitOf(stored);
+  const hidden = [
+    "answered_wording",
+    ...(wait ? ["wait"] : []),
+    ...(!answered && storedAnswerText(stored) ? ["answer"] : []),
+  ];
+  const request = wait?.quote && wait.quote !== summary.text ? [{ key: "quote", words: wait.quote }] : [];
+  const item = toItem(isObject(asked.value) ? withoutKeys(stored, hidden) : asked.value);
   const placed = [
     ...hidden,
     ...["options", "earlier_answers", "asked_back"].filter((key) => Array.isArray(stored[key])),
@@ -109,7 +124,10 @@ function toQuestion(asked: Asked): Question {
       const { name, details } = toItem(option);
       return { label: labels[at] ?? "", text: nameOrWords(option), details: name ? details : [] };
     }),
-    details: toItem(withoutKeys(stored, placed)).details.filter(({ words }) => words !== summary.text),
+    details: [
+      ...toItem(withoutKeys(stored, placed)).details.filter(({ words }) => words !== summary.text),
+      ...request,
+    ],
     answer: answered ? toSignedText(answer) : undefined,
     earlierAnswers: entriesIn(asList(earlier_answers))
       .filter((given) => !isForOtherWords(given))
@@ -119,10 +137,8 @@ function toQuestion(asked: Asked): Question {
       return { ...toSignedText(entry), reply: wordsIfAny(reply) ? toSignedText(reply) : undefined };
     }),
     fingerprint: questionFingerprint(asked.value),
-    item: {
-      ...toItem(isObject(asked.value) ? withoutKeys(stored, hidden) : asked.value),
-      id: asked.name || undefined,
-    },
+    wait,
+    item: { ...item, details: [...item.details, ...request], id: asked.name || undefined },
   };
 }
 
@@ -138,6 +154,20 @@ export function answeredQuestions(record: StoredFields): Question[] {
     ...entriesIn(earlier_proposals).map((value) => proposed(EARLIER_PROPOSAL, value)),
     ...(isAnswered(agent_proposal) ? [proposed(PROPOSAL, agent_proposal)] : []),
   ].map(toQuestion);
+}
+
+/** Every wait that was forwarded, also those that were withdrawn since, which no other view shows. */
+export function forwardedWaits({ held_decisions, withdrawn_decisions }: StoredFields): ForwardedWait[] {
+  return [...asList(withdrawn_decisions), ...asList(held_decisions)].flatMap((value) => {
+    const wait = waitOf(value);
+    if (!wait) return [];
+    const { id, withdrawn } = asObject(value);
+    return {
+      ...toQuestion({ kind: "decision", name: inWords(id), value }),
+      wait,
+      isWithdrawn: Boolean(withdrawn),
+    };
+  });
 }
 
 export function lastAnswerTime({

@@ -103,6 +103,15 @@ export function quoteBareReferences(text: string): string {
   return `\`${text.replaceAll("`", "'").replace(/\s+/g, " ")}\``;
 }
 
+/** For a conversation's words that the tool copies into prose: they must make no back-link either. */
+export function quoteAllReferences(text: string): string {
+  if (!MAY_HOLD_REFERENCE.test(text)) return text;
+  const quoted = text
+    .replaceAll("`", "'")
+    .replace(/\S+/g, (word) => (MAY_HOLD_REFERENCE.test(word) ? `\`${word}\`` : word));
+  return quoteBareReferences(quoted);
+}
+
 /** The reference in `repo`, unless it could as well be a colour or another repository's. */
 export function qualify({ prefix, number }: BareReference, repo: string): string | undefined {
   if (number.length >= 6) return undefined;
