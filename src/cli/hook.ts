@@ -1,5 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 import { noteEvent } from "../app/live/note-event.ts";
+import { keepMonitoring } from "../app/machine/monitor-state.ts";
 import { speak } from "../app/questions/brief/speak.ts";
 import { type JsonObject, parseObject } from "../core/base/json/value.ts";
 import { DEFAULT_HARNESS } from "../core/harness/all.ts";
@@ -21,7 +22,7 @@ export interface HookOutput {
   heard?: () => void;
 }
 
-/** Never fails. Without --brief it prints nothing, since output enters the conversation. */
+/** Never fails. Without --brief it prints only a dialog's answer, since other output enters the conversation. */
 export async function runHook(host: Host, args: string[], input: NodeJS.ReadStream): Promise<HookOutput> {
   const startedAt = host.now();
   const at = args.indexOf("--ledger");
@@ -36,12 +37,20 @@ export async function runHook(host: Host, args: string[], input: NodeJS.ReadStre
   const payload = await readPayload(input);
   const call = payload && readHookCall(harness, payload);
   if (!call || args.includes("--dry-run")) return {};
+  const noSync = args.includes("--no-sync");
+  const findRoot = async () =>
+    ledger ?? (await import("../app/ledger/location.ts")).locateLedger(host, undefined);
+  if (call.kind === "turnEnd" || call.kind === "dialog") {
+    keepMonitoring({ host, root: await findRoot(), delivery: noSync ? "offline" : undefined });
+    if (call.kind === "turnEnd") return {};
+    const reply = await (await import("../app/live/waits/held-dialogs.ts")).holdDialog(host, call, payload);
+    return { stdout: reply && `${JSON.stringify(reply)}\n` };
+  }
   // The timer's sweep makes up for a record. A lost line has nowhere to be reported.
-  await noteEvent(host, call, { ledger, noSync: args.includes("--no-sync") }).catch(() => {});
+  await noteEvent(host, call, { ledger, noSync }).catch(() => {});
   // A subagent would take news that is meant for its session.
   if (!args.includes("--brief") || payload.agent_id) return {};
-  const root = ledger ?? (await import("../app/ledger/location.ts")).locateLedger(host, undefined);
-  const { reply, ...speech } = await speak(host, root, call, startedAt);
+  const { reply, ...speech } = await speak(host, await findRoot(), call, startedAt);
   return { stdout: reply && `${JSON.stringify(reply)}\n`, ...speech };
 }
 

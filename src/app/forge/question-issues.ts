@@ -1,6 +1,12 @@
 import { DAY_MS, timeOf } from "../../core/base/dates.ts";
+import { asList } from "../../core/base/json/value.ts";
 import { count } from "../../core/base/text.ts";
-import { type IssuePlan, planIssues, type QuestionIssue } from "../../core/questions/plan-issues.ts";
+import {
+  applyCap,
+  type IssuePlan,
+  planIssues,
+  type QuestionIssue,
+} from "../../core/questions/plan-issues.ts";
 import {
   asEnded,
   OUTCOME_MARKER,
@@ -10,7 +16,12 @@ import {
   renderExplanation,
   renderOutcome,
   renderQuestionIssue,
+  renderUndelivered,
+  UNDELIVERED_MARKER,
 } from "../../core/questions/question-issue.ts";
+import { idKey } from "../../core/record/id.ts";
+import { waitOf } from "../../core/record/questions/wait.ts";
+import { forwardedWaits } from "../../core/record/session/question.ts";
 import { isRefusal } from "../../io/forge/client.ts";
 import { keepComment, sameText } from "../../io/forge/comments.ts";
 import { createIssue, type Issue, listOwnIssues, updateIssue } from "../../io/forge/issues.ts";
@@ -54,13 +65,20 @@ export async function listQuestionIssues(
   return issues.flatMap((issue) => toQuestionIssue(issue) ?? []);
 }
 
-/**
- * Brings the issues into line with the ledger's questions. `mayOpen` is for runs that never overlap, which cannot open one twice.
- * `fresh` are the paths that this push changed, whose questions go before a backlog.
- */
+interface IssueWork {
+  /** For runs that never overlap, which cannot open an issue twice. */
+  mayOpen: boolean;
+  branch: string;
+  /** The paths that this push changed, whose questions go before a backlog. */
+  fresh?: Set<string>;
+  /** Gets the waits that are past the day's cap, if there are any. */
+  onCapped?: (capped: IssuePlan["unasked"]) => Promise<void>;
+}
+
+/** Brings the issues into line with the ledger's questions. */
 export async function updateQuestionIssues(
   run: Run,
-  { mayOpen, branch, fresh }: { mayOpen: boolean; branch: string; fresh?: Set<string> },
+  { mayOpen, branch, fresh, onCapped }: IssueWork,
 ): Promise<QuestionsReport> {
   const report = { opened: 0, closed: 0 };
   const opens = mayOpen && run.book.policy.questions.issues;
@@ -70,7 +88,10 @@ export async function updateQuestionIssues(
     return opens ? plan : { ...plan, unasked: [] };
   };
   let plan = planFor(run.files);
-  if (mayOpen && !run.dryRun) await postExplanations(run, plan.standing);
+  if (mayOpen && !run.dryRun) {
+    await postExplanations(run, [...plan.standing, ...plan.ended]);
+    await tellUndelivered(run, issues);
+  }
   const outdated = () => (mayOpen ? outdatedIssues(run, plan) : []);
   if (plan.unasked.length + plan.ended.length + plan.doubled.length + outdated().length === 0) return report;
 
@@ -86,8 +107,13 @@ export async function updateQuestionIssues(
     issues.push(...(await listQuestionIssues(run, { state: "closed", since: Math.max(0, since - DAY_MS) })));
     plan = planFor(files ?? run.files);
   }
-  report.opened = await openIssues(run, plan.unasked, fresh);
-  const ended = plan.ended.filter(({ answer }) => answer !== undefined || files !== undefined);
+  const { allowed, capped } = applyCap(plan.unasked, issues, {
+    cap: run.book.policy.questions.waits_per_day,
+    now: run.host.now(),
+  });
+  report.opened = await openIssues(run, allowed, fresh);
+  if (capped.length > 0 && !run.dryRun) await onCapped?.(capped);
+  const ended = plan.ended.filter(({ question }) => question?.answer !== undefined || files !== undefined);
   report.closed = await closeIssues(run, { ...plan, ended: ended.slice(0, MAX_ENDED) });
   for (const { number, body } of files && !run.dryRun ? outdated().slice(0, MAX_ENDED) : []) {
     await updateIssue(run.client, { repo: run.site.repo, number }, { body });
@@ -129,14 +155,46 @@ async function openIssues(
   return due.length;
 }
 
-async function postExplanations(run: Run, standing: IssuePlan["standing"]): Promise<void> {
-  const replies = standing.flatMap(({ issue, question }) =>
-    question.askedBack.flatMap(({ reply }) => (reply ? { number: issue.number, reply } : [])),
+async function postExplanations(run: Run, asked: IssuePlan["ended"]): Promise<void> {
+  const replies = asked.flatMap(({ issue, question }) =>
+    (question && !question.answer ? question.askedBack : []).flatMap(({ reply }) =>
+      reply ? { number: issue.number, reply } : [],
+    ),
   );
   const owners = replies.length > 0 ? await ownersOf(run) : [];
   for (const { number, reply } of replies) {
     const { marker, body } = renderExplanation(reply, owners);
     await commentUnlessLocked(run, number, marker, body);
+  }
+}
+
+/** After this long, telling the owner that a reply came to nothing is of no use. */
+const UNDELIVERED_NEWS_MS = 2 * DAY_MS;
+
+/** Tells on its issue, which is closed by now, of each answer that its machine could not pass on. */
+async function tellUndelivered(run: Run, open: QuestionIssue[]): Promise<void> {
+  const since = run.host.now() - UNDELIVERED_NEWS_MS;
+  const undelivered = run.files.flatMap(({ id, record }) =>
+    asList(record?.held_decisions).some((decision) => waitOf(decision)?.undelivered)
+      ? forwardedWaits(record ?? {})
+          .filter(({ wait, answer }) => wait.undelivered && (timeOf(answer?.at) ?? 0) >= since)
+          .map((question) => ({ id, question }))
+      : [],
+  );
+  if (undelivered.length === 0) return;
+  const issues = [...open, ...(await listQuestionIssues(run, { state: "closed", since }))];
+  for (const {
+    id = "",
+    question: { wait, fingerprint },
+  } of undelivered) {
+    const issue = issues.find((one) => idKey(one.id) === idKey(id) && one.fingerprint === fingerprint);
+    if (!issue || !wait.undelivered) continue;
+    await commentUnlessLocked(
+      run,
+      issue.number,
+      UNDELIVERED_MARKER,
+      renderUndelivered(wait.undelivered, await ownersOf(run)),
+    );
   }
 }
 
@@ -152,8 +210,8 @@ async function closeIssues(run: Run, { ended, doubled }: IssuePlan): Promise<num
   if (dryRun) return ended.length + doubled.length;
   const addressOf = ({ number }: QuestionIssue) => ({ repo: site.repo, number });
   for (const issue of doubled) await updateIssue(client, addressOf(issue), { state: "closed" });
-  for (const { issue, answer } of ended) {
-    await commentUnlessLocked(run, issue.number, OUTCOME_MARKER, renderOutcome(answer));
+  for (const { issue, question } of ended) {
+    await commentUnlessLocked(run, issue.number, OUTCOME_MARKER, renderOutcome(question));
     await updateIssue(client, addressOf(issue), { state: "closed", body: asEnded(issue.body) });
   }
   return ended.length + doubled.length;

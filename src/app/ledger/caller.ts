@@ -1,5 +1,5 @@
 import { LedgerError } from "../../core/base/errors.ts";
-import { HARNESSES } from "../../core/harness/all.ts";
+import { HARNESSES, launchOf } from "../../core/harness/all.ts";
 import { cleanId, idKey, isSessionId } from "../../core/record/id.ts";
 import { ambiguous } from "../../core/record/session/match.ts";
 import type { Host } from "../../io/base/host.ts";
@@ -76,4 +76,11 @@ export async function agentSignature(host: Host): Promise<string | undefined> {
     // One agent runs inside another. Either id could be the wrong one, and the person's name certainly is.
     return error.code === "ambiguous" ? "an agent" : undefined;
   }
+}
+
+/** An agent can drop its variables and make a terminal, so the processes above this one are looked at too. */
+export async function isRunByAgent(host: Host): Promise<boolean> {
+  if (isServerCall(host) || (await agentSignature(host))) return true;
+  const above = await (await import("../../io/machine/process-table.ts")).readAncestors(host);
+  return above.some(({ argv }) => launchOf(argv));
 }

@@ -30,7 +30,7 @@ export async function noteEvent(
   { harness, kind, id, source, cwd, transcriptPath, prompt, args }: HookCall,
   { ledger, noSync }: { ledger?: string; noSync: boolean },
 ): Promise<void> {
-  if (kind === "wake") return;
+  if (kind !== "start" && kind !== "prompt" && kind !== "end") return;
   const [event, isPrompt] = [EVENTS[kind], kind === "prompt"];
   // Only the first prompt after a start or a closing is noted, so that turns do not each make a commit.
   const prompted = machinePath(host, "prompted", idKey(id));

@@ -8,6 +8,8 @@ import { DATABASE_HARNESSES, entriesAfter, mayBeInDatabase } from "../harness/da
 import { entriesOfFile, findFiles, wholeFilesAt } from "../harness/files.ts";
 import type { Survey } from "./survey.ts";
 
+const LONG_TAIL_BYTES = 16 * 1024 * 1024;
+
 interface Wanted {
   id: string;
   harness?: string;
@@ -40,7 +42,15 @@ export async function entriesOfSession(
   const path = paths.at(-1);
   if (path === undefined) return undefined;
   if (part === "end" && !isCompressed(path) && !wholeFilesAt(path)) {
-    return from({ id, harness, path, position: tailOf(path) });
+    const position = tailOf(path);
+    const near = await from({ id, harness, path, position });
+    const showsTurn = near.some(({ events }) =>
+      events.some(({ kind }) => kind === "call" || kind === "reply"),
+    );
+    // One line, such as a call that writes a large file, can be longer than the end that is read.
+    return showsTurn || position === 0
+      ? near
+      : from({ id, harness, path, position: Math.max(0, position - LONG_TAIL_BYTES) });
   }
   return (function* () {
     for (const one of paths) yield* entriesOfFile(survey, one, id);

@@ -24,7 +24,7 @@ import { type Session } from "../../core/record/session/session.ts";
 import { maskRecord, type PlacedSecret } from "../../core/text/secrets/mask.ts";
 import { askGit } from "../../io/git/command.ts";
 import { isThisMachine } from "../../io/machine/this-machine.ts";
-import { callerIfKnown, isSameSession } from "../ledger/caller.ts";
+import { callerIfKnown, isRunByAgent, isSameSession } from "../ledger/caller.ts";
 import { readById } from "../ledger/catalogue/read-by-id.ts";
 import { type Ledger, requireRepository } from "../ledger/ledger.ts";
 import type { Outcome } from "../ledger/outcome.ts";
@@ -82,6 +82,10 @@ export const decide = useCase(
   ): Promise<Outcome<QuestionWritten & { resume: Resume; delivery: AnswerDelivery }>> => {
     const { host } = ledger;
     const { by, force, dryRun } = request;
+    const mayNotAllow =
+      host.interactive && !(await isRunByAgent(host))
+        ? undefined
+        : "Only a person at a terminal can allow an agent's request.";
     const { question, ...outcome } = await writeQuestion(ledger, request, (stored, address, signature) => {
       const assumed = request.assumeRepo === true ? stored.repo : request.assumeRepo;
       const typed = assumeRepo({ answer: request.answer }, assumed);
@@ -90,7 +94,13 @@ export const decide = useCase(
         asText(stored.session_id) ?? "",
         stored.repo,
       );
-      const reply = { text: asText(typed.answer) ?? "", at: signature.at, by: by ?? signature.by, force };
+      const reply = {
+        text: asText(typed.answer) ?? "",
+        at: signature.at,
+        by: by ?? signature.by,
+        force,
+        mayNotAllow,
+      };
       return { ...answerQuestion(stored, address, reply), masked: maskRecord(typed).secrets };
     });
     const { session_id: id, record } = outcome.data;

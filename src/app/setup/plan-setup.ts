@@ -6,6 +6,7 @@ import { RESTORE, SWEEP } from "../../core/setup/jobs.ts";
 import { withSetting } from "../../core/setup/json-settings.ts";
 import { statOf } from "../../io/base/files.ts";
 import type { Host } from "../../io/base/host.ts";
+import { OBEYABLE, type Obeyable } from "../config/reach.ts";
 import {
   baselineFile,
   configFile,
@@ -38,6 +39,8 @@ interface SetupChoices {
   /** Absent, it stays as it is. */
   restoreAtLogin?: boolean;
   exclude: string[];
+  /** Absent, it stays as it is. */
+  obey?: Obeyable[];
 }
 
 export interface SetupPlan extends Planned {
@@ -49,7 +52,7 @@ export interface SetupPlan extends Planned {
 
 export async function planSetup(
   host: Host,
-  { root, undo, wake, timer: chosen, restoreAtLogin, exclude }: SetupChoices,
+  { root, undo, wake, timer: chosen, restoreAtLogin, exclude, obey }: SetupChoices,
 ): Promise<SetupPlan> {
   const program = programPaths(host);
   const plan = planHarnesses(host, { program, root, undo, wake });
@@ -85,13 +88,14 @@ export async function planSetup(
   changes.push(...(await timerChanges(host, timer, commands, problems)));
 
   const known = readConfig(host).exclude;
-  if (!undo && exclude.some((glob) => !known.includes(glob))) {
+  const settings = Object.entries({
+    exclude: exclude.some((glob) => !known.includes(glob)) ? [...new Set([...known, ...exclude])] : undefined,
+    obey: obey && OBEYABLE.filter((one) => obey.includes(one)),
+  }).filter(([, value]) => value);
+  if (!undo && settings.length > 0) {
     const before = readSettingsText(configFile(host));
-    changes.push({
-      path: configFile(host),
-      before,
-      after: withSetting(before ?? "{}\n", ["exclude"], [...new Set([...known, ...exclude])]),
-    });
+    const after = settings.reduce((text, [key, value]) => withSetting(text, [key], value), before ?? "{}\n");
+    changes.push({ path: configFile(host), before, after });
   }
   if (!undo && readBaseline(host) === undefined) {
     changes.push({ path: baselineFile(host), after: `${JSON.stringify({ at: utc(host.now()) })}\n` });

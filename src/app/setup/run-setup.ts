@@ -3,12 +3,14 @@ import * as z from "zod/mini";
 import { LedgerError, toLedgerError } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { changedLines } from "../../core/setup/change.ts";
-import { isFolder } from "../../io/base/files.ts";
+import { attempt, isFolder } from "../../io/base/files.ts";
 import { type Host, resolvePath } from "../../io/base/host.ts";
 import { readRefs } from "../../io/git/refs.ts";
 import { splitCredentials } from "../../io/git/tokens.ts";
 import { folderGlob } from "../config/excluded-folders.ts";
+import { describeReach, hasChosenObey, OBEYABLE, type Obeyable, obeyed } from "../config/reach.ts";
 import { privacySettings, readBaseline } from "../config/user-config.ts";
+import { isRunByAgent } from "../ledger/caller.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Failure, Outcome } from "../ledger/outcome.ts";
 import { hasRemote } from "../ledger/remote/outbox.ts";
@@ -18,6 +20,7 @@ import { useCase } from "../ledger/use-case.ts";
 import { sweepProblems } from "../live/sweep.ts";
 import { forgetHealth } from "../machine/health/faults.ts";
 import { forgetInstallation, saveInstallation } from "../machine/health/installation.ts";
+import { keepMonitoring } from "../machine/monitor-state.ts";
 import type { Imported } from "../record/import/import-run.ts";
 import { importSessions } from "../record/import/import-sessions.ts";
 import { applySetup } from "./apply-setup.ts";
@@ -42,6 +45,8 @@ const setupRequest = z.strictObject({
   wake: flag,
   /** Folders whose sessions are never recorded unasked. */
   exclude: z.optional(z.array(z.string())),
+  /** What a reply from elsewhere may do here. Absent, it stays as it is, and a person is asked once. */
+  obey: z.optional(z.array(z.enum(OBEYABLE))),
   /** The change is approved in advance. */
   yes: flag,
   dryRun: flag,
@@ -64,12 +69,14 @@ export interface SetupReport {
 export interface SetupQuestions {
   /** Nothing means that they cancelled. */
   foldersToExclude(): Promise<string[] | undefined>;
+  /** Nothing means that they cancelled. */
+  whatToObey?(): Promise<Obeyable[] | undefined>;
   approves(changes: SetupReport["changes"]): Promise<boolean>;
   wantsImport?(): Promise<boolean>;
 }
 
-/** `afterwards` is what a person must do once the change is made. */
-type SetupOutcome = Outcome<SetupReport> & { afterwards: string[] };
+/** `afterwards` is what a person must do once the change is made, and `reach` what now goes to the phone. */
+type SetupOutcome = Outcome<SetupReport> & { afterwards: string[]; reach?: string };
 
 /** Changes a machine's files and its ledger only once that is approved. */
 export const runSetup = useCase(
@@ -89,7 +96,12 @@ export const runSetup = useCase(
     const exclude = asksFolders ? await person.foldersToExclude() : (request.exclude ?? []);
     if (!exclude) throw cancelled;
 
-    const plan = await planSetup(host, { ...request, root, exclude: foldersToStore(host, exclude) });
+    const asksObey = person?.whatToObey && !undo && !request.obey && !hasChosenObey(host);
+    const obey = asksObey ? await person.whatToObey?.() : request.obey;
+    if (asksObey && !obey) throw cancelled;
+    await refuseAgentsChoice(host, request);
+
+    const plan = await planSetup(host, { ...request, root, obey, exclude: foldersToStore(host, exclude) });
     const changes = [
       ...(ledgerLines.length > 0 ? [{ path: root, lines: ledgerLines }] : []),
       ...plan.changes.map((change) => ({ path: change.path, lines: changedLines(change) })),
@@ -113,6 +125,9 @@ export const runSetup = useCase(
       forgetHealth(host);
     } else {
       await noteInstallation(ledger, plan);
+      // Agents may be waiting already.
+      keepMonitoring(ledger);
+      outcome.reach = attempt(() => describeReach(host));
       if (request.import ?? (data.init && (await person?.wantsImport?.()))) await importPast(ledger, outcome);
       data.checks = (await runDoctor(ledger, {})).data.checks;
     }
@@ -123,6 +138,18 @@ export const runSetup = useCase(
     return { ...outcome, error };
   },
 );
+
+/** An agent that may run our commands must not be able to widen what its machine obeys. */
+async function refuseAgentsChoice(host: Host, { obey = [], dryRun }: SetupRequest): Promise<void> {
+  if (dryRun || obey.every((one) => obeyed(host).includes(one)) || !(await isRunByAgent(host))) return;
+  throw new LedgerError(
+    "not-applied",
+    "Only a person can choose what this machine obeys. Nothing was changed.",
+    {
+      hint: "Ask the user to run this in a terminal of their own.",
+    },
+  );
+}
 
 /** The config reads a relative path from the home folder, while a person types one from where they stand. */
 function foldersToStore(host: Host, typed: string[]): string[] {

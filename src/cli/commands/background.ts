@@ -7,8 +7,12 @@ const JOBS = {
     (await import("../../app/ledger/sync/deliver-in-background.ts")).deliverInBackground(ledger, {}),
   listen: async (ledger: Ledger) =>
     (await import("../../app/questions/answers/listen.ts")).listen(ledger, {}),
-  sweep: async (ledger: Ledger) =>
-    (await import("../../app/setup/sweep-and-sync.ts")).sweepAndSync(ledger, { background: true }),
+  monitor: async (ledger: Ledger) => (await import("../../app/live/waits/monitor.ts")).monitor(ledger, {}),
+  async sweep(ledger: Ledger) {
+    await (await import("../../app/setup/sweep-and-sync.ts")).sweepAndSync(ledger, { background: true });
+    // A first turn can stop at a dialog of which no hook tells.
+    (await import("../../app/machine/monitor-state.ts")).keepMonitoringIfSetUp(ledger);
+  },
   shortlists: async (ledger: Ledger) =>
     (await import("../../app/questions/brief/renew-shortlists.ts")).renewShortlists(ledger, {}),
 };

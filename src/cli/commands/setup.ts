@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { OBEYABLE, OBEYING } from "../../app/config/reach.ts";
 import type { Check } from "../../app/setup/doctor/check.ts";
 import type { SetupQuestions, SetupReport } from "../../app/setup/run-setup.ts";
 import { count, oneLine } from "../../core/base/text.ts";
@@ -14,6 +15,7 @@ export const setupCommand = defineCommand({
       "",
       "--remote git@github.com:acme/ledger.git",
       "--yes --import --exclude '~/clients'",
+      "--obey approvals messages",
       "--undo --yes",
     ])
       .option("--remote <url>", "first create the ledger there, or clone it", nonEmpty)
@@ -34,6 +36,12 @@ export const setupCommand = defineCommand({
       .option("--no-restore-at-login", "no longer do so")
       .option("--wake", "let an answer wake the idle agent that asked, which is the default")
       .option("--no-wake", "give answers only with the next prompt")
+      .addOption(
+        new Option("--obey <what...>", "what a reply from elsewhere may do on this machine").choices([
+          ...OBEYABLE,
+          "none",
+        ]),
+      )
       .option("--undo", "remove all that setup installed"),
   // It ends with the checks of `doctor`.
   omitsNotices: ["broken-loop"],
@@ -41,7 +49,8 @@ export const setupCommand = defineCommand({
     const { runSetup } = await import("../../app/setup/run-setup.ts");
     const { undo, yes, dryRun } = flags;
     const person = ledger.host.interactive && !yes && !dryRun && !json ? await atTerminal() : undefined;
-    const { afterwards, ...outcome } = await runSetup(ledger, flags, person);
+    const obey = flags.obey?.filter((what) => what !== "none");
+    const { afterwards, reach, ...outcome } = await runSetup(ledger, { ...flags, obey }, person);
     const { applied, changes, problems, init, checks } = outcome.data;
     const done = undo
       ? "The hooks, the timer and the skill are removed."
@@ -54,6 +63,7 @@ export const setupCommand = defineCommand({
     const steps = init && init.received === 0 ? init.steps : [];
     const lines = [
       ...changed,
+      ...(reach ? [reach] : []),
       ...(dryRun && flags.import ? ["Past sessions would be imported."] : importLines(outcome.data)),
       ...problems.map((problem) => `Broken: ${problem}`),
       ...stepLines(steps),
@@ -92,6 +102,15 @@ async function atTerminal(): Promise<SetupQuestions> {
         .split(",")
         .map((glob) => glob.trim())
         .filter(Boolean);
+    },
+    async whatToObey() {
+      const answer = await prompts.multiselect({
+        message:
+          "What may a reply from your phone do here? Whoever can push to the ledger could then do it too.",
+        options: OBEYABLE.map((value) => ({ value, label: OBEYING[value] })),
+        required: false,
+      });
+      return prompts.isCancel(answer) ? undefined : answer;
     },
     async approves(changes) {
       prompts.log.message(changeLines(changes).join("\n"));

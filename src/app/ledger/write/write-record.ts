@@ -2,7 +2,7 @@ import { utc } from "../../../core/base/dates.ts";
 import { LedgerError, refusal } from "../../../core/base/errors.ts";
 import { isError } from "../../../core/base/finding.ts";
 import { asText, type JsonObject } from "../../../core/base/json/value.ts";
-import { commitMessage } from "../../../core/ledger/commit-message.ts";
+import { approvalTrailer, commitMessage } from "../../../core/ledger/commit-message.ts";
 import {
   changesNothing,
   type PlannedFile,
@@ -86,6 +86,7 @@ interface WritePlan {
   created: boolean;
   changed: boolean;
   notices: string[];
+  allows?: string;
 }
 
 async function planWrite(
@@ -109,7 +110,7 @@ async function planWrite(
   const gateContext = { host, keepsNoWords: book.keepsNoWords, removal, stored: stored.record };
   const passed = await passGate(write, gateContext, () => write.edit(stored.record, writer));
   if ("keptOut" in passed) return passed;
-  const { record, notices, masked = [] } = passed;
+  const { record, notices, masked = [], allows } = passed;
   let file = planFile(record, { ...book, path: stored.path });
   // A record near its size limit, or an owner's schema, may have no room for what the tool adds unasked.
   if (file.findings.some(isError) && (record.recap ?? record.restrictions)) {
@@ -128,6 +129,7 @@ async function planWrite(
     file,
     created: files.length === 0,
     changed,
+    allows,
     notices: [...notices, ...maskingNotice([...masked, ...file.masked])],
   };
 }
@@ -174,7 +176,9 @@ export async function applyWrite(
   );
   if (review && (plan.changed || !review.isNew)) outcome.data.review = { branch: review.branch, url: null };
   if (plan.changed && !write.dryRun) {
-    const [edits, message] = [replacing(replaced, file), commitMessage(write.verb, outcome.data.session_id)];
+    const edits = replacing(replaced, file);
+    const approval = plan.allows ? `\n${approvalTrailer(plan.allows)}\n` : "";
+    const message = commitMessage(write.verb, outcome.data.session_id) + approval;
     if (isRemoved && (await hasMarker(repo, head, write.id))) edits.set(markerPath(write.id), null);
     const change = { before: replaced, after: [file] };
     // No commit in review is quiet: a squash merge would copy the trailer to the closing.

@@ -12,7 +12,8 @@ export const briefedKeys = (host: Host, id: string): string[] =>
  */
 export async function untoldNews(host: Host, session: Session): Promise<News[]> {
   const inbox = inboxOf(host, session.id);
-  const untold = (): News[] => newsOf(session).filter(({ key }) => !inbox.wasTold(key));
+  const news = newsOf(session).filter(({ key, question }) => !question?.wait || inbox.read(`due-${key}`));
+  const untold = (): News[] => news.filter(({ key }) => !inbox.wasTold(key));
   const handed = untold().filter(({ key }) => inbox.read(`handed-${key}`));
   if (handed.length > 0) {
     const { receivedAmong } = await import("./receipts.ts");

@@ -110,8 +110,10 @@ export async function answerPlugin({ host, root }: LedgerAddress, id: string): P
 }
 
 /** At a prompt that a person typed, recalls the waiting questions and a remote that cannot be reached. */
-function remindersFor(address: LedgerAddress, { id, waiting }: Session): AgentMessage {
+function remindersFor(address: LedgerAddress, session: Session): AgentMessage {
   const { host } = address;
+  // The monitor itself sees a forwarded wait being answered in the pane.
+  const [id, waiting] = [session.id, session.waiting.filter(({ wait }) => !wait)];
   const inbox = inboxOf(host, id);
   const isDue = (about: string): boolean =>
     Math.abs(host.now() - (inbox.read(`reminded-${about}`)?.at ?? 0)) >= REMIND_AFTER_MS;

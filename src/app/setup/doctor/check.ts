@@ -17,6 +17,7 @@ export type Link =
   | "login"
   | "sweep"
   | "records"
+  | "waits"
   | "remote"
   | "unpushed"
   | "action"

@@ -86,6 +86,10 @@ export const MACHINE_STORES = {
   inboxes: data("inboxes", "anyone", 90),
   /** For each ledger, the sessions that the listener listens for. */
   waiting: data("waiting", "anyone", 90),
+  /** For each session: the dialogs that its hooks hold open, and a sign that a wait of it was forwarded. */
+  waits: data("waits", "owner", 30),
+  /** For each ledger, the lock of its monitor and what that has failed at. */
+  monitors: data("monitors", "owner", 30),
   seats: data("seats", "owner", 365),
   snapshots: data("snapshots", "owner"),
   /** The plan of a wrap that was shown, and how far an approved one has got. */
