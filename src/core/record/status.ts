@@ -1,4 +1,4 @@
-import { asText, type Json, type JsonObject } from "../base/json/value.ts";
+import { asObject, asText, type Json, type JsonObject } from "../base/json/value.ts";
 
 export const STATUSES = ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] as const;
 
@@ -8,6 +8,11 @@ export function isClosed(status: Json | undefined): boolean {
 
 export function isOpen(status: Json | undefined): boolean {
   return status === "in_progress" || status === "held" || status === "interrupted";
+}
+
+/** A record stays `held` when its session ends, so that end is noted beside the status. */
+export function isKnownToBeOver({ status, metadata }: JsonObject): boolean {
+  return (status !== "in_progress" && status !== "held") || asObject(metadata).ended === true;
 }
 
 export function isOngoing(record: JsonObject): boolean {

@@ -55,7 +55,15 @@ export function applyLifecycle(record: JsonObject, lifecycle: Lifecycle): JsonOb
     current = reopen({ ...record, metadata: { ...asObject(record.metadata), reopened_from } });
   }
   const isObserved = OBSERVED.some((one) => one === current.status);
-  return isObserved && !lifecycle.isUnseen ? { ...current, status } : current;
+  if (lifecycle.isUnseen) return current;
+  return withEndNoted(isObserved ? { ...current, status } : current, status !== "in_progress");
+}
+
+/** The status of a held record does not show that its session is over, and an answer to it must then become a step. */
+function withEndNoted(record: JsonObject, isOver: boolean): JsonObject {
+  const metadata = asObject(record.metadata);
+  const ended = (isOver && record.status === "held") || undefined;
+  return ended === metadata.ended ? record : { ...record, metadata: { ...metadata, ended } };
 }
 
 /** After a resume that only served a harvest. `harvested_at` keeps that resume from reopening the record again. */

@@ -2,7 +2,9 @@ import { LedgerError } from "../../base/errors.ts";
 import { isObject, type JsonObject } from "../../base/json/value.ts";
 import { oneLine, shorten } from "../../base/text.ts";
 import { foldProse, itemText } from "../items.ts";
-import { entriesIn, type Item, inWords, toItems } from "./item.ts";
+import { followUpsOf } from "./follow-ups.ts";
+import { entriesIn, type Item, inWords, toItem, toItems } from "./item.ts";
+import type { Question } from "./question.ts";
 import type { StoredFields } from "./stored.ts";
 
 /** `number` is what `done` takes: the step's place among all of its session's steps, finished ones too. */
@@ -14,12 +16,16 @@ export interface NumberedStep {
 
 const MAX_NAMED = 10;
 
-/** A receipt has a `next` that repeats its first step, and an agent may write `next` alone. */
-export function stepsOf({ next_steps, next }: StoredFields): Item[] {
-  const steps = toItems(next_steps);
+/**
+ * The listed steps, and then those that are not listed yet: `next`, which a receipt repeats and an agent may write
+ * alone, and the answers that nobody has acted on.
+ */
+export function stepsOf(record: StoredFields): Item[] {
+  const steps = toItems(record.next_steps);
+  const followUps = followUpsOf(record).map(({ title }) => toItem({ title }));
   const isListed = ({ name }: Item): boolean =>
     name !== "" && steps.some((step) => foldProse(step.name) === foldProse(name));
-  return [...steps, ...toItems(next).filter((step) => !isListed(step))];
+  return [...steps, ...[...toItems(record.next), ...followUps].filter((step) => !isListed(step))];
 }
 
 export function numberSteps(steps: readonly Item[]): NumberedStep[] {
@@ -28,6 +34,13 @@ export function numberSteps(steps: readonly Item[]): NumberedStep[] {
     title: oneLine(name || inWords(value)),
     done,
   }));
+}
+
+/** The number of the open step that an answer has become, if it has. */
+export function openStepFor(record: StoredFields, { name, fingerprint }: Question): number | undefined {
+  const isIt = ({ question }: { question: Question }) => question.name === name && question.fingerprint === fingerprint;
+  const wanted = foldProse(followUpsOf(record).findLast(isIt)?.title ?? "");
+  return numberSteps(stepsOf(record)).find(({ title, done }) => !done && foldProse(title) === wanted)?.number;
 }
 
 /** Marks steps as done, each named by its number, its title, or words that only its title has. */
@@ -40,7 +53,7 @@ export function withStepsDone(
   const finished = [...new Set(named.map((typed) => stepNamed(steps, typed)))];
   const newlyDone = new Set(finished.filter(({ done }) => !done).map(({ number }) => number));
   if (newlyDone.size === 0) return { record, finished };
-  // A step that stands only in `next` joins the list, with those before it, so that no number changes.
+  // A step that is not listed yet joins the list, with those before it, so that no number changes.
   const kept = items.slice(0, Math.max(entriesIn(record.next_steps).length, ...newlyDone));
   const next_steps = kept.map(({ value }, index) =>
     newlyDone.has(index + 1)
