@@ -4,6 +4,7 @@ import { asObject } from "../../core/base/json/value.ts";
 import type { Input } from "../../core/ledger/check/check-input.ts";
 import { isLocalId } from "../../core/record/id.ts";
 import { maskRecord, maskText } from "../../core/text/secrets/mask.ts";
+import { actsOutside } from "../../core/wrap/actions.ts";
 import { whyToAsk } from "../../core/wrap/advance-approval.ts";
 import type { WrapPlan } from "../../core/wrap/plan.ts";
 import { isWithin, realPath } from "../../io/base/files.ts";
@@ -35,11 +36,9 @@ const NEEDS_APPROVAL: Failure = {
   hint: "Show it to the user. Then repeat the command with --approve all, or 1,3, or none, or cancel.",
 };
 
-const WOULD_NOT_ASK = "wrap.approve covers this plan, so without --dry-run it is carried out at once.";
-
 /**
- * Nothing is done without approval, from the request, the user's config or `approver`, in that order. With
- * none, it gives the plan.
+ * No file is changed without approval, from the request, the user's config or `approver`, in that order. With
+ * none, it gives the plan. A plan that only closes the record needs none, as `close` needs none.
  */
 export const runWrap = useCase(
   wrapRequest,
@@ -49,10 +48,14 @@ export const runWrap = useCase(
     let prepared = await prepareWrap(ledger, request, input);
     let planned = await planWrap(ledger, prepared);
     let answer = request.dryRun ? undefined : request.approve;
-    const advance = answer === undefined ? advanceAnswer(host, planned.data) : undefined;
+    const changesFiles = prepared.actions.some(actsOutside);
+    const advance = answer === undefined && changesFiles ? advanceAnswer(host, planned.data) : undefined;
     planned.notices.push(...(advance?.notices ?? []));
-    if (advance?.isApproved && request.dryRun) planned.notices.push(WOULD_NOT_ASK);
-    else if (advance?.isApproved) {
+    const needsNoAnswer = answer === undefined && (!changesFiles || advance?.isApproved);
+    if (needsNoAnswer && request.dryRun) {
+      const why = changesFiles ? "wrap.approve covers this plan" : "This plan changes no file";
+      planned.notices.push(`${why}, so without --dry-run it is carried out at once.`);
+    } else if (needsNoAnswer) {
       // The approval is of this very plan, whichever was shown before.
       rememberShown(host, prepared, planned.data);
       answer = "all";

@@ -1,8 +1,13 @@
 import * as z from "zod/mini";
+import { timeOf } from "../../core/base/dates.ts";
 import { type Client, expectCreated, parseReply, repoParameters } from "./client.ts";
 import { createOnce, type IssueAddress, postModel } from "./comments.ts";
 
 const pullModel = z.object({
+  number: z.optional(z.number()),
+  title: z.nullish(z.string()),
+  body: z.nullish(z.string()),
+  created_at: z.nullish(z.string()),
   state: z.string(),
   html_url: z.string(),
   user: postModel.shape.user,
@@ -17,6 +22,10 @@ const pullModel = z.object({
 });
 
 export interface PullRequest {
+  number?: number;
+  /** Its title and its description. */
+  texts: string[];
+  openedAt?: number;
   url: string;
   branch: string;
   commit: string;
@@ -26,6 +35,10 @@ export interface PullRequest {
 }
 
 function toPullRequest({
+  number,
+  title,
+  body,
+  created_at,
   state,
   html_url,
   user,
@@ -36,6 +49,9 @@ function toPullRequest({
   // Once a branch is deleted, Gitea keeps its name only in the label.
   const branch = head.ref.startsWith("refs/pull/") ? (head.label ?? head.ref) : head.ref;
   return {
+    number,
+    texts: [title ?? "", body ?? ""],
+    openedAt: timeOf(created_at),
     url: html_url,
     branch,
     commit: head.sha,
@@ -96,6 +112,17 @@ export async function findPull(
     if (pull.branch === branch) return pull;
   }
   return undefined;
+}
+
+const reviewsModel = z.array(z.extend(postModel, { state: z.string(), submitted_at: z.nullish(z.string()) }));
+
+/** The reviews that were handed in and approve nothing, each with the words above its comments on lines. */
+export async function objectionsTo({ octokit }: Client, { repo, number }: IssueAddress) {
+  const parameters = { ...repoParameters(repo), pull_number: number, per_page: 100 };
+  return parseReply(reviewsModel, await octokit.paginate(octokit.pulls.listReviews, parameters)).filter(
+    // GitHub's names, and Gitea's.
+    ({ state }) => ["CHANGES_REQUESTED", "COMMENTED", "REQUEST_CHANGES", "COMMENT"].includes(state),
+  );
 }
 
 export function createPull(

@@ -5,6 +5,7 @@ import { commitMessage } from "../../../core/ledger/commit-message.ts";
 import { reviewBranchName } from "../../../core/ledger/review-branch.ts";
 import { changesNothing, planFile } from "../../../core/ledger/write/plan-write.ts";
 import { reopen } from "../../../core/record/edit/lifecycle.ts";
+import { applyPatch } from "../../../core/record/edit/patch.ts";
 import { applyFacts } from "../../../core/record/facts/apply-facts.ts";
 import { mergeRecords } from "../../../core/record/merge/merge-records.ts";
 import { isClosed } from "../../../core/record/status.ts";
@@ -105,13 +106,16 @@ async function cleanUp(
   state: "merged" | "declined",
   pull: PullRequest | null | undefined,
 ) {
-  const { session, upstream, notices } = context;
+  const { session, upstream, pulls, notices } = context;
   const { repo } = session;
+  const reasons = state === "declined" ? await pulls.reasonsAgainst(review, pull) : [];
+  // Once the branch is gone nothing would ask for them again, so it stays until the next sync.
+  if (!reasons) return { state, url: pull?.url ?? null, successor: undefined };
   const isKnown = pull && (await hasCommit(repo, pull.commit));
   const lastPushed = state === "declined" ? (review.remote ?? review.pushed) : review.pushed;
   const reviewed = isKnown ? pull.commit : (lastPushed ?? review.tip);
   const successor = await withLatest(repo, review, (transaction, latest) =>
-    endReview(transaction, session, latest, { state, reviewed }),
+    endReview(transaction, session, latest, { state, reviewed, reasons }),
   );
   if (review.remote && !(await push(repo, upstream.remote, "", review.branch))) {
     await deleteRef(repo, `refs/remotes/${upstream.remote}/${review.branch}`);
@@ -182,6 +186,8 @@ interface Ending {
   state: "merged" | "declined";
   /** The last commit that the reviewer can have seen. The verdict is not about what was written after it. */
   reviewed: string;
+  /** Why it was declined, as observations. */
+  reasons: JsonObject[];
 }
 
 /**
@@ -192,7 +198,7 @@ async function endReview(
   transaction: Transaction,
   session: SessionInGit,
   review: ReviewBranch,
-  { state, reviewed }: Ending,
+  { state, reviewed, reasons }: Ending,
 ): Promise<string | undefined> {
   const { repo, book, id } = session;
   const [main, branch, seen] = [
@@ -200,25 +206,24 @@ async function endReview(
     await sessionAt(session, review.tip),
     await sessionAt(session, state === "merged" ? reviewed : await mergeBase(repo, review.tip, reviewed)),
   ];
+  const at = utc(repo.host.now());
   let successor: string | undefined;
+  let record: JsonObject | undefined;
   if (state === "declined" && branch.record && seen.record && isAnotherClosing(branch.record, seen.record)) {
     successor = reviewBranchName(id, repo.host.now());
     await setRef(repo, `refs/heads/${successor}`, review.tip);
-  } else if (branch.record && main.readable) {
-    const at = utc(repo.host.now());
-    const record =
-      state === "merged" && seen.record && main.record
-        ? mergeRecords({ base: seen.record, pushed: main.record, local: branch.record }, at)
-        : afterDecline(
-            {
-              base: await declinedClosing(session, reviewed, seen.record),
-              pushed: main.record,
-              local: branch.record,
-            },
-            at,
-          );
-    const file = planFile(record, { ...book, path: main.path });
-    if (isValid(file) && !changesNothing(file, main.files)) {
+    record = reasons.length > 0 ? (main.record ?? reopen(seen.record)) : undefined;
+  } else if (state === "merged" && branch.record && seen.record && main.record) {
+    record = mergeRecords({ base: seen.record, pushed: main.record, local: branch.record }, at);
+  } else if (branch.record) {
+    const base = await declinedClosing(session, reviewed, seen.record);
+    record = afterDecline({ base, pushed: main.record, local: branch.record }, at);
+  }
+  if (record && main.readable) {
+    const withReasons = reasons.length > 0 ? [applyPatch(record, { observations: reasons })] : [];
+    // A record with no room for the reasons still gets the rest.
+    const file = [...withReasons, record].map((one) => planFile(one, { ...book, path: main.path })).find(isValid);
+    if (file && !changesNothing(file, main.files)) {
       const plain = commitMessage("record", id);
       const change = { before: main.files, after: [file] };
       const message = main.record ? await quietIfPossible(transaction, book, plain, change) : plain;

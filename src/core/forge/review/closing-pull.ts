@@ -14,6 +14,6 @@ export function renderClosingPull({ id, title }: Session, owners: string[]): { t
   const about = shorten(oneLine(words), 100);
   return {
     title: about ? `Close the session: ${about}` : `Close the session ${id.slice(0, 8)}`,
-    body: `${mentions(owners)} Merge to close this session. Close the pull request to leave the session open.`.trimStart(),
+    body: `${mentions(owners)} Merge to close this session. To leave it open, say why in a comment and close the pull request.`.trimStart(),
   };
 }
