@@ -10,7 +10,10 @@ import { SERVER_NAME, type ToolName } from "../core/setup/mcp-tools.ts";
 import { answerCall } from "./answer-call.ts";
 import { answer, explain, withdraw } from "./question-tools.ts";
 import { brief, search, show } from "./reading-tools.ts";
+import { close, decide, record, send } from "./seat-tools.ts";
+import { status } from "./status-tool.ts";
 import type { Tool } from "./tool.ts";
+import { watch } from "./watch-tool.ts";
 import { approveWrap, wrap } from "./wrap-tools.ts";
 import { ask, checkpoint, done } from "./writing-tools.ts";
 
@@ -30,14 +33,22 @@ function toolsFor(harness: string | undefined): [string, Tool][] {
     withdraw,
     done,
     wrap: wrap(!neverAsks),
+    status,
+    watch: watch(longestWaitSeconds),
     approve_wrap: approveWrap,
+    record,
+    decide,
+    send,
+    close,
   };
-  // With no prompt before such a tool, the model would approve its own plan.
-  return Object.entries(tools).filter(([, { writes }]) => !(neverAsks && writes === "files"));
+  // With no prompt before such a tool, the model would approve its own plan, or steer another agent unseen.
+  return Object.entries(tools).filter(([, one]) => !(neverAsks && asksFirst(one)));
 }
 
+const asksFirst = ({ writes }: Tool): boolean => writes === "files" || writes === "others";
+
 const INSTRUCTIONS =
-  "The session ledger keeps what each coding session did, left and needs decided, after the session is gone. Call checkpoint after each piece of work, ask when the owner must decide and may be away, done for a step that you finish, and wrap before the session ends. search and show tell what earlier sessions did.";
+  "The session ledger keeps what each coding session did, left and needs decided, after the session is gone. Call checkpoint after each piece of work, ask when the owner must decide and may be away, done for a step that you finish, and wrap before the session ends. search and show tell what earlier sessions did. To look after other agents, start with status and watch.";
 
 /** Serves until the harness closes standard input, and then lets the calls that are under way finish. */
 export async function serve(ledger: Ledger, harness: string | undefined): Promise<void> {
@@ -77,7 +88,8 @@ export async function serve(ledger: Ledger, harness: string | undefined): Promis
   await Promise.allSettled(underWay);
 }
 
-function listing({ description, model, writes }: Tool) {
+function listing(tool: Tool) {
+  const { description, model, writes } = tool;
   const schema = (): Record<string, unknown> => ({
     ...z.toJSONSchema(model, { io: "input" }),
     $schema: undefined,
@@ -91,11 +103,10 @@ function listing({ description, model, writes }: Tool) {
       jsonSchema: { input: schema, output: schema },
     },
   };
-  const changesFiles = writes === "files";
   // A harness goes by these when it chooses whether to ask its person first.
   return {
     description,
     inputSchema,
-    annotations: { readOnlyHint: !writes, destructiveHint: changesFiles, openWorldHint: changesFiles },
+    annotations: { readOnlyHint: !writes, destructiveHint: asksFirst(tool), openWorldHint: asksFirst(tool) },
   };
 }

@@ -24,8 +24,11 @@ export interface Call {
 
 interface About<Model extends z.ZodMiniType> {
   description: string;
-  /** `ledger`: it adds to the ledger. `files`: it also changes the user's files, and may push them. */
-  writes?: "ledger" | "files";
+  /**
+   * `ledger`: it adds to the ledger. `files`: it also changes the user's files, and may push them. `others`: it acts on
+   * another session. The harness must ask its person before the last two.
+   */
+  writes?: "ledger" | "files" | "others";
   model: Model;
   /** Shown with an error in the arguments. */
   example: z.input<Model>;
@@ -45,5 +48,13 @@ export function tool<Model extends z.ZodMiniType>(
 /** An argument that may be left out, with what the agent is told of it. */
 export const option = <Model extends z.ZodMiniType>(model: Model, description: string) =>
   z.optional(model).check(z.describe(description));
+
+const MAX_WAIT_SECONDS = 3600;
+
+/** `longest` is what the harness allows. A model that asks for more is not refused: the tool cuts its wait short. */
+export const waitOption = (longest: number, description: string) =>
+  z
+    .optional(z.number().check(z.gte(0), z.lte(MAX_WAIT_SECONDS)))
+    .check(z.meta({ description, maximum: longest }));
 
 export const SESSION = 'An id, its first eight characters, a name, or "." for this session';

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { words } from "../app/ledger/request-fields.ts";
+import { readPatch } from "../app/record/record-session.ts";
 import { runWrap } from "../app/wrap/run-wrap.ts";
 import { wrapText } from "../app/wrap/wrap-text.ts";
 import { LedgerError } from "../core/base/errors.ts";
-import { asObject } from "../core/base/json/value.ts";
+import { asObject, type JsonObject } from "../core/base/json/value.ts";
 import { type Tool, tool } from "./tool.ts";
 
 // Planning and approving are two tools, so that the harness can run `wrap` freely and ask its user before `approve_wrap`.
@@ -14,11 +15,24 @@ const SHOW_THE_PLAN =
 const leaveToUser = (id: string): string =>
   `Nothing is written yet, and no tool here may carry this plan out. Save the handover as a JSON file, and give the user this to run in a terminal: sessledger wrap ${id} --from FILE`;
 
+/** A wrap may need no approval, so it must not be a way to store an answer under the owner's name. */
+function refuseAnswers({ held_decisions, agent_proposal, earlier_proposals }: JsonObject): void {
+  const questions = [held_decisions, agent_proposal, earlier_proposals].flat().map(asObject);
+  if (questions.every(({ answer, wait }) => answer == null && wait == null)) return;
+  throw new LedgerError(
+    "usage",
+    'A question in a handover takes no "answer" and no "wait". Nothing was written.',
+    {
+      hint: "Leave those out. Store what the user has answered with the answer tool.",
+    },
+  );
+}
+
 export const wrap = (offersApproval: boolean): Tool =>
   tool(
     {
       description:
-        "Plan the end of this session, before /clear or /exit: its closing record, and what becomes of its files. It gives a plan for the user to approve. The sessledger skill says what a handover holds.",
+        "Plan the end of this session, before /clear or /exit: its closing record, and what becomes of its files. A plan that changes a file is given for the user to approve, and any other is carried out at once. The sessledger skill says what a handover holds.",
       writes: "ledger",
       model: z.strictObject({
         handover: z
@@ -40,6 +54,7 @@ export const wrap = (offersApproval: boolean): Tool =>
       const id = caller?.id ?? "";
       // Should this plan fail, an approval must not go to the one before it.
       shownHandovers.delete(id);
+      refuseAnswers(readPatch(ledger.host, { from: handover }).patch);
       const outcome = await runWrap(ledger, { session: ".", from: handover });
       if (outcome.applied) return { ...outcome, said: [wrapText(outcome)] };
       shownHandovers.set(id, asObject(handover));

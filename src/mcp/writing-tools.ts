@@ -5,30 +5,26 @@ import { ask as askPerson } from "../app/questions/ask.ts";
 import { finishedLines, finishSteps } from "../app/record/finish-steps.ts";
 import { recordSession } from "../app/record/record-session.ts";
 import { renderResult } from "../core/questions/brief/news.ts";
-import { option, SESSION, type Tool, tool } from "./tool.ts";
+import { option, SESSION, type Tool, tool, waitOption } from "./tool.ts";
 
-const MAX_WAIT_SECONDS = 3600;
 const list = z.array(words);
+
+export const checkpointFields = {
+  did: option(list, "What was done, a sentence each"),
+  evidence: option(list, "Commits and files that show the last of did. Each is checked"),
+  next: option(list, "Steps that are left"),
+  title: option(words, "What the session is about"),
+  review_after: option(words, "When a person should look again: a day, or 7d"),
+};
+
+export const isNotEmpty = (fields: object): boolean => Object.values(fields).flat().some(Boolean);
 
 export const checkpoint = tool(
   {
     description:
       "Add to this session's record, after each piece of work. Items merge by title, so send only what is new. Write for a reader who has not seen the session, and name an issue in full, as acme/app#12.",
     writes: "ledger",
-    model: z
-      .strictObject({
-        did: option(list, "What was done, a sentence each"),
-        evidence: option(list, "Commits and files that show the last of did. Each is checked"),
-        next: option(list, "Steps that are left"),
-        title: option(words, "What the session is about"),
-        review_after: option(words, "When a person should look again: a day, or 7d"),
-      })
-      .check(
-        z.refine(
-          ({ did, next, ...others }) => [did, next, ...Object.values(others)].some((one) => one?.length),
-          "It is empty",
-        ),
-      ),
+    model: z.strictObject(checkpointFields).check(z.refine(isNotEmpty, "It is empty")),
     example: { did: ["Added backoff to uploads"], evidence: ["upload.js"], next: ["Add jitter"] },
   },
   async (ledger, { title, review_after: reviewAfter, ...lists }) => {
@@ -38,7 +34,6 @@ export const checkpoint = tool(
   },
 );
 
-/** `longestWait` is what the harness allows. A model that asks for more still has its question asked. */
 export const ask = (longestWait: number): Tool =>
   tool(
     {
@@ -49,9 +44,7 @@ export const ask = (longestWait: number): Tool =>
         question: words,
         options: option(list, "Possible answers"),
         recommend: option(words, "What you would choose"),
-        wait_seconds: z
-          .optional(z.number().check(z.gte(0), z.lte(MAX_WAIT_SECONDS)))
-          .check(z.meta({ description: "Wait this long for the answer", maximum: longestWait })),
+        wait_seconds: waitOption(longestWait, "Wait this long for the answer"),
       }),
       example: { question: "How many retries?", options: ["3", "5"], recommend: "5", wait_seconds: 30 },
     },

@@ -36,10 +36,17 @@ describe("an answer", () => {
     ["the agent replied", { recap: { reply: { at: at(13) } } }],
     [
       "the agent wrapped up in the same turn",
-      { status: "complete", recap: {}, metadata: { closed_at: at(13), closed_by: `claude session ${uuid(1)}` } },
+      {
+        status: "complete",
+        recap: {},
+        metadata: { closed_at: at(13), closed_by: `claude session ${uuid(1)}` },
+      },
     ],
     ["it has no time", { held_decisions: [{ ...QUESTION, answer: "yes" }] }],
-    ["it was for other words", { held_decisions: [{ ...QUESTION, answer: answer(), answered_wording: "x" }] }],
+    [
+      "it was for other words",
+      { held_decisions: [{ ...QUESTION, answer: answer(), answered_wording: "x" }] },
+    ],
     [
       "it is to the agent's own prompt",
       { held_decisions: [{ ...QUESTION, answer: answer(), wait: { kind: "permission" } }] },
@@ -70,16 +77,22 @@ describe("an answer", () => {
       .array(fc.constantFrom("yes", "`#12`", "`", '"', "\n", "x".repeat(37), " ", "é."), { maxLength: 9 })
       .map((parts) => `a${parts.join("")}`);
     fc.assert(
-      fc.property(fc.array(fc.tuple(words, words), { minLength: 1, maxLength: 4 }), fc.nat(), (asked, pick) => {
-        const held_decisions = asked.map(([title, text]) => ({ title, answer: answer(text) }));
-        const before = { ...ENDED, next_steps: ["First"], next: "Second", held_decisions };
-        const steps = numberSteps(stepsOf(before));
-        expect(steps).toHaveLength(asked.length + 2);
-        const number = 1 + (pick % steps.length);
-        const { record } = withStepsDone(before, [`${number}`]);
-        expect(numberSteps(stepsOf(record))).toEqual(steps.map((one) => ({ ...one, done: one.number === number })));
-        expect(steps.flatMap(({ title }) => scanReferences(title).bare)).toEqual([]);
-      }),
+      fc.property(
+        fc.array(fc.tuple(words, words), { minLength: 1, maxLength: 4 }),
+        fc.nat(),
+        (asked, pick) => {
+          const held_decisions = asked.map(([title, text]) => ({ title, answer: answer(text) }));
+          const before = { ...ENDED, next_steps: ["First"], next: "Second", held_decisions };
+          const steps = numberSteps(stepsOf(before));
+          expect(steps).toHaveLength(asked.length + 2);
+          const number = 1 + (pick % steps.length);
+          const { record } = withStepsDone(before, [`${number}`]);
+          expect(numberSteps(stepsOf(record))).toEqual(
+            steps.map((one) => ({ ...one, done: one.number === number })),
+          );
+          expect(steps.flatMap(({ title }) => scanReferences(title).bare)).toEqual([]);
+        },
+      ),
     );
   });
 });

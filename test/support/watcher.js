@@ -17,3 +17,14 @@ export async function armWatcher(ledger, seat, ...args) {
     });
   return { run, events, next };
 }
+
+/** All that is queued for a seat now. */
+export async function queuedEvents(ledger, seat, ...args) {
+  const flags = ["--seat", seat, "--once", "--timeout", "0", "--json"];
+  const { status, stdout } = await ledger.cli(["watch", ...args, ...flags]);
+  if (status !== 0 && status !== 4) throw new Error(`The watch ended with ${status}: ${stdout}`);
+  return stdout
+    .split("\n")
+    .slice(0, -1)
+    .flatMap((line) => JSON.parse(line).data ?? []);
+}

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { LEDGER_TOOLS } from "../../src/core/setup/mcp-tools.ts";
+import { ASKING_TOOLS, LEDGER_TOOLS } from "../../src/core/setup/mcp-tools.ts";
 import { connectToServer } from "../support/mcp.js";
 import { madeUpToken, pathOf, until, uuid } from "../support/sandbox.js";
 import { workRepository } from "../support/work-repository.js";
@@ -29,9 +29,13 @@ describe("the MCP server, to the official client", () => {
   it("lists each tool, and each does its job", async () => {
     const { client, call, ledger, work } = await serving();
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual([...LEDGER_TOOLS, "approve_wrap"]);
+    expect(tools.map(({ name }) => name)).toEqual([...LEDGER_TOOLS, ...ASKING_TOOLS]);
     expect(tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name)).toEqual([
       "approve_wrap",
+      "record",
+      "decide",
+      "send",
+      "close",
     ]);
     expect(tools.find(({ name }) => name === "ask").inputSchema).toMatchObject({
       required: ["question"],
@@ -185,10 +189,12 @@ describe("the MCP server, to the official client", () => {
     async ({ harness, maximum, approves }) => {
       const { client } = await serving(harness);
       const { tools } = await client.listTools();
-      expect(tools.find(({ name }) => name === "ask").inputSchema.properties.wait_seconds).toMatchObject({
-        maximum,
-      });
-      expect(tools.some(({ name }) => name === "approve_wrap")).toBe(approves);
+      for (const waits of ["ask", "watch"]) {
+        expect(tools.find(({ name }) => name === waits).inputSchema.properties.wait_seconds).toMatchObject({
+          maximum,
+        });
+      }
+      expect(tools.map(({ name }) => name)).toEqual([...LEDGER_TOOLS, ...(approves ? ASKING_TOOLS : [])]);
     },
   );
 

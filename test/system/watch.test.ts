@@ -35,10 +35,11 @@ describe("watch", () => {
     const [first, second] = [await arm(ledger, "one", A, "--once"), await arm(ledger, "two", A)];
     const text = `Fixed #12 with \`$(x)\` ${madeUpToken()} Привет 🎉`;
     turn(path, A, text);
-    turn(path, A, "Second");
     expect([(await first.run).status, first.events().length]).toEqual([0, 1]);
     turn(path, A, "Second");
-    const again = await arm(ledger, "one", A);
+    turn(path, A, "Second");
+    const again = await arm(ledger, "one", A, "--once");
+    expect((await again.run).status).toBe(0);
     const masked = text.replace(madeUpToken(), "[masked github-token]");
     expect((await again.next(2)).map((event) => event.reply)).toEqual(["Second", "Second"]);
     expect((await second.next(3)).map((event) => event.reply)).toEqual([masked, "Second", "Second"]);
@@ -213,7 +214,7 @@ describeWith(["tmux"], "watch on running agents", () => {
     turn(path, A, "Alive");
     const { stdout } = await ledger.cli(["watch", A, "--seat", "one", "--timeout", "0"]);
     expect([stdout.slice(25), ledger.stored(A).status]).toEqual([
-      `${A} idle: Went idle. Alive\n`,
+      'build "Go" (00000001) idle: Went idle. Alive\n',
       "in_progress",
     ]);
   });
@@ -235,7 +236,10 @@ describeWith(["tmux"], "watch on running agents", () => {
         .trim()
         .split("\n")
         .map((line) => line.slice(25)),
-    ).toEqual([`${B} died: Died: its process vanished.`, `${A} idle: Went idle. While away`]);
+    ).toEqual([
+      "00000002 died: Died: its process vanished.",
+      'new "Go" (00000001) idle: Went idle. While away',
+    ]);
   });
 
   it("records each turn of 67 sessions once", async () => {

@@ -1,20 +1,24 @@
-import { oneLine, shorten } from "../../core/base/text.ts";
+import { LedgerError } from "../../core/base/errors.ts";
 import { defineCommand, NOTHING, writer } from "../command.ts";
 import { nonEmpty, seconds } from "../flags.ts";
 
 export const watchCommand = defineCommand({
   define: () =>
     writer("watch", "Follow running sessions, and record each turn, wait and end.", [
-      "--seat reviewer",
+      "--seat reviewer --all",
       "build 3f2a9c1e --seat reviewer --once --timeout 600",
     ])
-      .argument("[session...]", "ids, prefixes or tmux names; by default all that are open on this machine")
+      .argument(
+        "[session...]",
+        "ids, prefixes or tmux names, on any machine; by default all that are open on this one",
+      )
       .requiredOption(
         "--seat <name>",
         "who watches. A seat has one watcher, and remembers where it stopped",
         nonEmpty,
       )
-      .option("--once", "return after the first event")
+      .option("--all", "follow the sessions of every machine")
+      .option("--once", "return as soon as there are events, with all that are queued")
       .option("--interval <seconds>", "the pause between looks; 2 by default", (text) =>
         Math.max(0.02, seconds(text)),
       )
@@ -22,14 +26,14 @@ export const watchCommand = defineCommand({
   streams: true,
   async run({ ledger, args: [sessions], flags, emit }) {
     const { watchSessions } = await import("../../app/live/watch/watch-sessions.ts");
-    const { seat, once, interval, timeout, dryRun } = flags;
-    const request = { sessions, seat, once, intervalSeconds: interval, timeoutSeconds: timeout, dryRun };
-    const notices = await watchSessions(ledger, request, (event) => {
-      const { at, session_id, what, reply, judge } = event.data;
-      const judged = judge && judge !== seat ? ` [judged by ${judge}]` : "";
-      const line = `${at} ${session_id} ${event.data.event}: ${what}${judged}.${reply ? ` ${shorten(oneLine(reply), 300)}` : ""}`;
-      return emit({ ...event, lines: [line] });
+    const { eventLine } = await import("../../core/live/watch/event.ts");
+    const { seat, all, once, interval, timeout, dryRun } = flags;
+    const request = { sessions, seat, all, once, intervalSeconds: interval, timeoutSeconds: timeout, dryRun };
+    const { notices, error } = await watchSessions(ledger, request, {
+      tell: (event) => emit({ ...event, lines: [eventLine(event.data, 300)] }),
     });
-    return { ...NOTHING, notices };
+    if (!error) return { ...NOTHING, notices };
+    for (const notice of notices) ledger.host.progress(`note: ${notice}`);
+    throw new LedgerError(error.code, error.message, error);
   },
 });

@@ -1,7 +1,7 @@
 /** The name under which harnesses know the MCP server. */
 export const SERVER_NAME = "sessledger";
 
-/** They touch nothing but the ledger, so `setup` lets them run without a prompt. */
+/** They only read, or add to the ledger, so `setup` lets them run without a prompt. */
 export const LEDGER_TOOLS = [
   "brief",
   "search",
@@ -13,7 +13,11 @@ export const LEDGER_TOOLS = [
   "withdraw",
   "done",
   "wrap",
+  "status",
+  "watch",
 ] as const;
 
-/** `approve_wrap` changes the user's files, so it is left for the harness to ask about. */
-export type ToolName = (typeof LEDGER_TOOLS)[number] | "approve_wrap";
+/** They change the user's files or act on another session, so the harness must ask before each. */
+export const ASKING_TOOLS = ["approve_wrap", "record", "decide", "send", "close"] as const;
+
+export type ToolName = (typeof LEDGER_TOOLS)[number] | (typeof ASKING_TOOLS)[number];

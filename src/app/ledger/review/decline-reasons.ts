@@ -1,10 +1,10 @@
 import { timeOf, wholeSeconds } from "../../../core/base/dates.ts";
 import type { JsonObject } from "../../../core/base/json/value.ts";
 import { once } from "../../../core/base/once.ts";
+import { shorten } from "../../../core/base/text.ts";
 import { readComment } from "../../../core/questions/comments/commands.ts";
 import { OWN_POST } from "../../../core/questions/comments/receipt.ts";
 import { storedWords } from "../../../core/record/questions/answer.ts";
-import { shorten } from "../../../core/base/text.ts";
 import { maskText } from "../../../core/text/secrets/mask.ts";
 import type { Client } from "../../../io/forge/client.ts";
 import { mayPush } from "../../../io/forge/people.ts";
@@ -22,10 +22,17 @@ export async function declineReasons(client: Client, repo: string, pull: PullReq
   if (pull.number === undefined) return [];
   const address = { repo, number: pull.number };
   const permissions = new Map<string, Promise<boolean>>();
-  const counts = async ({ user, body }: Pick<RepoComment, "user"> & { body?: string | null }): Promise<boolean> => {
+  const counts = async ({
+    user,
+    body,
+  }: Pick<RepoComment, "user"> & { body?: string | null }): Promise<boolean> => {
     if (!user || !body?.trim() || body.startsWith(OWN_POST)) return false;
     const { login, type } = user;
-    return type !== "Bot" && !login.endsWith("[bot]") && once(permissions, login, () => mayPush(client, repo, login));
+    return (
+      type !== "Bot" &&
+      !login.endsWith("[bot]") &&
+      once(permissions, login, () => mayPush(client, repo, login))
+    );
   };
 
   const said: { by: string; at: number; text: string }[] = [];
@@ -36,7 +43,9 @@ export async function declineReasons(client: Client, repo: string, pull: PullReq
   }
   for (const review of await objectionsTo(client, address)) {
     const { user, body, submitted_at } = review;
-    if (user && body && (await counts(review))) said.push({ by: user.login, at: timeOf(submitted_at) ?? 0, text: body });
+    if (user && body && (await counts(review))) {
+      said.push({ by: user.login, at: timeOf(submitted_at) ?? 0, text: body });
+    }
   }
   return said
     .sort((a, b) => a.at - b.at)

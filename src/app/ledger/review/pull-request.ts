@@ -17,7 +17,10 @@ export interface Pulls {
   find(review: ReviewBranch): Promise<PullRequest | null | undefined>;
   open(review: ReviewBranch, record: JsonObject, policy: Policy): Promise<PullRequest | undefined>;
   /** What people wrote on a pull request that they declined. Undefined when the forge may say it another time. */
-  reasonsAgainst(review: ReviewBranch, known: PullRequest | null | undefined): Promise<JsonObject[] | undefined>;
+  reasonsAgainst(
+    review: ReviewBranch,
+    known: PullRequest | null | undefined,
+  ): Promise<JsonObject[] | undefined>;
   /** The page on which a person can open the pull request. */
   compareUrl(review: ReviewBranch): string | null;
 }
@@ -58,7 +61,9 @@ export async function pullsOf(host: Host, upstream: Upstream, notices: string[])
         } catch (error) {
           // A token that may not read them now will not be able to later, and must not keep the review open for good.
           if (!isRefusal(error) || ![401, 403, 404].includes(error.status)) throw error;
-          notices.push(`The comments on ${branch} could not be read (${error.message}), so they are not in the record.`);
+          notices.push(
+            `The comments on ${branch} could not be read (${error.message}), so they are not in the record.`,
+          );
           return [];
         }
       });

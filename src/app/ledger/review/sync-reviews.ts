@@ -222,7 +222,9 @@ async function endReview(
   if (record && main.readable) {
     const withReasons = reasons.length > 0 ? [applyPatch(record, { observations: reasons })] : [];
     // A record with no room for the reasons still gets the rest.
-    const file = [...withReasons, record].map((one) => planFile(one, { ...book, path: main.path })).find(isValid);
+    const file = [...withReasons, record]
+      .map((one) => planFile(one, { ...book, path: main.path }))
+      .find(isValid);
     if (file && !changesNothing(file, main.files)) {
       const plain = commitMessage("record", id);
       const change = { before: main.files, after: [file] };

@@ -3,6 +3,8 @@ import { asObject, asText, type JsonObject } from "../../../core/base/json/value
 import { LINE_HARNESSES } from "../../../core/harness/read-transcript.ts";
 import { panesNamed } from "../../../core/harness/terminal/pane.ts";
 import { lineage } from "../../../core/harness/terminal/processes.ts";
+import type { MachineBoard } from "../../../core/live/board/board.ts";
+import { nameOnMachine, whereRuns } from "../../../core/live/board/where-runs.ts";
 import { type BoundSession, isPrompt } from "../../../core/machine/bound-sessions.ts";
 import { wentOnAfterClosing } from "../../../core/record/edit/lifecycle.ts";
 import { cleanId, idKey, isSessionId } from "../../../core/record/id.ts";
@@ -10,9 +12,10 @@ import { ambiguous, matchSessions } from "../../../core/record/session/match.ts"
 import { isClosed, isOpen } from "../../../core/record/status.ts";
 import { statOf } from "../../../io/base/files.ts";
 import { isThisMachine } from "../../../io/machine/this-machine.ts";
-import { exclusionTest } from "../../config/user-config.ts";
+import { exclusionTest, privacySettings } from "../../config/user-config.ts";
 import { SILENCE_THAT_ENDS_MS } from "../../harness/databases.ts";
 import { findFiles, type SessionFiles } from "../../harness/files.ts";
+import { isServerCall } from "../../ledger/caller.ts";
 import { openCatalogue } from "../../ledger/catalogue/catalogue.ts";
 import { readWhole } from "../../ledger/catalogue/read-session.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -34,8 +37,8 @@ interface Candidate {
   seen?: number;
 }
 
-/** A survey of the machine, and the ledger's records by `idKey`. */
-export type WatchSurvey = Survey & { records: Map<string, JsonObject> };
+/** A survey of the machine, with the ledger's records and the agent that watches, both by `idKey`. */
+export type WatchSurvey = Survey & { records: Map<string, JsonObject>; caller?: string };
 
 /** Keeps only the fields that name and locate each session, since a watcher holds them for days. */
 export async function recordsToWatch(ledger: Ledger): Promise<WatchSurvey["records"]> {
@@ -95,33 +98,80 @@ export async function sourceOf(survey: WatchSurvey, id: string): Promise<Session
   return undefined;
 }
 
-export async function namedSession(survey: WatchSurvey, ledger: Ledger, name: string): Promise<Candidate> {
-  const id = name === "." ? await resolveSession(ledger, name) : await idNamed(survey, name);
+/** `boards` is called only for a session that does not run here, since it may ask the remote. */
+export async function namedSession(
+  survey: WatchSurvey,
+  ledger: Ledger,
+  name: string,
+  boards: () => Promise<MachineBoard[]>,
+): Promise<Candidate & { isElsewhere?: true }> {
+  const { host, records } = survey;
+  const id = name === "." ? await resolveSession(ledger, name) : await idNamed(survey, name, boards);
   const here = await sessionsHere(survey, survey.bound.withIdStart(id));
   const [found, source] = [here.get(idKey(id)), await sourceOf(survey, id)];
-  if (source) return { id: found?.id ?? id, harness: found?.harness || source.harness };
-  if (found && (found.seen || (await livenessOf(survey, found)).pid)) return found;
-  const elsewhere = asText(survey.records.get(idKey(id))?.host);
-  const message = `This machine has no transcript, process or binding line of "${name}".`;
-  const hint = isThisMachine(survey.host, elsewhere)
-    ? "`sessledger status` lists the sessions here."
-    : `It ran on ${elsewhere}. Watch it there.`;
-  throw new LedgerError("not-found", message, { hint });
+  const local = { id: found?.id ?? id, harness: found?.harness || (source?.harness ?? "") };
+  const runsHere = found !== undefined && (await livenessOf(survey, found)).pid !== undefined;
+  if (!runsHere && whereRuns(await boards(), id, host.now()).length > 0) {
+    return { ...local, isElsewhere: true };
+  }
+  if (source || runsHere || found?.seen) {
+    if (isServerCall(host) && (await isInExcludedFolder(survey, { ...local, cwd: found?.cwd }))) {
+      throw new LedgerError("config", "The user keeps that session's folder out of the ledger.", {
+        hint: "Leave it alone.",
+      });
+    }
+    return local;
+  }
+  if (!isThisMachine(host, asText(records.get(idKey(id))?.host))) return { ...local, isElsewhere: true };
+  throw new LedgerError(
+    "not-found",
+    `This machine has no transcript, process or binding line of "${name}".`,
+    {
+      hint: "No other machine shows it either. `sessledger status --all` lists the sessions that run.",
+    },
+  );
 }
 
-async function idNamed(survey: WatchSurvey, name: string): Promise<string> {
+async function idNamed(
+  survey: WatchSurvey,
+  name: string,
+  boards: () => Promise<MachineBoard[]>,
+): Promise<string> {
+  const { host, panes, live, records } = survey;
+  const typed = cleanId(name);
+  const candidate = (id: string) => ({ id, record: records.get(idKey(id)) ?? {} });
+  const onlyOf = (matches: { id: string; record: JsonObject }[]): string | undefined => {
+    if (matches.length > 1) throw ambiguous(name, matches);
+    return matches[0]?.id;
+  };
   // A tmux name is reused, so the session that holds it now comes before those on record.
-  if (!isSessionId(cleanId(name)) && panesNamed(survey.panes, name).length > 0) {
-    return (await findOccupant(survey, name)).id;
-  }
-  const here = await sessionsHere(survey, survey.bound.withIdStart(cleanId(name)));
-  const matches = matchSessions(cleanId(name), [
+  const paneName = [name, nameOnMachine(name, host.hostname)].find(
+    (one) => one && panesNamed(panes, one).length > 0,
+  );
+  if (paneName && !isSessionId(typed)) return (await findOccupant(survey, paneName)).id;
+  const elsewhere = isSessionId(typed) ? [] : await boards();
+  const inPane = onlyOf(
+    whereRuns(elsewhere, name, host.now()).map(({ session }) => candidate(session.session_id)),
+  );
+  if (inPane) return inPane;
+  const here = await sessionsHere(survey, survey.bound.withIdStart(typed));
+  const known = [
     ...[...here.values()].map(({ id }) => ({ id, record: {} })),
-    ...survey.live.map(({ id, name: given }) => ({ id, record: { claude_session_name: given } })),
-    ...[...survey.records.values()].map((record) => ({ id: asText(record.session_id) ?? "", record })),
-  ]);
-  if (matches.length > 1) throw ambiguous(name, matches);
-  return matches[0]?.id ?? (isSessionId(cleanId(name)) ? cleanId(name) : "");
+    ...elsewhere.flatMap(({ sessions }) => sessions.map(({ session_id: id }) => ({ id, record: {} }))),
+    ...live.map(({ id, name: given }) => ({ id, record: { claude_session_name: given } })),
+    ...[...records.values()].map((record) => ({ id: asText(record.session_id) ?? "", record })),
+  ];
+  return onlyOf(matchSessions(typed, known)) ?? (isSessionId(typed) ? typed : "");
+}
+
+/** A session's folder is not always known without a read of its transcript. */
+export async function isInExcludedFolder(
+  survey: Survey,
+  session: Pick<Candidate, "id" | "harness" | "cwd">,
+): Promise<boolean> {
+  const isExcluded = exclusionTest(survey.host);
+  if (privacySettings(survey.host).exclude.length === 0) return false;
+  return isExcluded(session.cwd ?? (await gatherFacts(survey, session)).facts.cwd);
 }
 
 /** The sessions here that run, that are open on record, or that were heard of after `since`. */
@@ -132,8 +182,9 @@ export async function openSessions(
 ): Promise<Candidate[]> {
   const { host, processes } = survey;
   const isExcluded = exclusionTest(host);
-  // An agent that watched its own turns would wake itself for ever.
-  const callers = new Set(lineage(processes, host.pid).map(({ pid }) => pid));
+  // An agent that watched its own turns would wake itself for ever. A server's parent may run many sessions.
+  const above = isServerCall(host) ? [] : lineage(processes, host.pid);
+  const callers = new Set(above.map(({ pid }) => pid));
   const open: Candidate[] = [];
   const recent = survey.bound.heardSince(Math.min(since, host.now() - SILENCE_THAT_ENDS_MS));
   const running = survey.bound.running(processes);
@@ -143,13 +194,13 @@ export async function openSessions(
     const isOver =
       isClosed(status) &&
       !wentOnAfterClosing(record, survey.sessions.get(key)?.lines.findLast(isPrompt)?.time);
-    if (watched.has(key) || isOver || isExcluded(found.cwd)) continue;
+    if (watched.has(key) || key === survey.caller || isOver || isExcluded(found.cwd)) continue;
     const { pid, end } = await livenessOf(survey, found);
     const { seen = 0 } = found;
     const mayRun = !end && (isOpen(status) || host.now() - seen < SILENCE_THAT_ENDS_MS);
     const source = !pid && (mayRun || seen >= since) ? await sourceOf(survey, found.id) : undefined;
     if (pid ? callers.has(pid) : !source) continue;
-    if (found.cwd === undefined && isExcluded((await gatherFacts(survey, found)).facts.cwd)) continue;
+    if (found.cwd === undefined && (await isInExcludedFolder(survey, found))) continue;
     open.push({ ...found, harness: found.harness || (source?.harness ?? "") });
   }
   return open;

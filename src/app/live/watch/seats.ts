@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { LedgerError } from "../../../core/base/errors.ts";
+import { idKey } from "../../../core/record/id.ts";
 import { listFolder, writeAtomically } from "../../../io/base/files.ts";
 import { type Host } from "../../../io/base/host.ts";
 import { readState } from "../../../io/base/state/state-files.ts";
@@ -48,14 +49,28 @@ const cursorModel = z.object({
   /** The keys of the last wait and of the end that the seat was told of. */
   waited: text,
   over: text,
-  /** The keys of the answers that the seat knows of. */
+  /** Where earlier releases kept the seat's `answers`. */
   answers: z.optional(z.array(z.string())),
 });
-const seatModel = z.object({
+const positionModel = z.object({
   /** When it last watched everything, if it ever has. */
   surveyed: z.optional(z.number()),
   watching: z.array(z.string()),
   cursors: z.array(cursorModel),
+  /** By session, the keys of the answers that the seat knows of. */
+  answers: z._default(z.array(z.object({ id: z.string(), keys: z.array(z.string()) })), () => []),
+  /** Any other session's answers are news after this time, if the seat has ever watched everything. */
+  answersSince: time,
+  /** The sessions that it follows on other machines, and when it first followed any. */
+  elsewhere: z._default(
+    z.array(z.object({ id: z.string(), board: text, name: z.string(), stop: text })),
+    () => [],
+  ),
+  elsewhereSince: time,
+});
+const seatModel = z.extend(positionModel, {
+  /** The last result that an agent was given, which may not have reached it. */
+  handed: z.optional(z.object({ to: z.string(), key: z.string(), isRepeat: flag, before: positionModel })),
 });
 
 export type Cursor = z.infer<typeof cursorModel>;
@@ -72,6 +87,9 @@ export interface SeatStatus {
   pid: number | null;
   sessions: string[];
 }
+
+/** A copy of how far the seat has got. */
+export const positionOf = (seat: Seat): z.infer<typeof positionModel> => z.parse(positionModel, seat);
 
 const seatsFolder = (host: Host): string => machinePath(host, "seats");
 
@@ -93,7 +111,7 @@ export function takeSeat(host: Host, name: string, { remember }: { remember: boo
   const file = join(folder, "state.json");
   let saved = "";
   const seat: Seat = {
-    ...(readState(file, seatModel) ?? { watching: [], cursors: [] }),
+    ...(readState(file, seatModel) ?? { watching: [], cursors: [], answers: [], elsewhere: [] }),
     name,
     leave,
     save() {
@@ -102,6 +120,10 @@ export function takeSeat(host: Host, name: string, { remember }: { remember: boo
       saved = state;
     },
   };
+  for (const cursor of seat.cursors) {
+    if (cursor.answers) seat.answers.push({ id: idKey(cursor.id), keys: cursor.answers });
+    cursor.answers = undefined;
+  }
   return seat;
 }
 

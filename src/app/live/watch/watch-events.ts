@@ -1,41 +1,37 @@
 import { utc } from "../../../core/base/dates.ts";
 import { LedgerError } from "../../../core/base/errors.ts";
-import { oneLine, shorten } from "../../../core/base/text.ts";
+import { asText, type JsonObject } from "../../../core/base/json/value.ts";
 import type { ActivityChange } from "../../../core/harness/conversation/turns.ts";
+import type { Pane } from "../../../core/harness/terminal/pane.ts";
+import { placeName } from "../../../core/live/board/where-runs.ts";
+import type { WatchEvent } from "../../../core/live/watch/event.ts";
 import { describeChange, observationFor } from "../../../core/live/watch/observation.ts";
 import { judgeOf } from "../../../core/live/watch/seat-judgments.ts";
-import { answerNews } from "../../../core/questions/brief/news.ts";
+import { shortName } from "../../../core/machine/host-names.ts";
 import { editRecord } from "../../../core/record/edit/edit.ts";
+import { idKey } from "../../../core/record/id.ts";
+import { uniquePrefixes } from "../../../core/record/session/match.ts";
+import { titleOf } from "../../../core/record/session/summary.ts";
 import { excerpt } from "../../../core/text/secrets/excerpt.ts";
-import { readById } from "../../ledger/catalogue/read-by-id.ts";
-import type { Ledger } from "../../ledger/ledger.ts";
+import { maskText } from "../../../core/text/secrets/mask.ts";
+import { isThisMachine } from "../../../io/machine/this-machine.ts";
 import type { Outcome } from "../../ledger/outcome.ts";
 import type { FactsTarget } from "../../ledger/write/write-facts.ts";
 import { attemptWrite } from "../../ledger/write/write-many.ts";
 import { gatherFacts } from "../../machine/session-facts.ts";
-import type { Survey } from "../../machine/survey.ts";
-import { recordMark } from "../../questions/answers/inbox.ts";
+import type { WatchSurvey } from "./choose-sessions.ts";
 import type { Watched } from "./follow-session.ts";
-import type { Cursor } from "./seats.ts";
 
 const STATUS_AFTER = { ended: "unreviewed", died: "interrupted" } as const;
 
-export interface WatchEvent {
-  event: ActivityChange["event"] | "answered";
-  session_id: string;
-  seat: string;
-  at: string;
-  what: string;
-  /** For an answer, its words. */
-  reply: string | null;
-  /** Null when another seat has recorded it already, and for an answer, which is on record. */
-  commit: string | null;
-  /** The seat that judges the session. */
-  judge: string | null;
+/** A step of the seat that is in no transcript. `told` moves the seat on, once its event, if any, has been told. */
+export interface SeatNews {
+  event?: WatchEvent;
+  told(): void;
 }
 
 export async function recordChange(
-  survey: Survey,
+  survey: WatchSurvey,
   { seat, ledger, dryRun }: FactsTarget & { seat: string },
   watched: Watched,
   change: ActivityChange,
@@ -78,48 +74,39 @@ export async function recordChange(
   return {
     data: {
       event: change.event,
-      session_id: id,
+      ...aboutSession(survey, id, written?.record, life.pane),
       seat,
       at,
       what: describeChange(change),
       reply: change.reply ? excerpt(change.reply, 20_000) : null,
       commit: written?.commit ?? null,
-      judge: judgeOf(written?.record) ?? null,
     },
     findings: [],
     notices: [...(gathered?.notices ?? []), ...notices],
   };
 }
 
-/** The fingerprint of each cursor's record when it was last read, so that an unchanged one is not read again. */
-const lastReadMarks = new WeakMap<Cursor, string>();
-
-/** A seat starts at the present: answers from before it watched the session are history. */
-export function skipOldAnswers({ host, root }: Ledger, cursor: Cursor): void {
-  cursor.answers ??= (readById(root, cursor.id)?.answered ?? [])
-    .map(answerNews)
-    .filter(({ at = 0 }) => at <= (cursor.since || host.now()))
-    .map(({ key }) => key);
-}
-
-export function newAnswers({ host, root }: Ledger, seat: string, cursor: Cursor) {
-  const mark = recordMark(root, cursor.id);
-  const session = lastReadMarks.get(cursor) === mark ? undefined : readById(root, cursor.id);
-  lastReadMarks.set(cursor, mark);
-  return (session?.answered ?? []).flatMap((question) => {
-    const { key, text, by, at = host.now() } = answerNews(question);
-    if (cursor.answers?.includes(key)) return [];
-    const what = `${question.name} "${shorten(question.text, 200)}" was answered${by ? ` by ${by}` : ""}`;
-    const event: WatchEvent = {
-      event: "answered",
-      session_id: cursor.id,
-      seat,
-      at: utc(at),
-      what: oneLine(what),
-      reply: text,
-      commit: null,
-      judge: judgeOf(session?.stored) ?? null,
-    };
-    return { key, event };
-  });
+/** A session as people name it. Its title is the record's, and so holds no words that the ledger keeps out. */
+export function aboutSession(
+  { host, records, live }: WatchSurvey,
+  id: string,
+  record: JsonObject | undefined,
+  pane?: Pane,
+): Pick<WatchEvent, "session_id" | "short_id" | "name" | "title" | "judge"> {
+  const start = idKey(id).slice(0, 8);
+  const alike = [...records.keys(), ...live.map((one) => idKey(one.id))].filter((key) =>
+    key.startsWith(start),
+  );
+  const [ranOn, onRecord] = [asText(record?.host), asText(record?.tmux_session_name)];
+  const isHere = pane !== undefined || isThisMachine(host, ranOn);
+  const name = isHere ? (pane?.sessions[0] ?? onRecord) : placeName(shortName(ranOn ?? ""), onRecord);
+  // The last resorts of `titleOf` would only repeat the name.
+  const title = record && titleOf({ ...record, tmux_session_name: undefined, project: undefined });
+  return {
+    session_id: id,
+    short_id: uniquePrefixes([...new Set([idKey(id), ...alike])])(id),
+    name: name ? maskText(name) : null,
+    title: title ?? null,
+    judge: judgeOf(record) ?? null,
+  };
 }

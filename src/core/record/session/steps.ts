@@ -38,7 +38,8 @@ export function numberSteps(steps: readonly Item[]): NumberedStep[] {
 
 /** The number of the open step that an answer has become, if it has. */
 export function openStepFor(record: StoredFields, { name, fingerprint }: Question): number | undefined {
-  const isIt = ({ question }: { question: Question }) => question.name === name && question.fingerprint === fingerprint;
+  const isIt = ({ question }: { question: Question }) =>
+    question.name === name && question.fingerprint === fingerprint;
   const wanted = foldProse(followUpsOf(record).findLast(isIt)?.title ?? "");
   return numberSteps(stepsOf(record)).find(({ title, done }) => !done && foldProse(title) === wanted)?.number;
 }
