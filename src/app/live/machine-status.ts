@@ -1,25 +1,23 @@
 import * as z from "zod/mini";
 import { utc } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
-import { asText, compareText, type JsonObject } from "../../core/base/json/value.ts";
-import { count, oneLine } from "../../core/base/text.ts";
-import { type Activity, reportedKind } from "../../core/harness/conversation/activity.ts";
+import { compareText } from "../../core/base/json/value.ts";
+import { count } from "../../core/base/text.ts";
 import { type Pane, paneLabel, panesNamed } from "../../core/harness/terminal/pane.ts";
+import { type Placement, whereRuns } from "../../core/live/board/where-runs.ts";
 import { type BoundSession, holderOf } from "../../core/machine/bound-sessions.ts";
 import { lifecycleOf } from "../../core/machine/observed-status.ts";
-import type { Occupant } from "../../core/machine/occupant.ts";
+import { agentsIn, type Occupant } from "../../core/machine/occupant.ts";
 import { idKey } from "../../core/record/id.ts";
-import { itemText } from "../../core/record/items.ts";
-import { waitingDecisions } from "../../core/record/questions/decisions.ts";
-import { type SessionSummary, titleOf } from "../../core/record/session/summary.ts";
+import { type SessionSummary } from "../../core/record/session/summary.ts";
 import { isClosed, statusLabel } from "../../core/record/status.ts";
-import { excerpt, startAndEnd } from "../../core/text/secrets/excerpt.ts";
 import { maskText } from "../../core/text/secrets/mask.ts";
 import { existenceTest } from "../../io/base/files.ts";
 import { receiptsFolder } from "../../io/base/state/stores.ts";
 import { readRefs } from "../../io/git/refs.ts";
 import { capturePane } from "../../io/machine/tmux.ts";
 import { exclusionTest, readBaseline } from "../config/user-config.ts";
+import { RECENT_MS, readBoards } from "../ledger/boards/other-boards.ts";
 import { type Catalogue, openCatalogue } from "../ledger/catalogue/catalogue.ts";
 import { readWhole } from "../ledger/catalogue/read-session.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -30,16 +28,20 @@ import { reviewBranches } from "../ledger/remote/review-branches.ts";
 import { flag } from "../ledger/request-fields.ts";
 import { useCase } from "../ledger/use-case.ts";
 import { findOccupant, readPane } from "../machine/find-occupant.ts";
-import { readActivity, recentTrace } from "../machine/read-activity.ts";
+import { nameInTmux } from "../machine/pane-name.ts";
 import { gatherFacts } from "../machine/session-facts.ts";
 import { type Survey, surveyWithPanes } from "../machine/survey.ts";
+import { type Overview, overviewOf } from "./session-overview.ts";
 import { sweepProblems } from "./sweep.ts";
 import { listSeats, type SeatStatus } from "./watch/seats.ts";
 
 const SCREEN_LINES = 100;
 
-export interface PaneStatus {
+export interface PaneStatus extends Overview {
   pane: string;
+  /** Only for a name that is running on another machine. The row is then as its board said at `heard_at`. */
+  machine?: string;
+  heard_at?: string;
   session_id: string | null;
   harness: string | null;
   evidence: string | null;
@@ -48,12 +50,6 @@ export interface PaneStatus {
   record: string | null;
   in_review: boolean;
   problem: string | null;
-  title: string | null;
-  /** For a running agent, what it is doing and since when. */
-  state: Activity["state"] | null;
-  since: string | null;
-  /** A question, a permission, an error, or a decision in its record. */
-  waits_on: { kind: string; text: string } | null;
   screen?: string;
   reply?: string | null;
 }
@@ -110,13 +106,15 @@ async function describeMachine(ledger: Ledger, catalogue: Catalogue, request: St
       record: (occupant && recordOf(occupant.id)?.statusLabel) ?? null,
       in_review: in_review.includes(occupant?.id ?? ""),
       problem,
-      ...(await overviewOf(survey, occupant, whole?.record)),
+      ...(await overviewOf(survey, occupant, whole?.record)).overview,
       ...(await screenAndReply(survey, request, pane, occupant)),
     });
   }
 
+  const elsewhere = names.length > 0 ? await withOtherMachines(ledger, survey, names, rows) : undefined;
   const unwrapped = names.length > 0 ? [] : await unwrappedSessions(survey, recordOf);
   const notices = [...sweepProblems(host).map((problem) => `The last sweep: ${problem}`), ...survey.problems];
+  if (elsewhere?.problem) notices.push(elsewhere.problem);
   const [damaged] = survey.unreadable;
   if (damaged) {
     const skipped = count(survey.unreadable.length, "unreadable binding line");
@@ -128,7 +126,7 @@ async function describeMachine(ledger: Ledger, catalogue: Catalogue, request: St
     since: times[0] === undefined ? null : utc(times[0]),
     problem: (repo && times.length > 0 && deliveryState(repo).problem) || null,
   };
-  const panes = names.length > 0 ? rows : rows.toSorted(waitingFirst);
+  const panes = elsewhere?.rows ?? rows.toSorted(waitingFirst);
   return { data: { panes, unwrapped, seats: listSeats(host), in_review, unpushed }, findings: [], notices };
 }
 
@@ -144,7 +142,7 @@ async function panesToShow(survey: Survey, names: string[]) {
   }
   for (const name of names) {
     try {
-      const occupant = await findOccupant(survey, name);
+      const occupant = await findOccupant(survey, nameInTmux(survey.host, survey.panes, name));
       rows.push({ label: occupant.pane ? paneLabel(occupant.pane) : name, pane: occupant.pane, occupant });
     } catch (error) {
       if (!(error instanceof LedgerError)) throw error;
@@ -155,21 +153,37 @@ async function panesToShow(survey: Survey, names: string[]) {
   return rows;
 }
 
-async function overviewOf(survey: Survey, occupant?: Occupant, record?: JsonObject) {
-  const trace = occupant?.agent && (await recentTrace(survey, occupant));
-  const activity = trace && (await readActivity(survey, occupant, trace.turn));
-  const [decision] = record && activity?.state === "idle" ? waitingDecisions(record) : [];
-  const waitsOn =
-    activity?.state === "waiting"
-      ? { kind: reportedKind(activity), text: activity.summary }
-      : decision && { kind: "decision", text: itemText(decision) };
-  const { custom, generated, prompt } = trace?.titles ?? {};
-  const title = asText(record?.title) ?? custom ?? generated ?? prompt ?? (record && titleOf(record));
+/** A name under which nothing runs here may be running on another machine. `rows` has one row for each name. */
+async function withOtherMachines(ledger: Ledger, survey: Survey, names: string[], rows: PaneStatus[]) {
+  const runsHere = ({ running }: PaneStatus, name = ""): boolean =>
+    running || panesNamed(survey.panes, name).some((pane) => agentsIn(survey, pane).length > 0);
+  if (rows.every((row, at) => runsHere(row, names[at]))) return { rows };
+  const { boards, problem } = await readBoards(ledger, { maxAgeMs: RECENT_MS });
+  const replaced = rows.flatMap((row, at) => {
+    const name = names[at] ?? "";
+    const found = runsHere(row, name) ? [] : whereRuns(boards, name, ledger.host.now());
+    return found.length > 0 ? found.map(rowElsewhere) : [row];
+  });
+  return { rows: replaced, problem };
+}
+
+function rowElsewhere({ machine, at, session, place, isSilent }: Placement): PaneStatus {
+  const { session_id, harness, record = null, title = null, state, since = null, waits_on } = session;
   return {
-    title: title ? oneLine(excerpt(title, 100)) : null,
-    state: waitsOn ? "waiting" : (activity?.state ?? null),
-    since: activity?.since ? utc(activity.since) : null,
-    waits_on: waitsOn ? { kind: waitsOn.kind, text: oneLine(startAndEnd(waitsOn.text, 300)) } : null,
+    pane: place,
+    machine,
+    heard_at: at,
+    session_id,
+    harness,
+    evidence: "board",
+    running: !isSilent,
+    record,
+    in_review: false,
+    problem: isSilent ? `It last ran on ${machine}, which has been silent since ${at}.` : null,
+    title,
+    state: isSilent || state === "died" ? null : state,
+    since,
+    waits_on: waits_on ? { kind: waits_on.kind, text: waits_on.text ?? "" } : null,
   };
 }
 

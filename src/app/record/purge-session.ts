@@ -15,6 +15,7 @@ import { type RemoteFailure, replaceBranches } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { entryAt } from "../../io/git/trees.ts";
 import { loadPrivateWords } from "../config/user-config.ts";
+import { oweCleanBoards } from "../ledger/boards/clean-boards.ts";
 import { type Ledger, requireRepository } from "../ledger/ledger.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { mayRetry } from "../ledger/remote/remote-errors.ts";
@@ -89,6 +90,7 @@ export const purgeSession = useCase(
     const { shown, upstream } = await withSyncLock(repo, () => replaceHistory(ledger, repo, id));
     for (const backup of setAsideOf(ledger.host, id)) rmSync(backup, { force: true });
     forgetFollowed(repo);
+    await oweCleanBoards(repo);
     const followed = upstream
       ? await syncLedger(repo, { rewritten: "accept" })
       : { notices: await withSyncLock(repo, () => followPurges(repo)) };
@@ -240,7 +242,7 @@ async function planPurge(ledger: Ledger, transaction: Transaction, id: string): 
 
 const ON_THE_REMOTE = [
   "Other clones, until each has run `sessledger sync --rewritten accept`",
-  "The remote's old commits, until it collects them: run `git gc --prune=now` on a server of your own, or ask the forge's support",
+  "The remote's old commits and replaced boards, until it collects them: run `git gc --prune=now` on a server of your own, or ask the forge's support",
   "The forge's tags, pull requests, forks, mails, logs of runs, and the edit history of its issues and comments",
 ];
 const ON_THE_MACHINE = [

@@ -11,7 +11,8 @@ import { markedWithoutWords } from "../../core/record/without-words.ts";
 import type { Edits } from "../../io/git/commits.ts";
 import { versionsOf } from "../../io/git/history.ts";
 import { readRefs } from "../../io/git/refs.ts";
-import { arrangeDelivery } from "../ledger/delivery.ts";
+import { oweCleanBoards } from "../ledger/boards/clean-boards.ts";
+import { arrangeDelivery, inBatch } from "../ledger/delivery.ts";
 import { type Ledger, noRecord, requireRepository } from "../ledger/ledger.ts";
 import type { Outcome } from "../ledger/outcome.ts";
 import { type ReviewBranch, reviewBranches } from "../ledger/remote/review-branches.ts";
@@ -50,7 +51,8 @@ export const removeSession = useCase(removeRequest, async (ledger, { session, wo
   const repo = await requireRepository(ledger);
   const book = await rulebookOnDisk(ledger.root);
   const id = await resolveEvenIfRemoved(ledger, session);
-  if (words) return removeWords(ledger, id, dryRun);
+  // One delivery, at the end, so that its sync finds the boards owed.
+  if (words) return inBatch(ledger, (batched) => removeWords(batched, id, dryRun));
 
   const work = async (transaction: Transaction): Promise<Outcome<Removed>> => {
     const { head, notices } = transaction;
@@ -68,6 +70,7 @@ export const removeSession = useCase(removeRequest, async (ledger, { session, wo
   };
   if (dryRun) return work({ ...(await currentBranch(repo)), repo, notices: [] });
   const outcome = await inTransaction(repo, work);
+  await oweCleanBoards(repo);
   outcome.notices.push(...(await arrangeDelivery(ledger)));
   return outcome;
 });
@@ -86,6 +89,7 @@ async function removeWords(
   };
   const first = await writeExisting(ledger, write);
   const inReview = await writeExisting(ledger, { ...write, route: "existing" });
+  if (!dryRun) await oweCleanBoards(await requireRepository(ledger));
   const { session_id, path, changed, commit: made } = first.data.changed ? first.data : inReview.data;
   return {
     data: { session_id, paths: [path], changed, commit: made },

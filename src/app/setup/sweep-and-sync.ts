@@ -22,13 +22,24 @@ const sweepRequest = z.strictObject({
 
 export const sweepAndSync = useCase(sweepRequest, async (ledger, request) => {
   const { snapshot, background = false, dryRun } = request;
+  let outcome: Awaited<ReturnType<typeof sweepThenSync>> | undefined;
   try {
-    return await sweepThenSync(ledger, request);
+    outcome = await sweepThenSync(ledger, request);
+    return outcome;
   } finally {
     // A hook has looked after its own session's answers.
     if (!dryRun && !background) await passOnAnswers(ledger);
     // The timer's command is the only sweep that takes a snapshot.
     if (!dryRun) await updateHealth(ledger, snapshot ? "timer" : background ? "hook" : "hand");
+    // Last, so that the board has the links that were just found broken. It goes out even if the sync has failed.
+    if (!dryRun && ledger.delivery === "background") {
+      const { publishBoardNow, publishBoardWhenDue } = await import("../live/board/publish-board.ts");
+      if (background) await publishBoardWhenDue(ledger);
+      else {
+        const notices = await publishBoardNow(ledger, { hasSynced: outcome?.synced !== undefined });
+        outcome?.notices.push(...notices);
+      }
+    }
   }
 });
 

@@ -1,17 +1,34 @@
 import type { MachineStatus, PaneStatus } from "../../app/live/machine-status.ts";
+import { LedgerError } from "../../core/base/errors.ts";
 import { atMost, count, oneLine, shorten } from "../../core/base/text.ts";
+import { lasted } from "../../core/live/board/overview.ts";
 import { defineCommand, reader } from "../command.ts";
 
 export const statusCommand = defineCommand({
   define: () =>
     reader("status", "Show this machine's panes, seats, unwrapped sessions and unpushed commits.", [
       "",
+      "--all",
       "build docs --screen --reply",
     ])
-      .argument("[name...]", "tmux names to verify")
+      .argument("[name...]", "tmux names to verify, here or as HOST:NAME")
+      .option("--all", "show the sessions of every machine")
       .option("--screen", "show each pane's last 100 lines")
       .option("--reply", "show each agent's last reply"),
-  async run({ ledger, args: [names], flags: { screen, reply } }) {
+  async run({ ledger, args: [names], flags: { all, screen, reply } }) {
+    if (all && (names.length > 0 || screen || reply)) {
+      throw new LedgerError("usage", "--all takes no names, and no --screen or --reply.", {
+        hint: "`sessledger status NAME` finds a name on any machine. A screen or a reply is shown only on its own.",
+      });
+    }
+    if (all) {
+      const [{ allMachines }, { boardLines }] = await Promise.all([
+        import("../../app/live/board/all-machines.ts"),
+        import("../../core/live/board/board-text.ts"),
+      ]);
+      const outcome = await allMachines(ledger, {});
+      return { ...outcome, lines: boardLines(outcome.data.machines, ledger.host.now()) };
+    }
     const { machineStatus } = await import("../../app/live/machine-status.ts");
     const outcome = await machineStatus(ledger, { names, screen, reply });
     const { panes } = outcome.data;
@@ -22,18 +39,9 @@ export const statusCommand = defineCommand({
   },
 });
 
-/** Such as 45s, 12m, 3h or 2d. */
-function lasted(since: string, now: number): string {
-  const seconds = Math.max(0, (now - Date.parse(since)) / 1000);
-  const [unit, length] = Object.entries({ d: 86_400, h: 3600, m: 60 }).find(
-    ([, size]) => seconds >= size,
-  ) ?? ["s", 1];
-  return `${Math.floor(seconds / length)}${unit}`;
-}
-
 function paneLines(status: PaneStatus, width: number, now: number): string[] {
   const { pane, session_id, harness, evidence, record, in_review, problem, screen, reply } = status;
-  const { title, state, since, waits_on } = status;
+  const { title, state, since, waits_on, machine, heard_at } = status;
   const doing = state ? `${state}${since ? ` ${lasted(since, now)}` : ""}` : "not running";
   const known = `${session_id}  ${harness} by ${evidence}; ${record ?? "no record"}${in_review ? ", closing in review" : ""}`;
   const what = session_id
@@ -43,7 +51,10 @@ function paneLines(status: PaneStatus, width: number, now: number): string[] {
     text ? [`  ${heading}:`, ...text.split("\n").map((line) => `  | ${line}`)] : [];
   return [
     `${oneLine(pane).padEnd(width)}  ${what}`,
-    ...(waits_on ? [`${"".padEnd(width)}  ${waits_on.kind}: ${waits_on.text}`] : []),
+    ...(waits_on
+      ? [`${"".padEnd(width)}  ${[waits_on.kind, waits_on.text].filter(Boolean).join(": ")}`]
+      : []),
+    ...(heard_at ? [`${"".padEnd(width)}  on ${machine}, heard ${lasted(heard_at, now)} ago`] : []),
     ...block("screen", screen),
     ...block("last reply", reply),
   ];

@@ -12,6 +12,8 @@ export interface GitPlace {
   root: string;
   gitDir?: string;
   commonDir?: string;
+  /** Where new objects go in place of the repository's own folder: see passing-objects.ts. */
+  objectDir?: string;
 }
 
 /** A harness or a git hook passes these variables on for another repository. */
@@ -31,7 +33,7 @@ const SETTINGS = [
 ];
 
 export function gitInvocation(
-  { host, root, gitDir }: GitPlace,
+  { host, root, gitDir, objectDir }: GitPlace,
   args: string[],
   extra: Variables = {},
 ): { args: string[]; variables: Variables } {
@@ -46,6 +48,7 @@ export function gitInvocation(
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_LITERAL_PATHSPECS: "1",
+      ...(objectDir && { GIT_OBJECT_DIRECTORY: objectDir }),
       ...extra,
     },
   };

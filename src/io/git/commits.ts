@@ -1,4 +1,5 @@
 import { promises as disk } from "node:fs";
+import { dirname } from "node:path";
 import { type PromiseFsClient, writeBlob, writeCommit, writeObject } from "isomorphic-git";
 import { LedgerError } from "../../core/base/errors.ts";
 import { writeAtomically } from "../base/files.ts";
@@ -36,7 +37,10 @@ const objectFs: PromiseFsClient = {
   },
 };
 
-const store = (repo: Repository) => ({ fs: objectFs, gitdir: repo.commonDir });
+const store = ({ objectDir, commonDir }: Repository) => ({
+  fs: objectFs,
+  gitdir: objectDir ? dirname(objectDir) : commonDir,
+});
 
 export async function storeFile(repo: Repository, blob: Uint8Array): Promise<TreeEntry> {
   return { mode: FILE_MODE, oid: await writeBlob({ ...store(repo), blob }) };

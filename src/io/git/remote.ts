@@ -139,6 +139,17 @@ export async function fetchCommit(
   await overNetwork(repo, remote, [...FETCH, ...(depth ? [`--depth=${depth}`] : []), "--", remote, commit]);
 }
 
+/** Brings commits that need have nothing in common with the clone's. No ref moves, whatever the remote's refspecs say. */
+export async function fetchObjects(
+  repo: Repository,
+  remote: string,
+  commits: string[],
+): Promise<RemoteFailure | undefined> {
+  const alone = ["--no-prune", "--no-filter", "--no-write-commit-graph"];
+  const args = ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, ...alone, "--", remote, ...commits];
+  return failureOf(await overNetwork(repo, remote, args));
+}
+
 const PUSH_OPTIONS = ["--progress", "--no-follow-tags", "--recurse-submodules=no"];
 
 /** Never forces. An empty `commit` deletes the branch. */
@@ -184,6 +195,39 @@ export async function replaceBranches(
     ...replacements.map(({ branch, to }) => `${to}:refs/heads/${branch}`),
   ];
   return failureOf(await overNetwork(repo, remote, args));
+}
+
+/** Forces one ref that is no branch, and with `from` only if it has not moved. An empty `to` deletes it. */
+export async function replaceRef(
+  repo: Repository,
+  remote: string,
+  { ref, from, to }: { ref: string; from?: string; to: string },
+): Promise<RemoteFailure | undefined> {
+  // By its URL: given a remote's name, git would note the commit in any local ref that a fetch refspec maps this one to.
+  const url =
+    repo.config.get(`remote.${remote}.pushurl`) ?? repo.config.get(`remote.${remote}.url`) ?? remote;
+  const force = from === undefined ? "--force" : `--force-with-lease=${ref}:${from}`;
+  const proxy = repo.config.get(`remote.${remote}.proxy`);
+  const host = proxy
+    ? { ...repo.host, variables: { ...repo.host.variables, http_proxy: proxy, https_proxy: proxy } }
+    : repo.host;
+  return failureOf(
+    await overNetwork({ ...repo, host }, url, ["push", force, ...PUSH_OPTIONS, "--", url, `${to}:${ref}`]),
+  );
+}
+
+/** The remote's refs under a prefix, without it, each with its object. */
+export async function listRemoteRefs(
+  repo: Repository,
+  remote: string,
+  prefix: string,
+): Promise<Map<string, string> | RemoteFailure> {
+  const ran = await overNetwork(repo, remote, ["ls-remote", "--refs", "--", remote, `${prefix}*`]);
+  const refs = [...ran.stdout.toString().matchAll(/^([0-9a-f]{40})\t(.+)$/gm)].flatMap(
+    ([, oid = "", ref = ""]): [string, string][] =>
+      ref.startsWith(prefix) ? [[ref.slice(prefix.length), oid]] : [],
+  );
+  return failureOf(ran) ?? new Map(refs);
 }
 
 export async function defaultBranchOf(repo: Repository, remote: string): Promise<string | undefined> {

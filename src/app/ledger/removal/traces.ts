@@ -20,7 +20,7 @@ import { shortenBindings } from "../../../io/base/binding-files.ts";
 import { isWithin, listFolder, readIfPresent, readUpTo, writeAtomically } from "../../../io/base/files.ts";
 import { type Host } from "../../../io/base/host.ts";
 import { dropCaches } from "../../../io/base/state/prune.ts";
-import { machinePath, receiptsFolder } from "../../../io/base/state/stores.ts";
+import { clonePath, machinePath, receiptsFolder } from "../../../io/base/state/stores.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { backupsFolder } from "../backup.ts";
 import { setAsideFolder } from "./set-aside.ts";
@@ -36,6 +36,7 @@ export function clearTraces(repo: Repository, id: string): void {
   }
   for (const file of filesUnder(machinePath(host, "seats"))) blankIn(file, (node) => withoutTurn(node, id));
   dropCaches(host, repo);
+  rmSync(clonePath(repo, "passingObjects"), { recursive: true, force: true });
   for (const path of [machinePath(host, "sweepReport"), ...copiesOf(host, id)]) rmSync(path, { force: true });
 }
 

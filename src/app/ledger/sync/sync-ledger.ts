@@ -11,6 +11,7 @@ import {
 } from "../../../io/git/remote.ts";
 import { needsPacking, pack, type Repository } from "../../../io/git/repository.ts";
 import { withLock } from "../../../io/machine/lock.ts";
+import { cleanBoardsIfOwed } from "../boards/clean-boards.ts";
 import type { Outcome } from "../outcome.ts";
 import { noteDelivery } from "../remote/delivery-state.ts";
 import { mayRetry, remoteError } from "../remote/remote-errors.ts";
@@ -108,6 +109,9 @@ async function syncOnce(repo: Repository, options: SyncOptions): Promise<Outcome
       // This comes first, since pushing a review branch that began before a purge would bring the old history back.
       outcome.notices.push(...(await followPurges(repo)));
       await syncReviewsIfAny(repo, outcome);
+      const { remote } = requireUpstream(repo, await currentBranch(repo));
+      const { pushed, received } = outcome.data;
+      outcome.notices.push(...(await cleanBoardsIfOwed(repo, remote, pushed + received > 0)));
     }
     if (failure) throw remoteError(failure, { ...outcome.data, pushed: 0 });
     return outcome;

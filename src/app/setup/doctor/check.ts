@@ -19,6 +19,7 @@ export type Link =
   | "records"
   | "remote"
   | "unpushed"
+  | "board"
   | "action"
   | "owners"
   | "recap";

@@ -1,13 +1,15 @@
 import { type LedgerError, toLedgerError } from "../../../core/base/errors.ts";
 import { count } from "../../../core/base/text.ts";
+import { BOARD_REFS } from "../../../core/live/board/board.ts";
 import type { Variables } from "../../../io/base/host.ts";
 import { readRefs } from "../../../io/git/refs.ts";
 import { push } from "../../../io/git/remote.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { splitCredentials } from "../../../io/git/tokens.ts";
+import { readBoardState } from "../../ledger/boards/board-state.ts";
 import { requireRepository } from "../../ledger/ledger.ts";
 import { deliveryState } from "../../ledger/remote/delivery-state.ts";
-import { readOutbox } from "../../ledger/remote/outbox.ts";
+import { hasRemote, readOutbox } from "../../ledger/remote/outbox.ts";
 import { remoteError } from "../../ledger/remote/remote-errors.ts";
 import { type Upstream, upstreamOf } from "../../ledger/remote/upstream.ts";
 import { lastPoll } from "../../ledger/remote/waiting-list.ts";
@@ -76,4 +78,20 @@ export async function checkUnpushed(context: CheckContext): Promise<Verdict> {
     problem ? `${detail} ${problem}` : detail,
     `Run ${command(context, "sync")}, which delivers them or says what to do.`,
   );
+}
+
+/** A dry push never meets the remote's hooks, so this goes by the last real one. */
+export async function checkBoard(context: CheckContext): Promise<Verdict> {
+  const repo = await requireRepository(context.ledger);
+  if (!hasRemote(repo)) return off("With no remote, no other machine sees this one's sessions.");
+  const { pushed, failure } = readBoardState(repo);
+  if (failure?.lasts) {
+    return broken(
+      `It was not pushed at ${minuteOf(failure.at)}, so other machines and the phone do not see these sessions. ${failure.message}`,
+      `Records are not affected. The remote must take forced pushes to ${BOARD_REFS}*. Remove the cause, then run ${command(context, "sweep")}.`,
+    );
+  }
+  const last = pushed ? `It was last pushed at ${minuteOf(pushed.at)}.` : "None has been pushed yet.";
+  if (failure) return off(`${last} The next sweep tries again. ${failure.message}`);
+  return pushed ? ok(last) : off(`${last} A sweep pushes it, unless syncing is by hand.`);
 }

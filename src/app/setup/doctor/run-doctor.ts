@@ -8,7 +8,7 @@ import { readInstallation } from "../../machine/health/installation.ts";
 import { installedTimer } from "../timer.ts";
 import { checkRecords, checkSweep } from "./capture.ts";
 import { broken, type Check, type CheckContext, type Link, unchecked, type Verdict } from "./check.ts";
-import { checkRemote, checkUnpushed } from "./delivery.ts";
+import { checkBoard, checkRemote, checkUnpushed } from "./delivery.ts";
 import { checkAction, checkOwners, checkRecap } from "./forge.ts";
 import { checkHooks, checkSetup } from "./hooks.ts";
 import { checkConfig, checkGit, checkLedger, checkNode } from "./prerequisites.ts";
@@ -45,6 +45,7 @@ const STAGES: DoctorStage[] = [
   { link: "records", check: checkRecords, needs: ["node", "config", "ledger"] },
   { link: "remote", check: checkRemote, needs: ["ledger"], inLedger: true },
   { link: "unpushed", check: checkUnpushed, needs: ["remote"], inLedger: true },
+  { link: "board", check: checkBoard, needs: ["config", "remote"], inLedger: true },
   { link: "action", check: checkAction, needs: ["ledger"], inLedger: true },
   { link: "owners", check: checkOwners, needs: ["ledger"], inLedger: true },
   { link: "recap", check: checkRecap, needs: ["ledger"], inLedger: true },

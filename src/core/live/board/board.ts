@@ -75,6 +75,7 @@ export interface PassedOver {
 
 /** `bytes` is absent where the ref holds no such file. No text of a faulty board goes into the fault. */
 export function parseBoard(key: string, bytes: Uint8Array | undefined): MachineBoard | PassedOver {
+  if (!/^[\w.-]{1,100}$/.test(key)) return { key, fault: "damaged: no machine gives its ref such a name" };
   if (!bytes) return { key, fault: `damaged: it has no ${BOARD_FILE}` };
   if (bytes.length > MAX_BOARD_BYTES) return { key, fault: "too large: a board may have 1 MiB" };
   const value = parseObject(new TextDecoder().decode(bytes));

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/group.ts";
 import { shortName } from "../../machine/host-names.ts";
 import { idKey } from "../../record/id.ts";
 import { type Board, type BoardSession, isSilent, runs, tmuxNameOf } from "./board.ts";
@@ -38,7 +39,7 @@ export function whereRuns(boards: readonly Board[], session: string, now: number
         at,
         obey,
         session: one,
-        place: placeName(machine, paneName(one, sessions)),
+        place: placeName(machine, paneNames(sessions)(one)),
         isSilent: isSilent({ at }, now),
       }));
   });
@@ -46,11 +47,13 @@ export function whereRuns(boards: readonly Board[], session: string, now: number
   return heard.length > 0 ? heard : found;
 }
 
-/** A pane as a person would type it: by its tmux name alone, unless another of `sessions` runs under that name. */
-export function paneName(session: BoardSession, sessions: readonly BoardSession[]): string | undefined {
-  const name = tmuxNameOf(session);
-  const isShared = sessions.some((other) => other !== session && runs(other) && tmuxNameOf(other) === name);
-  return isShared ? session.pane : name;
+/** Names each pane as a person would type it: by its tmux name alone, unless several of `sessions` run under that. */
+export function paneNames(sessions: readonly BoardSession[]): (session: BoardSession) => string | undefined {
+  const byName = groupBy(sessions.filter(runs), (session) => tmuxNameOf(session) ?? "");
+  return (session) => {
+    const name = tmuxNameOf(session);
+    return byName.get(name ?? "")?.some((other) => other !== session) ? session.pane : name;
+  };
 }
 
 export const placeName = (machine: string, pane: string | undefined): string =>

@@ -56,6 +56,14 @@ export const CLONE_STORES = {
   purges: data("purges.json", "anyone"),
   /** The backups that no person has been told of yet. */
   untoldBackups: data("untold-backups", "anyone", 365),
+  /** For each machine that uses this clone: which sessions its last board showed, and how its push went. */
+  boardStates: data("boards", "owner", 90),
+  /** There while a board on the remote may hold what was removed. */
+  boardsOwed: data("boards-owed", "anyone"),
+  /** The objects of boards, for as long as one fetch or push takes. Only a killed process leaves any. */
+  passingObjects: data("passing-objects", "owner", 1),
+  boardLock: lock("board.lock"),
+  boardQueueLock: lock("board-queue.lock"),
   writeLock: lock("write.lock"),
   syncLock: lock("sync.lock"),
   delivererLock: lock("deliverer.lock"),
