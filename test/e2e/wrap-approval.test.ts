@@ -18,6 +18,35 @@ function rig(name) {
   return { ...made, ledger, wrap: through(ledger.run), printed: through(ledger.cli) };
 }
 
+describe("a plan that changes no file", () => {
+  const handover = {
+    outcome: "Done",
+    decisions: ["Retry only 5xx"],
+    next_steps: [{ title: "Add jitter", home: "acme/app#7" }],
+  };
+
+  it("is carried out at once, unless it is a dry run or is cancelled", async () => {
+    const { ledger, work, wrap } = rig();
+    expect(await wrap(["--dry-run"], handover)).toMatchObject({
+      data: { written: null },
+      notices: expect.arrayContaining([expect.stringContaining("carried out at once")]),
+    });
+    expect((await wrap(["--approve", "cancel"], handover)).status).toBe(4);
+    const { status, data } = await wrap([], handover);
+    expect({ status, inAdvance: data.approved_in_advance }).toEqual({ status: 0 });
+    expect(ledger.stored(ID)).toMatchObject({ status: "complete", ...handover });
+    expect(work.git("status", "--porcelain")).toBe(" M app.js");
+  });
+
+  it.each([
+    ["a home that is a file", { decisions: [{ title: "Retry", home: "NOTES.md" }] }],
+    ["a commit", { actions: [COMMIT] }],
+    ["a deletion", { actions: [{ type: "delete", path: "app.js" }] }],
+  ])("is not one with %s", async (_, more) => {
+    expect((await rig().wrap([], { ...handover, ...more })).status).toBe(4);
+  });
+});
+
 describe("once a plan has been shown", () => {
   it.each([
     ["the message is reworded", [], { ...PUSH, message: "Reworded" }],
@@ -39,7 +68,8 @@ describe("once a plan has been shown", () => {
   it("git takes no file, mode, push or remote that it did not show", async () => {
     const { box, work, wrap } = rig();
     const changedBy = async (shown, approved, meanwhile = () => {}) => {
-      await wrap([], { actions: [shown] });
+      // A plan that changes no file is shown only in a dry run.
+      await wrap(shown.action === "leave" ? ["--dry-run"] : [], { actions: [shown] });
       meanwhile();
       return (await wrap(ALL, { actions: [approved] })).data.changed;
     };

@@ -39,7 +39,10 @@ describe("a wrap under a config that names a vault and a log folder", () => {
   it("writes its own note, log and handoff, and says where", async () => {
     const { box, ledger, wrap, printed } = setUp(EXPORTS);
     await ledger.record(uuid(2), { title: "Another session" });
-    expect((await wrap({ next: "Add jitter" })).status).toBe(4);
+    expect(
+      (await wrap({ next: "Add jitter", actions: [{ type: "edit", path: "TODO.md", append: "Jitter" }] }))
+        .status,
+    ).toBe(4);
     expect(readdirSync(box.at("home/vault"))).toEqual([]);
     const [note, handoffNote, log, handoff] = [NOTE, HANDOFF_NOTE, LOG, HANDOFF].map(box.at);
     expect(await printed({ next: "Add jitter" }, ALL)).toContain(

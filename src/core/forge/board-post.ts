@@ -124,8 +124,9 @@ export const outdatedStatusReply = (body: string): string =>
 function troubleHeading([first, ...others]: Trouble[], now: number): string {
   if (!first) return "";
   const [sessions, machine] = [count(others.length + 1, "session"), code(first.board.machine)];
-  if (first.kind === "silent")
+  if (first.kind === "silent") {
     return `${machine} has been silent for ${lasted(first.board.at, now)}, with ${sessions} open.`;
+  }
   return `${sessions} ${first.kind === "died" ? "died" : "stopped on an error"} on ${machine}.`;
 }
 

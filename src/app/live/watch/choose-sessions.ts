@@ -1,10 +1,11 @@
+import { type BoardCursor, isOver } from "../../../core/live/watch/board-changes.ts";
 import { LedgerError } from "../../../core/base/errors.ts";
 import { asObject, asText, type JsonObject } from "../../../core/base/json/value.ts";
 import { LINE_HARNESSES } from "../../../core/harness/read-transcript.ts";
 import { panesNamed } from "../../../core/harness/terminal/pane.ts";
 import { lineage } from "../../../core/harness/terminal/processes.ts";
 import type { MachineBoard } from "../../../core/live/board/board.ts";
-import { nameOnMachine, whereRuns } from "../../../core/live/board/where-runs.ts";
+import { whereRuns } from "../../../core/live/board/where-runs.ts";
 import { type BoundSession, isPrompt } from "../../../core/machine/bound-sessions.ts";
 import { wentOnAfterClosing } from "../../../core/record/edit/lifecycle.ts";
 import { cleanId, idKey, isSessionId } from "../../../core/record/id.ts";
@@ -20,6 +21,7 @@ import { openCatalogue } from "../../ledger/catalogue/catalogue.ts";
 import { readWhole } from "../../ledger/catalogue/read-session.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { findOccupant } from "../../machine/find-occupant.ts";
+import { nameInTmux } from "../../machine/pane-name.ts";
 import { gatherFacts } from "../../machine/session-facts.ts";
 import type { Survey } from "../../machine/survey.ts";
 import { resolveSession } from "../../record/resolve-session.ts";
@@ -98,20 +100,27 @@ export async function sourceOf(survey: WatchSurvey, id: string): Promise<Session
   return undefined;
 }
 
-/** `boards` is called only for a session that does not run here, since it may ask the remote. */
+interface OtherMachines {
+  /** Called only for a session that does not run here, since it may ask the remote. */
+  boards: () => Promise<MachineBoard[]>;
+  /** What the seat has followed there. One that has ended since is on no board, and its end is still to be told. */
+  followed: BoardCursor[];
+}
+
 export async function namedSession(
   survey: WatchSurvey,
   ledger: Ledger,
   name: string,
-  boards: () => Promise<MachineBoard[]>,
+  others: OtherMachines,
 ): Promise<Candidate & { isElsewhere?: true }> {
   const { host, records } = survey;
-  const id = name === "." ? await resolveSession(ledger, name) : await idNamed(survey, name, boards);
+  const id = name === "." ? await resolveSession(ledger, name) : await idNamed(survey, name, others);
   const here = await sessionsHere(survey, survey.bound.withIdStart(id));
   const [found, source] = [here.get(idKey(id)), await sourceOf(survey, id)];
   const local = { id: found?.id ?? id, harness: found?.harness || (source?.harness ?? "") };
   const runsHere = found !== undefined && (await livenessOf(survey, found)).pid !== undefined;
-  if (!runsHere && whereRuns(await boards(), id, host.now()).length > 0) {
+  const wasFollowed = others.followed.some((one) => idKey(one.id) === idKey(id) && !isOver(one));
+  if (!runsHere && (wasFollowed || whereRuns(await others.boards(), id, host.now()).length > 0)) {
     return { ...local, isElsewhere: true };
   }
   if (source || runsHere || found?.seen) {
@@ -135,7 +144,7 @@ export async function namedSession(
 async function idNamed(
   survey: WatchSurvey,
   name: string,
-  boards: () => Promise<MachineBoard[]>,
+  { boards, followed }: OtherMachines,
 ): Promise<string> {
   const { host, panes, live, records } = survey;
   const typed = cleanId(name);
@@ -145,15 +154,17 @@ async function idNamed(
     return matches[0]?.id;
   };
   // A tmux name is reused, so the session that holds it now comes before those on record.
-  const paneName = [name, nameOnMachine(name, host.hostname)].find(
-    (one) => one && panesNamed(panes, one).length > 0,
-  );
-  if (paneName && !isSessionId(typed)) return (await findOccupant(survey, paneName)).id;
+  const paneName = nameInTmux(host, panes, name);
+  if (!isSessionId(typed) && panesNamed(panes, paneName).length > 0) {
+    return (await findOccupant(survey, paneName)).id;
+  }
   const elsewhere = isSessionId(typed) ? [] : await boards();
   const inPane = onlyOf(
     whereRuns(elsewhere, name, host.now()).map(({ session }) => candidate(session.session_id)),
   );
   if (inPane) return inPane;
+  const left = followed.filter((one) => !isOver(one) && (one.name === name || one.name.endsWith(`:${name}`)));
+  if (left.length > 0) return onlyOf(left.map(({ id }) => candidate(id))) ?? "";
   const here = await sessionsHere(survey, survey.bound.withIdStart(typed));
   const known = [
     ...[...here.values()].map(({ id }) => ({ id, record: {} })),
@@ -165,7 +176,7 @@ async function idNamed(
 }
 
 /** A session's folder is not always known without a read of its transcript. */
-export async function isInExcludedFolder(
+async function isInExcludedFolder(
   survey: Survey,
   session: Pick<Candidate, "id" | "harness" | "cwd">,
 ): Promise<boolean> {
@@ -191,10 +202,10 @@ export async function openSessions(
   for (const [key, found] of await sessionsHere(survey, [...running, ...recent])) {
     const record = survey.records.get(key) ?? {};
     const { status } = record;
-    const isOver =
+    const staysClosed =
       isClosed(status) &&
       !wentOnAfterClosing(record, survey.sessions.get(key)?.lines.findLast(isPrompt)?.time);
-    if (watched.has(key) || key === survey.caller || isOver || isExcluded(found.cwd)) continue;
+    if (watched.has(key) || key === survey.caller || staysClosed || isExcluded(found.cwd)) continue;
     const { pid, end } = await livenessOf(survey, found);
     const { seen = 0 } = found;
     const mayRun = !end && (isOpen(status) || host.now() - seen < SILENCE_THAT_ENDS_MS);

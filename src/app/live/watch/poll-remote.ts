@@ -1,16 +1,16 @@
-import { toLedgerError } from "../../../core/base/errors.ts";
+import { oneLine } from "../../../core/base/text.ts";
 import type { MachineBoard } from "../../../core/live/board/board.ts";
+import { passedOverLine } from "../../../core/live/board/overview.ts";
 import { readRefs } from "../../../io/git/refs.ts";
 import { remoteTip } from "../../../io/git/remote.ts";
 import type { Boards } from "../../ledger/boards/board-cache.ts";
+import { readBoards } from "../../ledger/boards/other-boards.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { upstreamOf } from "../../ledger/remote/upstream.ts";
-import { readBoards } from "../board/read-boards.ts";
 
 const POLL_MS = { withBoards: 15_000, answersOnly: 45_000 };
-const FIRST_FETCH_PATIENCE_MS = 10_000;
 
-/** A watcher's link to the other machines. A remote that hangs never holds up the events of this one. */
+/** A watcher's link to the other machines. Once the watch has begun, a remote that hangs holds up no event of this one. */
 export interface RemotePoller {
   /** The latest that are known. Only the first call waits for a fetch. */
   boards: () => Promise<MachineBoard[]>;
@@ -23,38 +23,29 @@ export interface RemotePoller {
 export function remotePoller(ledger: Ledger): RemotePoller {
   const { host } = ledger;
   let known: Boards | undefined;
-  let [polledAt, fetchedAt, isPolling] = [0, 0, false];
-  // A clock that was set back must not delay the next poll.
-  const hasElapsed = (since: number, ms: number): boolean => Math.abs(host.now() - since) >= ms;
-  const renewBoards = async (): Promise<void> => {
-    fetchedAt = host.now();
-    known = await readBoards(ledger).catch((error: unknown) => ({
-      boards: known?.boards ?? [],
-      passedOver: [],
-      problem: toLedgerError(error).message,
-    }));
-  };
+  let [polledAt, isPolling] = [0, false];
+  // Several watchers on a machine share one fetch, and so do the calls of one seat.
+  const renewBoards = async (): Promise<Boards> =>
+    (known = await readBoards(ledger, { maxAgeMs: POLL_MS.withBoards / 3 }));
   return {
-    async boards() {
-      if (!known) await Promise.race([renewBoards(), host.sleep(FIRST_FETCH_PATIENCE_MS)]);
-      known ??= { ...(await readBoards(ledger)), problem: "The remote is slow to answer." };
-      return known.boards;
-    },
+    boards: async () => (known ?? (await renewBoards())).boards,
     pollIfDue({ withBoards }) {
-      const pause = withBoards ? POLL_MS.withBoards : POLL_MS.answersOnly;
-      if (isPolling || !hasElapsed(polledAt, pause)) return;
+      // A clock that was set back must not delay the next poll.
+      if (isPolling || Math.abs(host.now() - polledAt) < POLL_MS[withBoards ? "withBoards" : "answersOnly"]) {
+        return;
+      }
+      const renews = withBoards && polledAt > 0;
       [polledAt, isPolling] = [host.now(), true];
-      const renews = withBoards && hasElapsed(fetchedAt, pause / 2);
       void Promise.allSettled([syncIfMoved(ledger), renews && renewBoards()]).then(() => (isPolling = false));
     },
-    notices: () => [
-      ...(known?.problem ? [`The news of other machines may be old. ${known.problem}`] : []),
-      ...(known?.passedOver ?? []).map(
-        ({ key, fault }) => `The board ${key} is passed over. It is ${fault}.`,
-      ),
-    ],
+    notices: () => boardNotices(known),
   };
 }
+
+export const boardNotices = (read: Boards | undefined): string[] => [
+  ...(read?.problem ? [read.problem] : []),
+  ...(read?.passedOver ?? []).map((one) => passedOverLine(one, oneLine)),
+];
 
 /** The sync is a process of its own, so that a watcher can return in the middle of it. It notes its own failure. */
 async function syncIfMoved(ledger: Ledger): Promise<void> {

@@ -121,7 +121,7 @@ async function begin(
     told: 0,
   };
   for (const name of sessions) {
-    const found = await namedSession(survey, ledger, name, remote.boards);
+    const found = await namedSession(survey, ledger, name, { boards: remote.boards, followed: seat.elsewhere });
     if (found.isElsewhere) watch.namedElsewhere.add(idKey(found.id));
     else await adopt(watch, found);
   }

@@ -3,7 +3,7 @@ import { compareText } from "../../base/json/value.ts";
 import type { ActivityChange } from "../../harness/conversation/turns.ts";
 import { idKey } from "../../record/id.ts";
 import { type BoardSession, type MachineBoard, runs } from "../board/board.ts";
-import { placeName } from "../board/where-runs.ts";
+import { paneNames, placeName } from "../board/where-runs.ts";
 
 /** What a seat last knew of a session on another machine. It holds no words of the conversation. */
 export interface BoardCursor {
@@ -39,9 +39,9 @@ const WAIT_DETAILS: Record<string, string> = {
 export function boardChanges(known: BoardCursor[], boards: MachineBoard[], since: number): BoardChange[] {
   const cursors = new Map(known.map((cursor) => [idKey(cursor.id), cursor]));
   const shown = latestOfEach(boards);
-  const changes = [...shown].flatMap(([key, { board, session }]): BoardChange | [] => {
+  const changes = [...shown].flatMap(([key, { board, session, name }]): BoardChange | [] => {
     const { session_id: id, title, state } = session;
-    const [old, name] = [cursors.get(key), placeName(board.machine, session.pane)];
+    const old = cursors.get(key);
     // A stop is named by its time alone: an answer turns `waiting` into `idle` with no new turn.
     const stop = state === "busy" ? undefined : state === "died" ? state : (session.since ?? "stopped");
     if (old?.board === board.key && old.name === name && old.stop === stop) return [];
@@ -65,9 +65,16 @@ export function boardChanges(known: BoardCursor[], boards: MachineBoard[], since
 }
 
 /** A session that was resumed on another machine is on two boards for a while. */
-function latestOfEach(boards: MachineBoard[]): Map<string, { board: MachineBoard; session: BoardSession }> {
+function latestOfEach(boards: MachineBoard[]) {
   const all = boards
-    .flatMap((board) => board.sessions.map((session) => ({ board, session })))
+    .flatMap((board) => {
+      const nameOf = paneNames(board.sessions);
+      return board.sessions.map((session) => ({
+        board,
+        session,
+        name: placeName(board.machine, nameOf(session)),
+      }));
+    })
     .sort(
       (a, b) =>
         Number(runs(a.session)) - Number(runs(b.session)) ||

@@ -1,0 +1,106 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { startGitea } from "../support/gitea.js";
+import { PROJECT, pathOf, until } from "../support/sandbox.js";
+import { claude, codex } from "./agents.js";
+import { describeLive, gate, liveMachine } from "./rig.js";
+
+const callTool = (tool, input) => ({
+  tool: "exec",
+  input: `// @exec: {"yield_time_ms": 280000}\ntext(await tools.mcp__sessledger__${tool}(${JSON.stringify(input)}))`,
+});
+
+/** What Codex's model was given as the result of each call so far. */
+const resultsIn = ({ requests }) =>
+  JSON.parse(requests.findLast((body) => body.includes("checkpoint")))
+    .input.filter(({ type = "" }) => type.endsWith("_output"))
+    .map(({ output }) => JSON.stringify(output).replaceAll("\\n", "\n").replaceAll("\\", ""));
+
+/** The lines that the manual gives to let a Codex seat use a tool unasked. */
+const allow = ({ home }, tool) =>
+  appendFileSync(home.at(".codex/config.toml"), `\n[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`);
+
+describeLive("a sandboxed Codex as the seat", () => {
+  it("sees a Claude Code on another machine go idle, and closes its record, through MCP alone", async () => {
+    const gitea = await startGitea();
+    onTestFinished(() => gitea.stop());
+    const init = ["--remote", await gitea.createRepo("ledger")];
+    const variables = { SESSLEDGER_TOKEN: gitea.token, SESSLEDGER_SYNC: "" };
+    const asLaptop = {
+      NODE_OPTIONS: `--require ${join(PROJECT, "test/support/as-machine.cjs")}`,
+      TEST_MACHINE: JSON.stringify({ name: "laptop", id: "a".repeat(32), boot: "one", bootedAt: 0 }),
+    };
+    const laptop = await liveMachine({ init, agents: [claude], variables: { ...variables, ...asLaptop } });
+    const desktop = await liveMachine({ init, agents: [codex], variables });
+    allow(desktop, "record");
+    const [build, seat] = [await laptop.open(claude, "build"), await desktop.open(codex, "seat")];
+
+    const finish = gate();
+    await build.prompt("Retry the uploads", { say: "Uploads retry now.", after: finish });
+    const id = await laptop.idGiven("Retry the uploads");
+    await laptop.recorded(id);
+    // As the timer does. A board that has only changed would wait for two minutes.
+    await laptop.ledger.must(["sweep"]);
+    const last = await seat.prompt(
+      "Look after the others",
+      callTool("status", { all: true }),
+      callTool("watch", { seat: "reviewer", all: true, wait_seconds: 200 }),
+      callTool("record", { session: "laptop:build", next: ["Add jitter"] }),
+      callTool("close", { session: "laptop:build", notes: "Handed over" }),
+    );
+    await until(() => desktop.home.has(".local/state/sessledger/seats/reviewer/state.json"));
+    finish.open();
+    await build.finishes("Uploads retry now.");
+    await laptop.ledger.must(["sweep"]);
+
+    await seat.shows(/Allow the sessledger MCP server to run tool "close"/);
+    const [status, watch, record] = resultsIn(desktop.model);
+    expect(status).toMatch(/laptop: 1 busy.*\n +build .* busy/);
+    expect(watch).toMatch(new RegExp(`laptop:build ".*" \\(${id.slice(0, 8)}\\) idle: Went idle`));
+    expect(record).toContain(`Recorded ${id}`);
+    expect(desktop.stored(id).status).toBe("in_progress");
+    await seat.choose("Allow the sessledger MCP server");
+    await seat.finishes(last);
+
+    const onForge = async () => (await gitea.request("GET", `/repos/acme/ledger/raw/${pathOf(id)}`)).json();
+    await until(async () => (await onForge()).status === "complete");
+    expect(await onForge()).toMatchObject({
+      host: "laptop",
+      next_steps: [{ title: "Add jitter" }],
+      metadata: { notes: "Handed over", closed_by: `codex session ${await desktop.idGiven("Look after the others")}` },
+    });
+    await seat.turn("Anything new?", callTool("watch", { seat: "reviewer", all: true, wait_seconds: 0 }));
+    expect(resultsIn(desktop.model).at(-1)).toContain("Nothing happened");
+  }, 600_000);
+
+  it("is told the truth by the commands, has a tool for each, and loses no event to an interruption", async () => {
+    const live = await liveMachine();
+    allow(live, "decide");
+    const [build, seat] = [await live.open(claude, "build"), await live.open(codex, "seat")];
+    await build.turn("Choose the storage", claude.shell("sessledger ask . 'Which database?'"));
+    const id = await live.idGiven("Choose the storage");
+    await seat.turn(
+      "Try the commands",
+      codex.shell(`sessledger decide ${id} H1 SQLite`),
+      codex.shell("sessledger watch --seat reviewer --once --timeout 1"),
+      codex.shell("sessledger status"),
+      codex.shell("sessledger send build Hello"),
+      codex.shell(`sessledger close ${id}`),
+    );
+    console.log(resultsIn(live.model));
+    for (const result of resultsIn(live.model)) expect(result).toMatch(/sandbox.*MCP tools/s);
+    expect(resultsIn(live.model).join()).not.toContain("Free some space");
+
+    const watch = callTool("watch", { seat: "reviewer", wait_seconds: 200 });
+    await seat.prompt("Watch them", watch);
+    await until(() => live.home.has(".local/state/sessledger/seats/reviewer/state.json"));
+    seat.keys("Escape");
+    await seat.shows(/interrupted/i);
+    const reply = await build.turn("Go on meanwhile");
+    await seat.turn("Watch again", watch, callTool("decide", { session: "build", question: "H1", answer: "SQLite" }));
+    console.log(resultsIn(live.model).slice(5));
+    expect(resultsIn(live.model).at(-2)).toContain(`idle: Went idle. ${reply}`);
+    expect(live.stored(id).held_decisions).toMatchObject([{ answer: { text: "SQLite" } }]);
+  });
+}, ["gitea"]);
