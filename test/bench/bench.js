@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { removeSandboxes, sandbox } from "../support/sandbox.js";
 import { hook, recaps, record, recordLarge, transcripts } from "./against-release.js";
 import { bindings } from "./bindings.js";
+import { boardDay, statusAll } from "./boards.js";
 import { EXPORT_CASES } from "./exporting.js";
 import { bigLedger } from "./ledgers.js";
 import { installPeers, row } from "./measure.js";
@@ -30,6 +31,8 @@ const CASES = {
   pushes,
   action,
   watch,
+  "status-all": statusAll,
+  "board-day": boardDay,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES);
 if (chosen.some((name) => !Object.hasOwn(CASES, name))) {

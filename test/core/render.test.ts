@@ -84,9 +84,8 @@ describe("each rendering equals its expected file", () => {
       session(2, { date: "2026-02-01", do_not_close: true, harness: "codex" }),
       session(3, { status: "unreviewed" }),
     ];
-    return expect(renderAudit(auditLedger(sessions, limits), issueStyle(site))).toMatchFileSnapshot(
-      "expected/audit.md",
-    );
+    const style = issueStyle(site, { shortId: (id) => id.slice(0, 8) });
+    return expect(renderAudit(auditLedger(sessions, limits), style)).toMatchFileSnapshot("expected/audit.md");
   });
 });
 

@@ -50,7 +50,8 @@ export async function openCheckout(ledger: Ledger, url: string): Promise<Checkou
   return { repo, head, prefix: folder && `${folder}/`, url };
 }
 
-const remoteOf = ({ repo, url }: Checkout): string => (repo.config.has("remote.origin.url") ? "origin" : url);
+export const remoteOf = ({ repo, url }: Checkout): string =>
+  repo.config.has("remote.origin.url") ? "origin" : url;
 
 async function fetchFromForge(checkout: Checkout, commit: string, depth: number): Promise<void> {
   const { repo } = checkout;

@@ -1,10 +1,11 @@
 import { DAY_MS } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
+import { type PlaceOnMachines, toOrderByPane } from "../../core/forge/order-by-pane.ts";
 import { summaryOfFile } from "../../core/ledger/check/from-checked.ts";
 import { questionNamed, type Replied } from "../../core/questions/answer-question.ts";
 import { USAGE } from "../../core/questions/comments/commands.ts";
 import { COMMENT_FILE } from "../../core/questions/comments/obey.ts";
-import { answerOrder, type CommentPlace, type Order, toOrder } from "../../core/questions/comments/orders.ts";
+import { answerOrder, type Order } from "../../core/questions/comments/orders.ts";
 import {
   bodyDigest,
   explain,
@@ -17,6 +18,7 @@ import {
 } from "../../core/questions/comments/receipt.ts";
 import type { MailFault } from "../../core/questions/comments/typed-text.ts";
 import { wordingAt } from "../../core/questions/plan-issues.ts";
+import type { SessionSummary } from "../../core/record/session/summary.ts";
 import { code, prose } from "../../core/text/forge-markdown.ts";
 import { isRefusal } from "../../io/forge/client.ts";
 import { putComment } from "../../io/forge/comments.ts";
@@ -24,6 +26,7 @@ import { markObeyed } from "../../io/forge/repo-comments.ts";
 import { type PendingComment, pendingComments } from "./pending-comments.ts";
 import { listQuestionIssues } from "./question-issues.ts";
 import type { CommentsReport, Run } from "./run.ts";
+import { boardsInRun, replyWithStatus } from "./run-boards.ts";
 import { readCheckoutAgain, sessionInRun } from "./run-files.ts";
 import { type OrderWriter, openOrderWriter, writeOrder } from "./write-orders.ts";
 
@@ -61,6 +64,15 @@ export async function obeyComments(
     const sessions = run.files.filter(({ id }) => id !== undefined).map(summaryOfFile);
     for (const comment of pending) {
       const receipt = await obeyComment(run, writer, comment, sessions);
+      const { content } = comment;
+      if (content.kind === "commands" && content.asksStatus) {
+        await readCheckoutAgain(run);
+        if (!(await replyWithStatus(run, comment))) {
+          report.waiting++;
+          report.readUpTo = Math.min(report.readUpTo, comment.updatedAt);
+          continue;
+        }
+      }
       const [state, isTold] = [stateOf(receipt), await acknowledge(run, comment, receipt)];
       report[state === "done" ? "obeyed" : state === "waits" ? "waiting" : "refused"]++;
       if (state === "waits" || (state === "refused" && !isTold)) {
@@ -75,32 +87,42 @@ export async function obeyComments(
 }
 
 /** One function for each thing that the comment asks for, so that one that is refused stops no other. */
-function ordersIn({ content, question }: PendingComment, place: CommentPlace): (() => Order)[] {
+function ordersIn({ content, question }: PendingComment, place: PlaceOnMachines): (() => Order)[] {
   const refuse = (message: string, hint: string) => (): never => {
     throw new LedgerError("usage", message, { hint });
   };
   if (content.kind === "unknown-command") {
-    const known = Object.values(USAGE).map((usage) => `\`${usage}\``);
+    const known = [...Object.values(USAGE), "/status"].map((usage) => `\`${usage}\``);
     return [refuse(`\`${content.word}\` is no command.`, `There are ${known.join(", ")}.`)];
   }
   if (content.kind === "unreadable") return [refuse(...MAIL_REFUSALS[content.fault])];
   if (content.kind === "words") {
     return question ? [() => answerOrder(question, content.text, { isConversation: true })] : [];
   }
-  return content.commands.length > MAX_COMMANDS
-    ? [refuse(`One comment may hold ${MAX_COMMANDS} commands.`, "Split it.")]
-    : content.commands.map((command) => () => toOrder(command, place));
+  if (content.commands.length > MAX_COMMANDS)
+    return [refuse(`One comment may hold ${MAX_COMMANDS} commands.`, "Split it.")];
+  const loose = content.hasLooseWords
+    ? [refuse("`/status` takes no words under it.", "Send them in a comment of their own.")]
+    : [];
+  return [...loose, ...content.commands.map((command) => () => toOrderByPane(command, place))];
 }
 
 async function obeyComment(
   run: Run,
   writer: OrderWriter,
   comment: PendingComment,
-  sessions: CommentPlace["sessions"],
+  sessions: SessionSummary[],
 ): Promise<Receipt> {
   const { login, createdAt: at, sessionId, question } = comment;
   const outcomes: OrderOutcome[] = [];
-  for (const [index, makeOrder] of ordersIn(comment, { at, sessions, sessionId, question }).entries()) {
+  const { boards } = comment.content.kind === "commands" ? await boardsInRun(run) : { boards: [] };
+  for (const [index, makeOrder] of ordersIn(comment, {
+    at,
+    sessions,
+    sessionId,
+    question,
+    boards,
+  }).entries()) {
     const earlier = comment.receipt?.outcomes[index];
     if (earlier && earlier.state !== "waits") {
       outcomes.push(earlier);

@@ -5,8 +5,16 @@ import { obeyComments } from "./obey-comments.ts";
 import { postBacklinks } from "./post-backlinks.ts";
 import { updateQuestionIssues } from "./question-issues.ts";
 import type { ActionReport, ActionRequest, Run } from "./run.ts";
+import { boardsInRun, scrubBoardPosts } from "./run-boards.ts";
 import { mayTakeWordsOut, scrubIssues } from "./scrub-issues.ts";
-import { announceAudit, loadTracking, runAudit, saveTracking, type TrackingIssue } from "./tracking.ts";
+import {
+  announceAudit,
+  announceBoards,
+  loadTracking,
+  runAudit,
+  saveTracking,
+  type TrackingIssue,
+} from "./tracking.ts";
 
 /** The ledger before this push, and at the last run that finished. */
 export interface EarlierLedgers {
@@ -62,6 +70,11 @@ export async function publish(
     );
     return;
   }
+  // Before the back-links, which may use up what the forge allows.
+  const showsBoards = tracking && !run.dryRun && mode !== "link";
+  const trouble = showsBoards
+    ? await announceBoards(run, tracking).catch(despiteFault(run, "Trouble on a machine could not be told"))
+    : undefined;
   if (mode !== "audit") {
     if (state) {
       past.atState =
@@ -75,8 +88,14 @@ export async function publish(
   const hasAudit = mode === "auto" && tracking !== undefined && tracking.report !== NO_AUDIT_YET;
   const mayHoldWords = hasAudit && mayTakeWordsOut(run, past.beforePush?.changed);
   if (auditsNow(request) || mayHoldWords) report.audit = await runAudit(run, request.staleDays);
-  await keepTracking(run, tracking, report);
+  await keepTracking(run, tracking, report, trouble);
 }
+
+const despiteFault = (run: Run, what: string) => (error: unknown) => {
+  if (!isRefusal(error)) throw error;
+  run.warnings.push(`${what} (${error.message}). The next run makes up for it.`);
+  return undefined;
+};
 
 /** Obeys comments, and opens and closes the issues of questions. A fault here keeps no back-link from being made. */
 async function handleCommentsAndQuestions(
@@ -85,26 +104,27 @@ async function handleCommentsAndQuestions(
   report: ActionReport,
   { tracking, branch, fresh }: { tracking?: TrackingIssue; branch: string; fresh?: Set<string> },
 ): Promise<void> {
-  const despiteFault = (what: string) => (error: unknown) => {
-    if (!isRefusal(error)) throw error;
-    run.warnings.push(`${what} (${error.message}). The next run makes up for it.`);
-    return undefined;
-  };
+  const readUpTo = tracking?.commentsSince ?? 0;
   if (isComment(request) || isScheduled(request)) {
     const pushToken = request.pushToken || request.token;
     report.comments = await obeyComments(run, { since: tracking?.commentsSince, pushToken }).catch(
-      despiteFault("The comments could not be read"),
+      despiteFault(run, "The comments could not be read"),
     );
     if (tracking && report.comments) tracking.commentsSince = report.comments.readUpTo;
   }
   // Scrub before the open issues are rewritten: their old text is needed to find what the replies quote.
   if (!isComment(request) && mayTakeWordsOut(run, fresh)) {
     await scrubIssues(run, branch, tracking?.issue?.number).catch(
-      despiteFault("Removed words could not be taken out of the issues"),
+      despiteFault(run, "Removed words could not be taken out of the issues"),
     );
+    if (tracking?.boards || tracking?.told || (await boardsInRun(run)).boards.length > 0) {
+      await scrubBoardPosts(run, tracking?.issue?.number, readUpTo).catch(
+        despiteFault(run, "Removed words could not be taken out of the posts about machines"),
+      );
+    }
   }
   report.questions = await updateQuestionIssues(run, { mayOpen: !isComment(request), branch, fresh }).catch(
-    despiteFault("The issues of questions could not be kept"),
+    despiteFault(run, "The issues of questions could not be kept"),
   );
 }
 
@@ -125,10 +145,14 @@ async function keepTracking(
   run: Run,
   tracking: TrackingIssue | undefined,
   report: ActionReport,
+  trouble: "new" | "standing" | undefined,
 ): Promise<void> {
   if (!run.dryRun && !tracking && report.audit) throw new ForgeError("its issues cannot be listed", 0);
   if (tracking && !run.dryRun) {
-    await saveTracking(run, tracking, report.audit && (await announceAudit(run, report.audit, tracking)));
+    const byAudit = report.audit && (await announceAudit(run, report.audit, tracking));
+    // Trouble that stands keeps the issue open, and does not open one that a person has closed.
+    const state = trouble === "new" ? "open" : trouble && byAudit === "closed" ? undefined : byAudit;
+    await saveTracking(run, tracking, state);
   }
   report.auditIssue = tracking?.issue?.number;
 }

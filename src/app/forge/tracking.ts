@@ -1,3 +1,4 @@
+import { renderBoards, renderTrouble } from "../../core/forge/board-post.ts";
 import {
   NO_AUDIT_YET,
   newlyOverdue,
@@ -11,15 +12,19 @@ import {
 import { summaryOfFile } from "../../core/ledger/check/from-checked.ts";
 import { groupById } from "../../core/ledger/check/ledger-rules.ts";
 import { sessionOfBranch } from "../../core/ledger/review-branch.ts";
+import { troublesOn, untoldTrouble } from "../../core/live/board/trouble.ts";
 import { type Audit, auditedFrom, auditSessions } from "../../core/reading/audit/audit.ts";
 import { issueStyle, renderAudit } from "../../core/reading/audit/report.ts";
 import { idKey } from "../../core/record/id.ts";
+import { uniquePrefixes } from "../../core/record/session/match.ts";
+import { MAX_BODY } from "../../core/text/forge-markdown.ts";
 import { ForgeError } from "../../io/forge/client.ts";
 import { keepComment, sameText } from "../../io/forge/comments.ts";
 import { createIssue, findIssue, type Issue, updateIssue } from "../../io/forge/issues.ts";
 import { openPullBranches } from "../../io/forge/pulls.ts";
 import { ownersOf } from "../ledger/remote/owners.ts";
 import type { Run } from "./run.ts";
+import { boardsInRun, questionLinks, viewOfBoards } from "./run-boards.ts";
 
 /** The ledger's one tracking issue. It shows the audit, and keeps what one run leaves for the next. */
 export interface TrackingIssue extends Tracking {
@@ -40,7 +45,7 @@ export async function saveTracking(
   const body = renderTracking(tracking);
   let wanted = state;
   if (!tracking.issue) {
-    if (state !== "open" && !tracking.links) return;
+    if (state !== "open" && !tracking.links && !tracking.boards) return;
     tracking.issue = await createIssue(client, site.repo, {
       marker: TRACKING_MARKER,
       title: TRACKING_TITLE,
@@ -72,6 +77,7 @@ export async function runAudit(run: Run, staleDays: number | undefined): Promise
     now: run.host.now(),
     staleDays: staleDays ?? run.book.policy.audit.stale_days,
     inReview,
+    boards: (await boardsInRun(run)).boards,
   });
 }
 
@@ -84,7 +90,12 @@ export async function announceAudit(
   const { fresh, announced } = newlyOverdue(audit, tracking.announced);
   const owners = fresh.length > 0 ? await ownersOf(run) : [];
   const wasOpen = tracking.issue?.state === "open";
-  tracking.report = renderAudit(audit, issueStyle(run.site));
+  const asks = audit.sessions.some(({ questions }) => questions.length > 0);
+  const style = issueStyle(run.site, {
+    shortId: uniquePrefixes([...new Set(run.files.map(({ id = "" }) => idKey(id)))]),
+    questionsOf: asks ? await questionLinks(run) : () => [],
+  });
+  tracking.report = renderAudit(audit, style);
   // Only a mention reaches a phone. With nobody to mention, opening the issue tells its watchers, and an edit does not.
   if (fresh.length > 0 && (owners.length > 0 || wasOpen)) {
     if (!tracking.issue) await saveTracking(run, tracking, "open");
@@ -94,4 +105,28 @@ export async function announceAudit(
   }
   tracking.announced = announced;
   return audit.sessions.length > 0 ? "open" : "closed";
+}
+
+/** The rest of the tracking issue must still be within reach of a thumb. `/status` has more room. */
+const BOARDS_ROOM = 16_000;
+
+/** Puts the boards at the top of the tracking issue's text, and mentions new trouble. Says whether any is new, or stands. */
+export async function announceBoards(
+  run: Run,
+  tracking: TrackingIssue,
+): Promise<"new" | "standing" | undefined> {
+  const view = await viewOfBoards(run);
+  const troubles = troublesOn(view.boards, view.now);
+  const { fresh, told } = untoldTrouble(troubles, tracking.told ?? [], view.now);
+  const others = renderTracking({ ...tracking, told, boards: undefined }).length;
+  tracking.boards = renderBoards(view, Math.min(BOARDS_ROOM, MAX_BODY - others));
+  if (fresh.length > 0) {
+    if (!tracking.issue) await saveTracking(run, tracking, "open");
+    const { marker, body } = renderTrouble(fresh, view, await ownersOf(run));
+    const number = tracking.issue?.number;
+    if (number) await keepComment(run.client, { repo: run.site.repo, number }, marker, body);
+  }
+  // Only now, so that a run which could not post leaves the mention to the next.
+  tracking.told = told.length > 0 ? told : undefined;
+  return fresh.length > 0 ? "new" : troubles.length > 0 ? "standing" : undefined;
 }

@@ -3,6 +3,7 @@ import { digest } from "../base/digest.ts";
 import { encode } from "../base/json/decode.ts";
 import { parseStrict } from "../base/json/parse.ts";
 import { atMost, count } from "../base/text.ts";
+import { toldModel } from "../live/board/trouble.ts";
 import type { Audit, AuditEntry } from "../reading/audit/audit.ts";
 import { idKey } from "../record/id.ts";
 import { fileLink, type LedgerSite, mentions, prose } from "../text/forge-markdown.ts";
@@ -16,6 +17,7 @@ export const NO_AUDIT_YET =
 const FOOTER =
   "\n\n<sub>Edited in place by sessledger, which also keeps its list of owed back-links here.</sub>";
 const STATE_LINE = /^[^\n]*\n<!-- sessledger:state (.*) -->\n/;
+const END_OF_BOARDS = "\n\n<!-- sessledger:boards -->\n### Audit\n\n";
 const MAX_ANNOUNCED = 2000;
 
 const stateModel = z.object({
@@ -24,14 +26,19 @@ const stateModel = z.object({
   announced: z.optional(z.string()),
   /** Every comment that is older has been dealt with. */
   commentsSince: z.optional(z.number()),
+  /** The trouble on the boards that has had its mention. */
+  told: z.optional(toldModel),
 });
 
 export interface Tracking extends z.infer<typeof stateModel> {
+  /** The machines, above the audit. It is empty or absent where none has a board. */
+  boards?: string;
   report: string;
 }
 
-export function renderTracking({ report, links, announced, commentsSince }: Tracking): string {
-  return `${TRACKING_MARKER}\n<!-- sessledger:state ${JSON.stringify({ links, announced, commentsSince })} -->\n${report}${FOOTER}`;
+export function renderTracking({ boards, report, links, announced, commentsSince, told }: Tracking): string {
+  const state = JSON.stringify({ links, announced, commentsSince, told });
+  return `${TRACKING_MARKER}\n<!-- sessledger:state ${state} -->\n${boards ? boards + END_OF_BOARDS : ""}${report}${FOOTER}`;
 }
 
 /** A damaged state reads as none, which costs one full pass and loses nothing. */
@@ -39,7 +46,10 @@ export function parseTracking(body: string): Tracking {
   const text = body.replaceAll("\r\n", "\n");
   const [head, json = ""] = STATE_LINE.exec(text) ?? [];
   const state = z.safeParse(stateModel, parseStrict(encode(json)).value).data;
-  return { ...state, report: head ? text.slice(head.length).replace(FOOTER, "") : NO_AUDIT_YET };
+  const shown = head ? text.slice(head.length).replace(FOOTER, "") : NO_AUDIT_YET;
+  const end = shown.indexOf(END_OF_BOARDS);
+  if (end < 0) return { ...state, report: shown };
+  return { ...state, boards: shown.slice(0, end), report: shown.slice(end + END_OF_BOARDS.length) };
 }
 
 const fingerprint = (entry: AuditEntry): string => digest(idKey(entry.session_id));

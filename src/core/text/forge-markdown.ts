@@ -6,6 +6,8 @@ export const MAX_BODY = 59_000;
 
 const PLAIN_WORD = /^[\p{L}\p{N}\p{M}\p{Extended_Pictographic}(),.;:?!'"’“”…—–%/+=-]+$/u;
 const LINKS_BY_ITSELF = /:\S|www\.|gh-\d|[0-9a-f]{7}/i;
+/** The text's own code span may hold blanks, and stays one piece. */
+const WORD_OR_SPAN = /[("']?`[^` ][^`]{0,200}`[^` ]*(?= |$)|[^ ]+/g;
 const STARTS_A_BLOCK = /^(?:[-+=]+|\d+[.)])$/;
 
 /** A code span is the one thing that stops links, mentions and markup. A backslash or an entity does not. */
@@ -18,12 +20,12 @@ export function code(text: string): string {
 
 /** Record text for a comment: ordinary words stay prose, and any other word goes into a code span. */
 export function prose(text: string, length = 200): string {
-  return shorten(oneLine(maskText(text.slice(0, 20_000))), length)
-    .split(" ")
+  const line = shorten(oneLine(maskText(text.slice(0, 20_000))), length);
+  return (line.match(WORD_OR_SPAN) ?? [""])
     .map((word, index) => {
       const isPlain =
         PLAIN_WORD.test(word) && !LINKS_BY_ITSELF.test(word) && !(index === 0 && STARTS_A_BLOCK.test(word));
-      return isPlain ? word : code(word.replace(/^`([^`]+)`([.,;:]?)$/, "$1$2"));
+      return isPlain ? word : code(word.replace(/^([("']?)`([^`]+)`([^`]*)$/, "$1$2$3"));
     })
     .join(" ");
 }

@@ -15,10 +15,10 @@ const PATIENCE_SECONDS = 8;
 export const RECENT_MS = 30_000;
 
 /**
- * The boards of the other machines. They are fetched first if the last attempt is `maxAgeMs` old, unless the ledger is
- * offline or syncs by hand. Where that fails they are those of the last fetch, with a `problem`.
+ * The boards of the other machines. They are fetched first, unless the last attempt is younger than `maxAgeMs`, or the
+ * ledger is offline or syncs by hand. Where that fails they are those of the last fetch, with a `problem`.
  */
-export async function readBoards(ledger: Ledger, { maxAgeMs = Infinity } = {}): Promise<Boards> {
+export async function readBoards(ledger: Ledger, { maxAgeMs = 0 } = {}): Promise<Boards> {
   const { host, root, delivery } = ledger;
   const repo = isLedger(root) ? await ledger.repository() : undefined;
   if (!repo) return { boards: [], passedOver: [] };

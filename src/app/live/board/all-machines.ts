@@ -23,7 +23,7 @@ export interface AllMachines {
 export const allMachines = useCase(z.strictObject({}), async (ledger): Promise<Outcome<AllMachines>> => {
   const [repo, survey] = await Promise.all([ledger.repository(), surveyWithPanes(ledger.host)]);
   const [{ boards, passedOver, problem }, { board }, { policy }] = await Promise.all([
-    readBoards(ledger, { maxAgeMs: 0 }),
+    readBoards(ledger),
     readOwnBoard(ledger, survey, repo && readBoardState(repo).look),
     rulebookOnDisk(ledger.root),
   ]);

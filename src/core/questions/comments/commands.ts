@@ -20,7 +20,8 @@ export interface TypedCommand {
 }
 
 export type CommentContent =
-  | { kind: "commands"; commands: TypedCommand[] }
+  /** `/status` is about no session, so it is not among the `commands`. Words under it are loose: they belong to none. */
+  | { kind: "commands"; commands: TypedCommand[]; asksStatus?: true; hasLooseWords?: true }
   /** It starts like a command that we do not have: a typing error, or one for another bot. */
   | { kind: "unknown-command"; word: string }
   | { kind: "words"; text: string }
@@ -28,6 +29,8 @@ export type CommentContent =
 
 // A phone capitalises the first letter, and a command copied from the audit may keep its backticks.
 const COMMAND = /^`?\/(\p{L}+)`?(?:\s+|$)/u;
+// Below the first line it must stand alone, since a line of a note may begin with a path such as /status.
+const STATUS_LINE = /^`?\/status`?\.?$/i;
 // A phone turns two hyphens into a dash. Only beside the session or at the very end is it a flag and not prose.
 const FORCE = [/^((?:\S+\s+){0,2}?)(?:--|[—–])force(?:\s+|$)/, /()\s(?:--|[—–])force$/];
 
@@ -53,14 +56,25 @@ export function readComment(body: string, origin: CommentOrigin): CommentContent
   const { text } = typed;
   const word = COMMAND.exec(text)?.[1];
   if (word === undefined) return { kind: "words", text };
-  if (!verbOf(text)) return { kind: "unknown-command", word: `/${word}` };
+  const opensWithStatus = word.toLowerCase() === "status";
+  if (!verbOf(text) && !opensWithStatus) return { kind: "unknown-command", word: `/${word}` };
   const groups: { verb: CommandVerb; lines: string[] }[] = [];
-  for (const line of text.split("\n")) {
+  const lines = text.split("\n");
+  for (const line of lines.filter((one) => !STATUS_LINE.test(one.trim()))) {
     const verb = verbOf(line.trim());
     if (verb) groups.push({ verb, lines: [line.trim()] });
     else groups.at(-1)?.lines.push(line);
   }
-  return { kind: "commands", commands: groups.map(({ verb, lines }) => toCommand(verb, lines)) };
+  const commands = groups.map((group) => toCommand(group.verb, group.lines));
+  const asksStatus = opensWithStatus || lines.some((line) => STATUS_LINE.test(line.trim()));
+  const [afterFirst] = lines.slice(1).filter((line) => line.trim() !== "" && !STATUS_LINE.test(line.trim()));
+  const hasLooseWords = opensWithStatus && afterFirst !== undefined && !verbOf(afterFirst.trim());
+  return {
+    kind: "commands",
+    commands,
+    ...(asksStatus && { asksStatus }),
+    ...(hasLooseWords && { hasLooseWords }),
+  };
 }
 
 export function splitFirstWord(text: string): [string, string] {

@@ -1,6 +1,10 @@
 import { utc } from "../../base/dates.ts";
 import { compareText } from "../../base/json/value.ts";
+import { type Board, isSilent } from "../../live/board/board.ts";
+import { whereRuns } from "../../live/board/where-runs.ts";
+import { shortName } from "../../machine/host-names.ts";
 import { idKey } from "../../record/id.ts";
+import { optionLabels } from "../../record/questions/option-labels.ts";
 import { joined } from "../../record/session/item-text.ts";
 import { type Need, type NeedRules, needsOf } from "../../record/session/needs.ts";
 import { resumeCommand } from "../../record/session/resume-command.ts";
@@ -13,11 +17,17 @@ export interface AuditEntry {
   title: string | null;
   status: string;
   host: string | null;
+  /** The name that it last had: its tmux session's, where it had one. */
+  name: string | null;
+  /** For a session that is left open. Null where no machine that could run it has been heard from for a day. */
+  runs: { place: string } | false | null;
   last_seen: string | null;
   overdue: boolean;
   in_review: boolean;
   decisions: string[];
   proposal: string | null;
+  /** The decisions and the proposal again, with their options. */
+  questions: { name: string; text: string; options: { label: string; text: string }[] }[];
   conflicts: number;
   /** How it left off, taken from the conversation. */
   left_off: { state: string; quote: string | null } | null;
@@ -37,6 +47,7 @@ export interface Audit {
 interface AuditRules extends NeedRules {
   /** The keys of the ids whose closing waits in a pull request. */
   inReview: Set<string>;
+  boards?: readonly Board[];
 }
 
 /** A ledger, as far as the audit looks at it. */
@@ -69,7 +80,11 @@ export function auditSessions(ledger: Audited, rules: AuditRules): Audit {
   };
 }
 
-function toAuditEntry(session: SessionSummary, needs: Need[], { inReview }: AuditRules): AuditEntry {
+function toAuditEntry(
+  session: SessionSummary,
+  needs: Need[],
+  { inReview, boards = [], now }: AuditRules,
+): AuditEntry {
   const { id, lastSeenAt, leftOff } = session;
   const questions = needs.flatMap((need) => (need.kind === "question" ? need.question : []));
   return {
@@ -78,6 +93,8 @@ function toAuditEntry(session: SessionSummary, needs: Need[], { inReview }: Audi
     title: session.title ?? null,
     status: session.statusLabel,
     host: session.host ?? null,
+    name: session.names[0] ?? null,
+    runs: isClosed(session.status) ? null : stillRuns(session, boards, now),
     last_seen: lastSeenAt === undefined ? null : utc(lastSeenAt),
     overdue: needs.some(({ kind }) => kind === "overdue"),
     in_review: inReview.has(idKey(id)),
@@ -85,9 +102,30 @@ function toAuditEntry(session: SessionSummary, needs: Need[], { inReview }: Audi
       .filter(({ kind }) => kind === "decision")
       .map(({ name, text }) => joined(" ", name, text)),
     proposal: questions.find(({ kind }) => kind === "proposal")?.text ?? null,
+    questions: questions.map(({ name, text, options }) => {
+      const labels = optionLabels(options.map((option) => option.text));
+      return {
+        name,
+        text,
+        options: options.map((option, at) => ({ label: labels[at] ?? "", text: option.text })),
+      };
+    }),
     conflicts: session.conflictCount,
     left_off: leftOff ? { state: leftOff.state, quote: leftOff.quote ?? null } : null,
     resume: resumeCommand(session) ?? null,
     close: isClosed(session.status) ? null : `sessledger close ${id}${session.ongoing ? " --force" : ""}`,
   };
+}
+
+function stillRuns(
+  { id, host = "" }: SessionSummary,
+  boards: readonly Board[],
+  now: number,
+): AuditEntry["runs"] {
+  const found = whereRuns(boards, id, now).find((placement) => !placement.isSilent);
+  if (found) return { place: found.place };
+  const ofItsHost = boards.filter(({ machine }) => machine === shortName(host));
+  return ofItsHost.length > 0 && ofItsHost.every((board) => !isSilent(board, now) && !board.more)
+    ? false
+    : null;
 }

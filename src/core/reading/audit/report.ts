@@ -11,6 +11,9 @@ interface Style {
   text: (text: string) => string;
   command: (text: string) => string;
   session: (entry: AuditEntry) => string;
+  /** The id as a command or a reply gives it. */
+  shortId: (id: string) => string;
+  issueOf?: (id: string, question: string) => string | undefined;
   /** Shows the comments that deal with an item, in place of the commands. */
   takesReplies?: boolean;
   /** The characters that the list of sessions may take. */
@@ -21,14 +24,24 @@ export const TERMINAL: Style = {
   text: (text) => shorten(oneLine(text), 200),
   command: oneLine,
   session: (entry) => entry.session_id,
+  shortId: (id) => id,
   room: Infinity,
 };
 
-export function issueStyle(site: LedgerSite): Style {
+interface IssueLinks {
+  shortId: (id: string) => string;
+  /** The open issues of a session's questions. */
+  questionsOf: (id: string) => { name: string; url: string }[];
+}
+
+export function issueStyle(site: LedgerSite, links: Partial<IssueLinks> = {}): Style {
+  const { shortId = (id) => id, questionsOf = () => [] } = links;
   return {
     text: (text) => text && prose(text, 120),
     command: code,
-    session: (entry) => fileLink(site, entry.path, entry.session_id),
+    session: (entry) => fileLink(site, entry.path, shortId(entry.session_id)),
+    shortId,
+    issueOf: (id, question) => questionsOf(id).find(({ name }) => name === question)?.url,
     takesReplies: true,
     room: 24_000,
   };
@@ -73,36 +86,71 @@ export function renderAudit(audit: Audit, style: Style): string {
   return lines.join("\n");
 }
 
-function renderEntry(entry: AuditEntry, { text, command, session, takesReplies }: Style): string {
-  const { session_id: id, close } = entry;
-  const reply = (comment: string): string => (takesReplies ? ` · ${command(comment)}` : "");
+/** With an issue of its own, a question is answered there. */
+function questionLine(
+  id: string,
+  { name, text: asked, options }: AuditEntry["questions"][number],
+  style: Style,
+): string {
+  const { text, command, takesReplies } = style;
+  const url = style.issueOf?.(id, name);
+  const choices = atMost(
+    6,
+    options.map((option) => `(${option.label}) ${text(shorten(option.text, 60))}`),
+    "",
+  );
+  return [
+    name === PROPOSAL ? `Proposal: ${text(asked)}` : `Decide: ${text(joined(" ", name, asked))}`,
+    choices.join(" "),
+    url ? `[Answer](${url})` : takesReplies && command(decideReply(name, style.shortId(id))),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function whereabouts({ runs, host, status }: AuditEntry, { text, command }: Style): string | undefined {
+  if (runs) return `still runs in ${command(runs.place)}`;
+  if (runs === false) return `no longer runs on ${text(host ?? "")}`;
+  const place = host ? `on ${text(host)}` : undefined;
+  return status.endsWith("ONGOING")
+    ? [place, "not known whether it still runs"].filter(Boolean).join(", ")
+    : place;
+}
+
+function renderEntry(entry: AuditEntry, style: Style): string {
+  const { text, command, session, takesReplies } = style;
+  const { close, questions } = entry;
+  const id = style.shortId(entry.session_id);
+  const lineOf = (question: AuditEntry["questions"][number]) =>
+    questionLine(entry.session_id, question, style);
   const leftOff = entry.left_off;
   const state = [
     entry.overdue && "overdue",
     text(entry.status.replaceAll("_", " ")),
     entry.in_review && "closing in review",
-    entry.host && `on ${text(entry.host)}`,
+    whereabouts(entry, style),
     `last seen ${entry.last_seen?.slice(0, 10) ?? "at an unknown time"}`,
   ];
   const details = [
     state.filter(Boolean).join(" · "),
-    ...atMost(
-      5,
-      entry.decisions.map(
-        (decision) => `Decide: ${text(decision)}${reply(decideReply(decision.split(" ")[0] ?? "", id))}`,
-      ),
-      "",
-    ),
-    entry.proposal && `Proposal: ${text(entry.proposal)}${reply(decideReply(PROPOSAL, id))}`,
+    ...atMost(5, questions.filter(({ name }) => name !== PROPOSAL).map(lineOf), ""),
+    ...questions.filter(({ name }) => name === PROPOSAL).map(lineOf),
     entry.conflicts > 0 &&
-      `Settle ${count(entry.conflicts, "conflict")}: ${command(`sessledger settle ${entry.session_id}`)}`,
+      `Settle ${count(entry.conflicts, "conflict")}: ${command(`sessledger settle ${id}`)}`,
     leftOff && `${FROM_CONVERSATION}: ${joined(": ", leftOff.state, text(leftOff.quote ?? ""))}`,
-    entry.resume && `Resume: ${command(entry.resume)}`,
+    // A second process on a session that still runs would fork it.
+    entry.resume && !entry.runs && `Resume: ${command(entry.resume)}`,
     close &&
       !entry.in_review &&
       `Close: ${command(takesReplies ? closeReply(id, close.endsWith("--force")) : close)}`,
     takesReplies && `Later: ${command(snoozeReply(id))}`,
   ];
-  const heading = [entry.title && text(entry.title), session(entry)].filter(Boolean).join(" · ");
+  const heading = [
+    entry.name !== entry.title && entry.name && command(shorten(entry.name, 60)),
+    entry.title && text(entry.title),
+    session(entry),
+  ]
+    .filter(Boolean)
+    .join(" · ");
   return [`- ${heading}`, ...details.filter(Boolean).map((detail) => `  - ${detail}`)].join("\n");
 }
