@@ -3,13 +3,13 @@ import type { Ledger } from "../app/ledger/ledger.ts";
 import { words } from "../app/ledger/request-fields.ts";
 import { writtenLines } from "../app/ledger/write/written-lines.ts";
 import { sendMessage } from "../app/live/send-message.ts";
+import { sessionToActOn } from "../app/live/session-to-act-on.ts";
 import { decide as decideQuestion, questionLines } from "../app/questions/decide.ts";
 import { closeSession } from "../app/record/close-session.ts";
 import { recordSession } from "../app/record/record-session.ts";
-import { resolveSessionOrPane } from "../app/record/session-or-pane.ts";
 import { LedgerError } from "../core/base/errors.ts";
-import { asObject } from "../core/base/json/value.ts";
 import { requireQuestion } from "../core/questions/answer-question.ts";
+import { storedWaitOf } from "../core/record/session/follow-ups.ts";
 import { option, tool } from "./tool.ts";
 import { checkpointFields, isNotEmpty } from "./writing-tools.ts";
 
@@ -37,7 +37,7 @@ export const record = tool(
     example: { session: "build", did: ["Added backoff"], proposal: "Split the module" },
   },
   async (ledger, { session: name, title, review_after: reviewAfter, note, proposal, ...others }) => {
-    const id = await resolveSessionOrPane(ledger, name);
+    const id = await sessionToActOn(ledger, name);
     const agent_proposal = proposal && { proposed_by: name, recommendation: proposal };
     const from = (title ?? proposal) ? { title, agent_proposal } : undefined;
     const outcome = await recordSession(ledger, { ...others, session: id, from, reviewAfter, observe: note });
@@ -53,7 +53,10 @@ export const send = tool(
     example: { session: "build", text: "The review is done. Go on with the migration." },
   },
   async (ledger, request) => {
-    const outcome = await sendMessage(ledger, request);
+    const outcome = await sendMessage(ledger, {
+      ...request,
+      session: await sessionToActOn(ledger, request.session),
+    });
     return { ...outcome, quoted: [`Sent it to ${outcome.data.session_id}.`] };
   },
 );
@@ -74,7 +77,7 @@ export const close = tool(
   async (ledger, request) => {
     const outcome = await closeSession(ledger, {
       ...request,
-      session: await resolveSessionOrPane(ledger, request.session),
+      session: await sessionToActOn(ledger, request.session),
     });
     const { review, exit } = outcome.data;
     const lines = writtenLines(outcome.data, [review ? "Proposed closing" : "Closed", ""]);
@@ -95,7 +98,8 @@ export const decide = tool(
     }),
     example: { session: "build", question: "H1", answer: "Five retries" },
   },
-  async (ledger, request) => {
+  async (ledger, given) => {
+    const request = { ...given, session: await sessionToActOn(ledger, given.session) };
     const outcome = await decideQuestion(ledger, { ...request, ...(await unlessApproval(ledger, request)) });
     return { ...outcome, said: ["The answer is stored."], quoted: questionLines(outcome.data) };
   },
@@ -107,10 +111,10 @@ const PLAIN_WAITS: unknown[] = ["question", "choice"];
 /** Refuses a prompt for permission or a plan. For any other it gives the address of that very question. */
 async function unlessApproval(ledger: Ledger, request: Parameters<typeof decideQuestion>[1]) {
   const { data } = await decideQuestion(ledger, { ...request, dryRun: true });
-  const { name, fingerprint, item } = requireQuestion(data.record, { name: data.question.name });
-  const { wait } = asObject(item.value);
-  if (wait == null || PLAIN_WAITS.includes(asObject(wait).kind)) {
-    return { session: data.session_id, question: name, wording: fingerprint };
+  const question = requireQuestion(data.record, { name: data.question.name });
+  const wait = storedWaitOf(data.record, question);
+  if (!wait || PLAIN_WAITS.includes(wait.kind)) {
+    return { question: question.name, wording: question.fingerprint };
   }
   throw new LedgerError(
     "config",

@@ -47,8 +47,9 @@ describeLive("two machines", () => {
     expect((await laptop.ledger.must(["status", "done"])).data.panes).toMatchObject([
       { session_id: cleared, evidence: "board" },
     ]);
-    for (const { ledger } of [desk, laptop])
+    for (const { ledger } of [desk, laptop]) {
       expect((await ledger.cli(["show", "done"])).stdout).toContain(cleared);
+    }
 
     await workflow("push");
     const comment = await gitea.api("POST", "/repos/acme/ledger/issues/1/comments", {

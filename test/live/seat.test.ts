@@ -19,7 +19,10 @@ const resultsIn = ({ requests }) =>
 
 /** The lines that the manual gives to let a Codex seat use a tool unasked. */
 const allow = ({ home }, tool) =>
-  appendFileSync(home.at(".codex/config.toml"), `\n[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`);
+  appendFileSync(
+    home.at(".codex/config.toml"),
+    `\n[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`,
+  );
 
 describeLive("a sandboxed Codex as the seat", () => {
   it("sees a Claude Code on another machine go idle, and closes its record, through MCP alone", async () => {
@@ -68,7 +71,10 @@ describeLive("a sandboxed Codex as the seat", () => {
     expect(await onForge()).toMatchObject({
       host: "laptop",
       next_steps: [{ title: "Add jitter" }],
-      metadata: { notes: "Handed over", closed_by: `codex session ${await desktop.idGiven("Look after the others")}` },
+      metadata: {
+        notes: "Handed over",
+        closed_by: `codex session ${await desktop.idGiven("Look after the others")}`,
+      },
     });
     await seat.turn("Anything new?", callTool("watch", { seat: "reviewer", all: true, wait_seconds: 0 }));
     expect(resultsIn(desktop.model).at(-1)).toContain("Nothing happened");
@@ -84,12 +90,9 @@ describeLive("a sandboxed Codex as the seat", () => {
       "Try the commands",
       codex.shell(`sessledger decide ${id} H1 SQLite`),
       codex.shell("sessledger watch --seat reviewer --once --timeout 1"),
-      codex.shell("sessledger status"),
-      codex.shell("sessledger send build Hello"),
       codex.shell(`sessledger close ${id}`),
     );
-    console.log(resultsIn(live.model));
-    for (const result of resultsIn(live.model)) expect(result).toMatch(/sandbox.*MCP tools/s);
+    expect(resultsIn(live.model)).toEqual(Array(3).fill(expect.stringMatching(/sandbox.*MCP tools/s)));
     expect(resultsIn(live.model).join()).not.toContain("Free some space");
 
     const watch = callTool("watch", { seat: "reviewer", wait_seconds: 200 });
@@ -98,8 +101,12 @@ describeLive("a sandboxed Codex as the seat", () => {
     seat.keys("Escape");
     await seat.shows(/interrupted/i);
     const reply = await build.turn("Go on meanwhile");
-    await seat.turn("Watch again", watch, callTool("decide", { session: "build", question: "H1", answer: "SQLite" }));
-    console.log(resultsIn(live.model).slice(5));
+    await seat.turn(
+      "Watch again",
+      watch,
+      callTool("decide", { session: "build", question: "H1", answer: "SQLite" }),
+    );
+    console.log(resultsIn(live.model).slice(3));
     expect(resultsIn(live.model).at(-2)).toContain(`idle: Went idle. ${reply}`);
     expect(live.stored(id).held_decisions).toMatchObject([{ answer: { text: "SQLite" } }]);
   });

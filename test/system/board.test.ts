@@ -218,8 +218,9 @@ describeWith(["tmux"], "the board", () => {
       expect(await publishBoardNow(ledger, { hasSynced: false }).finally(() => ledger.close())).toEqual([]);
       expect(boardsOn(remote).desk.at).not.toBe(at);
       expect(JSON.stringify(boardsOn(remote))).not.toContain(WORDS);
-      for (const clone of [desk, laptop])
+      for (const clone of [desk, laptop]) {
         expect(clone.ledger.everyObject()).not.toContain('"format":1,"machine"');
+      }
     },
   );
 

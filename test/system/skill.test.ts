@@ -1,8 +1,9 @@
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { machine } from "../support/machine.js";
 import { describeWith } from "../support/needs.js";
-import { DIST, start, uuid } from "../support/sandbox.js";
+import { DIST, start, until, uuid } from "../support/sandbox.js";
 
 const SKILL = "skills/sessledger/SKILL.md";
 
@@ -25,14 +26,30 @@ describeWith(["tmux"], "the agent skill", () => {
       await agent(name, { id: uuid(n + 2), transcript: transcript(uuid(n + 2)) });
     }
     const blocks = [...skill.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
+    let heard = "";
     for (const block of blocks) {
-      const { status, stderr } = await start("sh", ["-ec", block], {
+      const run = start("sh", ["-ec", block], {
         cwd: work.dir,
         env: { ...box.env, CLAUDE_CODE_SESSION_ID: uuid(1) },
       });
+      if (block.includes("sessledger watch")) {
+        await until(() => run.output.stderr.includes("watches"));
+        const message = { content: [{ type: "text", text: "Built." }], stop_reason: "end_turn" };
+        const reply = { type: "assistant", sessionId: uuid(2), uuid: "last", message };
+        appendFileSync(
+          box.at(`home/.claude/projects/-srv-app/${uuid(2)}.jsonl`),
+          `${JSON.stringify(reply)}\n`,
+        );
+        heard = (await run).stdout;
+      }
+      const { status, stderr } = await run;
       expect({ block, status, stderr }).toMatchObject({
         status: Number(/# exits (\d)/.exec(block)?.[1] ?? 0),
       });
+    }
+    expect(heard).toMatch(/build .* idle .*\n[^]* build "Go" \(00000002\) idle: Went idle. Built/);
+    for (const event of ["idle", "waiting", "answered", "ended", "died"]) {
+      expect(skill).toContain(`\`${event}\``);
     }
     expect([work.subjects(), ledger.stored(uuid(1)).held_decisions[0].answer.text]).toEqual([
       ["Retry failed uploads"],
@@ -40,7 +57,7 @@ describeWith(["tmux"], "the agent skill", () => {
     ]);
     expect(ledger.stored(uuid(2))).toMatchObject({
       status: "complete",
-      agent_proposal: { proposed_by: "build" },
+      agent_proposal: { recommendation: "Split the module" },
     });
 
     box.write(`home/.codex/${SKILL}`, "My own");

@@ -99,8 +99,9 @@ function ordersIn({ content, question }: PendingComment, place: PlaceOnMachines)
   if (content.kind === "words") {
     return question ? [() => answerOrder(question, content.text, { isConversation: true })] : [];
   }
-  if (content.commands.length > MAX_COMMANDS)
+  if (content.commands.length > MAX_COMMANDS) {
     return [refuse(`One comment may hold ${MAX_COMMANDS} commands.`, "Split it.")];
+  }
   const loose = content.hasLooseWords
     ? [refuse("`/status` takes no words under it.", "Send them in a comment of their own.")]
     : [];

@@ -66,13 +66,20 @@ export function systemCode(error: unknown): string | undefined {
   return typeof error.code === "string" && /^E[A-Z]+$/.test(error.code) ? error.code : undefined;
 }
 
+function diskRemedy(error: unknown): string {
+  const code = systemCode(error) ?? "";
+  // Node reports a read-only disk as ENOENT when it makes a folder together with its parents.
+  if (/^E(?:ROFS|PERM|ACCES)$/.test(code) || (code === "ENOENT" && messageOf(error).includes(", mkdir "))) {
+    return "This process may not write there, as in an agent's sandbox. Use the sessledger MCP tools, run the command outside the sandbox, or mend the permissions.";
+  }
+  return `${/^E(?:NOSPC|DQUOT)$/.test(code) ? "Free some space" : "Remove the cause"}, then repeat the command.`;
+}
+
 export function toLedgerError(error: unknown): LedgerError {
   if (error instanceof LedgerError) return error;
   if (systemCode(error)) {
     return new LedgerError("disk", `The disk refused: ${messageOf(error)}`, {
-      hint: /^E(?:ROFS|PERM|ACCES)$/.test(systemCode(error) ?? "")
-        ? "Committed records are safe. This process may not write there, as in an agent's sandbox. Use the sessledger MCP tools, run the command outside the sandbox, or mend the permissions."
-        : "Committed records are safe. Free some space or mend the permissions, then repeat the command.",
+      hint: `Committed records are safe. ${diskRemedy(error)}`,
     });
   }
   return new LedgerError("bug", error instanceof Error ? (error.stack ?? error.message) : String(error), {

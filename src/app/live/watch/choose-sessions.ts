@@ -1,4 +1,3 @@
-import { type BoardCursor, isOver } from "../../../core/live/watch/board-changes.ts";
 import { LedgerError } from "../../../core/base/errors.ts";
 import { asObject, asText, type JsonObject } from "../../../core/base/json/value.ts";
 import { LINE_HARNESSES } from "../../../core/harness/read-transcript.ts";
@@ -6,6 +5,7 @@ import { panesNamed } from "../../../core/harness/terminal/pane.ts";
 import { lineage } from "../../../core/harness/terminal/processes.ts";
 import type { MachineBoard } from "../../../core/live/board/board.ts";
 import { whereRuns } from "../../../core/live/board/where-runs.ts";
+import { type BoardCursor, isOver } from "../../../core/live/watch/board-changes.ts";
 import { type BoundSession, isPrompt } from "../../../core/machine/bound-sessions.ts";
 import { wentOnAfterClosing } from "../../../core/record/edit/lifecycle.ts";
 import { cleanId, idKey, isSessionId } from "../../../core/record/id.ts";

@@ -121,7 +121,10 @@ async function begin(
     told: 0,
   };
   for (const name of sessions) {
-    const found = await namedSession(survey, ledger, name, { boards: remote.boards, followed: seat.elsewhere });
+    const found = await namedSession(survey, ledger, name, {
+      boards: remote.boards,
+      followed: seat.elsewhere,
+    });
     if (found.isElsewhere) watch.namedElsewhere.add(idKey(found.id));
     else await adopt(watch, found);
   }
