@@ -1,9 +1,8 @@
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { startGitea } from "../support/gitea.js";
-import { PROJECT, pathOf, until } from "../support/sandbox.js";
-import { claude, codex } from "./agents.js";
+import { PROJECT, pathOf, until, uuid } from "../support/sandbox.js";
+import { claude, codex, copilot, gemini, opencode } from "./agents.js";
 import { describeLive, gate, liveMachine } from "./rig.js";
 
 const callTool = (tool, input) => ({
@@ -18,11 +17,8 @@ const resultsIn = ({ requests }) =>
     .map(({ output }) => JSON.stringify(output).replaceAll("\\n", "\n").replaceAll("\\", ""));
 
 /** The lines that the manual gives to let a Codex seat use a tool unasked. */
-const allow = ({ home }, tool) =>
-  appendFileSync(
-    home.at(".codex/config.toml"),
-    `\n[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`,
-  );
+const allow = (folder, tool) =>
+  folder.write(".codex/config.toml", `[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`);
 
 describeLive("a sandboxed Codex as the seat", () => {
   it("sees a Claude Code on another machine go idle, and closes its record, through MCP alone", async () => {
@@ -36,7 +32,7 @@ describeLive("a sandboxed Codex as the seat", () => {
     };
     const laptop = await liveMachine({ init, agents: [claude], variables: { ...variables, ...asLaptop } });
     const desktop = await liveMachine({ init, agents: [codex], variables });
-    allow(desktop, "record");
+    allow(desktop.app, "record");
     const [build, seat] = [await laptop.open(claude, "build"), await desktop.open(codex, "seat")];
 
     const finish = gate();
@@ -82,7 +78,7 @@ describeLive("a sandboxed Codex as the seat", () => {
 
   it("is told the truth by the commands, has a tool for each, and loses no event to an interruption", async () => {
     const live = await liveMachine();
-    allow(live, "decide");
+    allow(live.app, "decide");
     const [build, seat] = [await live.open(claude, "build"), await live.open(codex, "seat")];
     await build.turn("Choose the storage", claude.shell("sessledger ask . 'Which database?'"));
     const id = await live.idGiven("Choose the storage");
@@ -106,8 +102,36 @@ describeLive("a sandboxed Codex as the seat", () => {
       watch,
       callTool("decide", { session: "build", question: "H1", answer: "SQLite" }),
     );
-    console.log(resultsIn(live.model).slice(3));
     expect(resultsIn(live.model).at(-2)).toContain(`idle: Went idle. ${reply}`);
     expect(live.stored(id).held_decisions).toMatchObject([{ answer: { text: "SQLite" } }]);
   });
 }, ["gitea"]);
+
+describeLive("a tool that acts on another session", () => {
+  it.each([
+    {
+      agent: { ...claude, mcp: (tool, input) => ({ tool: `mcp__sessledger__${tool}`, input }) },
+      flags: "--allowedTools mcp__sessledger__record",
+      asks: "Do you want to proceed",
+    },
+    { agent: { ...codex, mcp: callTool }, inFolder: (folder) => allow(folder, "record"), asks: "Allow the sessledger" },
+    { agent: gemini, flags: "--allowed-tools mcp_sessledger_record", asks: "Allow execution" },
+    { agent: copilot, flags: "--allow-tool 'sessledger(record)'", asks: "Do you want to" },
+    {
+      agent: opencode,
+      inFolder: (folder) => folder.write("opencode.json", { permission: { sessledger_record: "allow" } }),
+      asks: "Permission required",
+    },
+  ])("waits for the person in $agent.name, but not in a seat that is set up as the manual says", async ({ agent, flags, inFolder, asks }) => {
+    const live = await liveMachine({ agents: [agent] });
+    await live.ledger.record(uuid(1));
+    const record = (step) => agent.mcp("record", { session: uuid(1), next: [step] });
+    inFolder?.(live.lib);
+    await (await live.open(agent, "seat", { flags, folder: live.lib })).turn("Note it as the seat", record("Allowed"));
+    const other = await live.open(agent, "other");
+    await other.prompt("Note it as another", agent.mcp("status", {}), record("Not allowed"));
+    await other.shows(asks);
+    expect(live.model.requests.at(-1)).toContain("this machine");
+    expect(live.stored(uuid(1)).next_steps).toEqual([{ title: "Allowed" }]);
+  });
+});

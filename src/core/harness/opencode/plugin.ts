@@ -1,3 +1,4 @@
+import { ASKING_TOOLS, SERVER_NAME } from "../../setup/mcp-tools.ts";
 import { scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
 
 export const SESSION_VARIABLE = "SESSLEDGER_OPENCODE_SESSION";
@@ -27,9 +28,15 @@ export const sessledger = async ({ client, directory }) => {
   );
 
   return {
-    // This tool changes the person's files, and OpenCode runs a server's tools without asking.
+    // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
-      config.permission = { ...config.permission, sessledger_approve_wrap: "ask" };
+      const rules = { ...config.permission };
+      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`))}) {
+        const own = rules[tool];
+        delete rules[tool];
+        rules[tool] = own ?? "ask";
+      }
+      config.permission = rules;
     },
     async "chat.message"({ sessionID }, { message, parts }) {
       if ((await rootOf(sessionID)) !== sessionID) return;
