@@ -20,6 +20,7 @@ export type Link =
   | "waits"
   | "remote"
   | "unpushed"
+  | "board"
   | "action"
   | "owners"
   | "recap";

@@ -2,6 +2,7 @@ import { asObject, asText } from "../../base/json/value.ts";
 import { textOf } from "../content.ts";
 import { type DialogHook, permissionDialog, questionDialog } from "../dialog.ts";
 import { DIALOG_HOOK_SECONDS, scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
+import { ASKING_TOOLS, SERVER_NAME } from "../../setup/mcp-tools.ts";
 
 export const SESSION_VARIABLE = "SESSLEDGER_OPENCODE_SESSION";
 
@@ -55,9 +56,15 @@ export const sessledger = async ({ client, directory }) => {
   }
 
   return {
-    // This tool changes the person's files, and OpenCode runs a server's tools without asking.
+    // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
-      config.permission = { ...config.permission, sessledger_approve_wrap: "ask" };
+      const rules = { ...config.permission };
+      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`))}) {
+        const own = rules[tool];
+        delete rules[tool];
+        rules[tool] = own ?? "ask";
+      }
+      config.permission = rules;
     },
     async "chat.message"({ sessionID }, { message, parts }) {
       if ((await rootOf(sessionID)) !== sessionID) return;
