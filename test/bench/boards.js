@@ -8,7 +8,6 @@ import { madeUpTranscript } from "./made-up.js";
 import { bounded, cli, compare, race, time } from "./measure.js";
 
 const [MACHINES, PANES] = [10, 70];
-const ONLINE = { env: { SESSLEDGER_SYNC: "" } };
 
 const sessionsOf = (machine, ids = []) =>
   Array.from({ length: PANES }, (_, n) =>
@@ -56,15 +55,12 @@ export async function statusAll(_, ledgerOf) {
       own.write(`home/.claude/projects/-srv-app/${id}.jsonl`, text);
       own.write(`home/.claude/sessions/${pid}.json`, { sessionId: id, cwd: "/srv/app", status: "idle" });
     }
-    const { machines } = (await ledger.must(["status", "--all"], ONLINE)).data;
+    const { machines } = (await ledger.must(["status", "--all"])).data;
     assert.equal(machines.flatMap(({ sessions }) => sessions).length, MACHINES * PANES);
-    const online = { ...own, env: { ...own.env, ...ONLINE.env } };
-    const status = (place, ...flags) =>
-      time(place, { commands: [cli("status", ...flags, "--ledger", ledger.dir)] });
+    const status = (...flags) => time(own, { commands: [cli("status", ...flags, "--ledger", ledger.dir)] });
     const { one, all, fetching } = await race(9, {
-      one: () => status(own),
-      // Syncing by hand, it reads the boards of the last fetch.
-      all: () => status(own, "--all"),
+      one: () => status(),
+      all: () => status("--all", "--no-sync"),
       fetching(round) {
         for (let n = 1; n < MACHINES; n++)
           putBoard(
@@ -72,7 +68,7 @@ export async function statusAll(_, ledgerOf) {
             `m${n}`,
             boardOf(`m${n}`, sessionsOf(n, ids.slice(n * PANES)), { release: `${round}` }),
           );
-        return status(online, "--all");
+        return status("--all");
       },
     });
     compare("`status --all`, 10 machines of 70 panes, beyond its fetch", all, "`status`", one, {

@@ -58,7 +58,7 @@ describeLive("two machines", () => {
     const [status] = await posts("status");
     for (const name of ["build", "docs", "done", "review", "laptop"]) expect(status).toContain(`\`${name}\``);
     await desk.ledger.sync();
-    expect(desk.stored(cleared).observations).toMatchObject([{ text: "Seen on the phone" }]);
+    expect(desk.stored(cleared).observations).toMatchObject([{ what: "Seen on the phone" }]);
 
     await done.say("/exit");
     await done.isLeft();

@@ -120,5 +120,5 @@ it("notes on the session in the pane, names both of a tie, and writes an audit f
   say("/note laptop:build Third", { on: elsewhere });
   await onComment();
   expect(replies(elsewhere)).toEqual([expect.stringMatching(/in `desk:build`.* in `laptop:build`/)]);
-  expect(stored(1).observations).toMatchObject([{ text: "Third" }]);
+  expect(stored(1).observations).toMatchObject([{ what: "Third" }]);
 });

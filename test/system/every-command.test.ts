@@ -49,6 +49,7 @@ it("runs every command through dist", async () => {
     [["setup", "--yes", "--timer", "none"], "Set up."],
     [["doctor"], "No link is broken."],
     [["status"], "build"],
+    [["status", "--all"], "this machine"],
     [["machine"], "This machine is"],
     [["snapshot"], "Saved 1 tmux session"],
     [["restore", "--dry-run"], "Would restore"],

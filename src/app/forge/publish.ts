@@ -1,3 +1,4 @@
+import type { BoardsView } from "../../core/forge/board-post.ts";
 import { NO_AUDIT_YET } from "../../core/forge/tracking-issue.ts";
 import { ForgeError, isRefusal } from "../../io/forge/client.ts";
 import { type LedgerAtCommit, ledgerAtCommit } from "./checkout.ts";
@@ -5,11 +6,12 @@ import { obeyComments } from "./obey-comments.ts";
 import { postBacklinks } from "./post-backlinks.ts";
 import { updateQuestionIssues } from "./question-issues.ts";
 import type { ActionReport, ActionRequest, Run } from "./run.ts";
-import { boardsInRun, scrubBoardPosts } from "./run-boards.ts";
+import { boardsInRun, scrubBoardPosts, viewOfBoards } from "./run-boards.ts";
 import { mayTakeWordsOut, scrubIssues } from "./scrub-issues.ts";
 import {
   announceAudit,
-  announceBoards,
+  announceTrouble,
+  drawBoards,
   loadTracking,
   runAudit,
   saveTracking,
@@ -71,10 +73,13 @@ export async function publish(
     return;
   }
   // Before the back-links, which may use up what the forge allows.
-  const showsBoards = tracking && !run.dryRun && mode !== "link";
-  const trouble = showsBoards
-    ? await announceBoards(run, tracking).catch(despiteFault(run, "Trouble on a machine could not be told"))
-    : undefined;
+  const view = tracking && !run.dryRun && mode !== "link" ? await viewOfBoards(run) : undefined;
+  const trouble =
+    tracking &&
+    view &&
+    (await announceTrouble(run, view, tracking).catch(
+      despiteFault(run, "Trouble on a machine could not be told"),
+    ));
   if (mode !== "audit") {
     if (state) {
       past.atState =
@@ -88,7 +93,7 @@ export async function publish(
   const hasAudit = mode === "auto" && tracking !== undefined && tracking.report !== NO_AUDIT_YET;
   const mayHoldWords = hasAudit && mayTakeWordsOut(run, past.beforePush?.changed);
   if (auditsNow(request) || mayHoldWords) report.audit = await runAudit(run, request.staleDays);
-  await keepTracking(run, tracking, report, trouble);
+  await keepTracking(run, tracking, report, { view, trouble });
 }
 
 const despiteFault = (run: Run, what: string) => (error: unknown) => {
@@ -104,7 +109,7 @@ async function handleCommentsAndQuestions(
   report: ActionReport,
   { tracking, branch, fresh }: { tracking?: TrackingIssue; branch: string; fresh?: Set<string> },
 ): Promise<void> {
-  const readUpTo = tracking?.commentsSince ?? 0;
+  const readUpTo = tracking?.commentsSince;
   if (isComment(request) || isScheduled(request)) {
     const pushToken = request.pushToken || request.token;
     report.comments = await obeyComments(run, { since: tracking?.commentsSince, pushToken }).catch(
@@ -145,13 +150,14 @@ async function keepTracking(
   run: Run,
   tracking: TrackingIssue | undefined,
   report: ActionReport,
-  trouble: "new" | "standing" | undefined,
+  { view, trouble }: { view?: BoardsView; trouble?: "new" | "standing" },
 ): Promise<void> {
   if (!run.dryRun && !tracking && report.audit) throw new ForgeError("its issues cannot be listed", 0);
   if (tracking && !run.dryRun) {
     const byAudit = report.audit && (await announceAudit(run, report.audit, tracking));
     // Trouble that stands keeps the issue open, and does not open one that a person has closed.
     const state = trouble === "new" ? "open" : trouble && byAudit === "closed" ? undefined : byAudit;
+    if (view) drawBoards(tracking, view);
     await saveTracking(run, tracking, state);
   }
   report.auditIssue = tracking?.issue?.number;

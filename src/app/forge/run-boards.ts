@@ -118,14 +118,14 @@ export async function replyWithStatus(
 export async function scrubBoardPosts(
   run: Run,
   trackingIssue: number | undefined,
-  readUpTo: number,
+  readUpTo: number | undefined,
 ): Promise<void> {
   const { client, site, checkout, host, withholdsWords } = run;
   if (!checkout || run.dryRun) return;
   const byLedger = await readAllowance(checkout.repo);
   const allowed = (id: string): Allowance =>
     withholdsWords && byLedger(id) !== "nothing" ? "facts" : byLedger(id);
-  const recent = await commentsSince(client, site.repo, readUpTo - 2 * DAY_MS);
+  const recent = await commentsSince(client, site.repo, (readUpTo ?? host.now() - 30 * DAY_MS) - 2 * DAY_MS);
   const tracked = trackingIssue ? await commentsOn(client, { repo: site.repo, number: trackingIssue }) : [];
   for (const existing of new Map([...recent, ...tracked].map((one) => [one.id, one])).values()) {
     const isStatus = await isOurs(client, existing, STATUS_MARKER);

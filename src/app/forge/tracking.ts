@@ -1,4 +1,4 @@
-import { renderBoards, renderTrouble } from "../../core/forge/board-post.ts";
+import { type BoardsView, renderBoards, renderTrouble } from "../../core/forge/board-post.ts";
 import {
   NO_AUDIT_YET,
   newlyOverdue,
@@ -24,7 +24,7 @@ import { createIssue, findIssue, type Issue, updateIssue } from "../../io/forge/
 import { openPullBranches } from "../../io/forge/pulls.ts";
 import { ownersOf } from "../ledger/remote/owners.ts";
 import type { Run } from "./run.ts";
-import { boardsInRun, questionLinks, viewOfBoards } from "./run-boards.ts";
+import { boardsInRun, questionLinks } from "./run-boards.ts";
 
 /** The ledger's one tracking issue. It shows the audit, and keeps what one run leaves for the next. */
 export interface TrackingIssue extends Tracking {
@@ -110,16 +110,20 @@ export async function announceAudit(
 /** The rest of the tracking issue must still be within reach of a thumb. `/status` has more room. */
 const BOARDS_ROOM = 16_000;
 
-/** Puts the boards at the top of the tracking issue's text, and mentions new trouble. Says whether any is new, or stands. */
-export async function announceBoards(
+/** Puts the boards at the top of the tracking issue's text, in the room that all else leaves. */
+export function drawBoards(tracking: TrackingIssue, view: BoardsView): void {
+  const others = renderTracking({ ...tracking, boards: undefined }).length;
+  tracking.boards = renderBoards(view, Math.min(BOARDS_ROOM, MAX_BODY - others));
+}
+
+/** Mentions the trouble on the boards that has had no mention. Says whether any is new, or still stands. */
+export async function announceTrouble(
   run: Run,
+  view: BoardsView,
   tracking: TrackingIssue,
 ): Promise<"new" | "standing" | undefined> {
-  const view = await viewOfBoards(run);
   const troubles = troublesOn(view.boards, view.now);
   const { fresh, told } = untoldTrouble(troubles, tracking.told ?? [], view.now);
-  const others = renderTracking({ ...tracking, told, boards: undefined }).length;
-  tracking.boards = renderBoards(view, Math.min(BOARDS_ROOM, MAX_BODY - others));
   if (fresh.length > 0) {
     if (!tracking.issue) await saveTracking(run, tracking, "open");
     const { marker, body } = renderTrouble(fresh, view, await ownersOf(run));

@@ -158,7 +158,7 @@ async function withOtherMachines(ledger: Ledger, survey: Survey, names: string[]
   const runsHere = ({ running }: PaneStatus, name = ""): boolean =>
     running || panesNamed(survey.panes, name).some((pane) => agentsIn(survey, pane).length > 0);
   if (rows.every((row, at) => runsHere(row, names[at]))) return { rows };
-  const { boards, problem } = await readBoards(ledger, { maxAgeMs: RECENT_MS });
+  const { boards, problem } = await readBoards(ledger, { maxAgeMs: RECENT_MS, isAskedFor: true });
   const replaced = rows.flatMap((row, at) => {
     const name = names[at] ?? "";
     const found = runsHere(row, name) ? [] : whereRuns(boards, name, ledger.host.now());

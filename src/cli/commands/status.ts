@@ -13,6 +13,7 @@ export const statusCommand = defineCommand({
     ])
       .argument("[name...]", "tmux names to verify, here or as HOST:NAME")
       .option("--all", "show the sessions of every machine")
+      .option("--no-sync", "do not fetch: show other machines as they were last seen")
       .option("--screen", "show each pane's last 100 lines")
       .option("--reply", "show each agent's last reply"),
   async run({ ledger, args: [names], flags: { all, screen, reply } }) {

@@ -8,12 +8,12 @@ import { ownBoardKeys } from "./board-key.ts";
 
 /** What this machine remembers between two boards. It holds ids and times, and no words of a session. */
 const stateModel = z.object({
-  /** The last look at the sessions: who ran then, and who had died, with the time. */
+  /** The last look at the sessions: who ran then, and who had died, when, and when that was found. */
   look: z.optional(
     z.object({
       at: z.number(),
       running: z.array(z.string()),
-      died: z.array(z.tuple([z.string(), z.number()])),
+      died: z.array(z.object({ id: z.string(), at: z.number(), foundAt: z.number() })),
     }),
   ),
   /** The last board that reached the remote. `digest` leaves out its time. */

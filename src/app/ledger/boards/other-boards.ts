@@ -14,18 +14,29 @@ const PATIENCE_SECONDS = 8;
 /** A machine pushes at most every two minutes, so a command that only looks up a name need not ask more often than this. */
 export const RECENT_MS = 30_000;
 
+interface Freshness {
+  /** No fetch is made while the last attempt is younger than this. `Infinity` never uses the network. */
+  maxAgeMs?: number;
+  /** The user has asked about other machines, so they are fetched even where syncing is by hand. */
+  isAskedFor?: boolean;
+}
+
 /**
- * The boards of the other machines. They are fetched first, unless the last attempt is younger than `maxAgeMs`, or the
- * ledger is offline or syncs by hand. Where that fails they are those of the last fetch, with a `problem`.
+ * The boards of the other machines, fetched first unless the ledger is offline or syncs by hand. Where the fetch fails
+ * they are those of the last one, with a `problem`.
  */
-export async function readBoards(ledger: Ledger, { maxAgeMs = 0 } = {}): Promise<Boards> {
+export async function readBoards(
+  ledger: Ledger,
+  { maxAgeMs = 0, isAskedFor }: Freshness = {},
+): Promise<Boards> {
   const { host, root, delivery } = ledger;
   const repo = isLedger(root) ? await ledger.repository() : undefined;
   if (!repo) return { boards: [], passedOver: [] };
   const cache = boardCache(repo);
   const { value: known = [], position: triedAt = 0 } = cache.read() ?? {};
   let [fetched, problem]: [FetchedBoard[]?, string?] = [];
-  if (delivery === "background" && Math.abs(host.now() - triedAt) >= maxAgeMs) {
+  const mayFetch = delivery === "background" || (delivery === "manual" && isAskedFor);
+  if (mayFetch && Math.abs(host.now() - triedAt) >= maxAgeMs) {
     try {
       fetched = await fetchBriefly(repo);
     } catch (error) {

@@ -23,7 +23,7 @@ export interface AllMachines {
 export const allMachines = useCase(z.strictObject({}), async (ledger): Promise<Outcome<AllMachines>> => {
   const [repo, survey] = await Promise.all([ledger.repository(), surveyWithPanes(ledger.host)]);
   const [{ boards, passedOver, problem }, { board }, { policy }] = await Promise.all([
-    readBoards(ledger),
+    readBoards(ledger, { isAskedFor: true }),
     readOwnBoard(ledger, survey, repo && readBoardState(repo).look),
     rulebookOnDisk(ledger.root),
   ]);
@@ -37,14 +37,7 @@ export const allMachines = useCase(z.strictObject({}), async (ledger): Promise<O
         : session,
     ),
   }));
-  const unfetched =
-    ledger.delivery !== "background" && "The boards were not fetched, since syncing is off or by hand.";
-  const notices = [
-    problem,
-    unfetched,
-    ...passedOver.map((one) => passedOverLine(one, oneLine)),
-    ...survey.problems,
-  ];
+  const notices = [problem, ...passedOver.map((one) => passedOverLine(one, oneLine)), ...survey.problems];
   return {
     data: { machines: boardsInOrder(machines), passed_over: passedOver },
     findings: [],

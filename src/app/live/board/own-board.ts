@@ -19,6 +19,7 @@ import { obeyed } from "../../config/reach.ts";
 import type { BoardState } from "../../ledger/boards/board-state.ts";
 import { readWhole } from "../../ledger/catalogue/read-session.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { ALARMS } from "../../machine/health/broken-loop.ts";
 import { FAULT_KINDS, healthOf } from "../../machine/health/faults.ts";
 import { runningSessions } from "../../machine/running-sessions.ts";
 import type { Survey } from "../../machine/survey.ts";
@@ -46,7 +47,7 @@ export async function readOwnBoard(
   const running = await runningSessions(survey);
   const ids = running.map(({ id }) => idKey(id));
   const look = { at: survey.at, running: ids, died: last ? deathsSince(survey, last, new Set(ids)) : [] };
-  const dead = look.died.flatMap(([id, diedAt]) => {
+  const dead = look.died.flatMap(({ id, at: diedAt }) => {
     const bound = survey.bound.get(id);
     return bound ? [{ occupant: { id, harness: bound.harness, evidence: "binding" as const }, diedAt }] : [];
   });
@@ -57,7 +58,7 @@ export async function readOwnBoard(
   ]) {
     const { id } = occupant;
     const [{ record } = { record: undefined }] = readWhole(root, [{ id, path: likelyPaths(id)[0] ?? "" }]);
-    // A hook ends an unused session with no record, and a closing has dealt with one that has.
+    // Nothing is lost with a session that was never used, and one whose record is closed has been dealt with.
     if (diedAt !== undefined && (record ? isClosed(record.status) : !survey.bound.get(id)?.used)) continue;
     const { session, folder } = await describe(survey, occupant, record);
     sessions.push(diedAt === undefined ? session : { ...session, state: "died", since: utc(diedAt) });
@@ -68,10 +69,7 @@ export async function readOwnBoard(
     );
   }
   const { faults } = healthOf(host, root);
-  // A machine that has just woken has missed its timer and may have no network yet, so those must be seen twice.
-  const broken = FAULT_KINDS.filter(
-    (kind) => (faults[kind]?.sightings ?? 0) >= (kind === "timer" || kind === "delivery" ? 2 : 1),
-  );
+  const broken = FAULT_KINDS.filter((kind) => (faults[kind]?.sightings ?? 0) >= ALARMS[kind].sightings);
   const machine = label(shortName(machineName(host)), 80);
   const about = { machine, at: utc(survey.at), release: manifest.version, obey: obeyed(host), broken };
   return { board: { format: BOARD_FORMAT, ...about, sessions }, folders, look };
@@ -80,11 +78,11 @@ export async function readOwnBoard(
 const label = (text: string, length: number): string => oneLine(excerpt(text, length));
 
 function deathsSince(survey: Survey, last: Look, running: Set<string>): Look["died"] {
-  const earlier = last.died.filter(([id, at]) => {
+  const earlier = last.died.filter(({ id, foundAt }) => {
     const wasResumed = survey.bound
       .get(id)
       ?.lines.some((line) => line.time > last.at && line.event === "session.start");
-    return !running.has(idKey(id)) && !wasResumed && survey.at - at < DEATH_SHOWN_MS;
+    return !running.has(idKey(id)) && !wasResumed && survey.at - foundAt < DEATH_SHOWN_MS;
   });
   // A session may have begun and died between two looks.
   const begun = survey.bound
@@ -93,13 +91,13 @@ function deathsSince(survey: Survey, last: Look, running: Set<string>): Look["di
       lines.some((line) => line.time > last.at && (isPrompt(line) || line.event === "session.start")),
     );
   const stopped = [...new Set([...last.running, ...begun.map(({ id }) => idKey(id))])]
-    .filter((id) => !running.has(id) && !earlier.some(([other]) => idKey(other) === id))
+    .filter((id) => !running.has(id) && !earlier.some((other) => idKey(other.id) === id))
     .flatMap((id) => survey.bound.get(id) ?? []);
   // With no end line, all that is known is when it was last seen alive.
   const lastAlive = (id: string): number => Math.max(last.at, survey.bound.get(id)?.last.time ?? 0);
   return [
     ...earlier,
-    ...deathsAmong(stopped, survey).map(({ id, at = lastAlive(id) }): [string, number] => [id, at]),
+    ...deathsAmong(stopped, survey).map(({ id, at = lastAlive(id) }) => ({ id, at, foundAt: survey.at })),
   ];
 }
 

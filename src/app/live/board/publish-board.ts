@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { digest } from "../../../core/base/digest.ts";
 import { LedgerError, toLedgerError } from "../../../core/base/errors.ts";
 import { encode } from "../../../core/base/json/decode.ts";
@@ -9,7 +10,7 @@ import {
   withinAllowance,
 } from "../../../core/live/board/board.ts";
 import { sessionsInOrder } from "../../../core/live/board/overview.ts";
-import { clonePath } from "../../../io/base/state/stores.ts";
+import { cloneHome, clonePath } from "../../../io/base/state/stores.ts";
 import { readRefs } from "../../../io/git/refs.ts";
 import type { RemoteFailure } from "../../../io/git/remote.ts";
 import type { Repository } from "../../../io/git/repository.ts";
@@ -22,7 +23,7 @@ import { type BoardState, readBoardState, saveBoardState } from "../../ledger/bo
 import { cleanBoards } from "../../ledger/boards/clean-boards.ts";
 import { fetchBoards } from "../../ledger/boards/fetch-boards.ts";
 import { pushBoard } from "../../ledger/boards/push-board.ts";
-import type { Ledger } from "../../ledger/ledger.ts";
+import { type Ledger, requireRepository } from "../../ledger/ledger.ts";
 import { isLedger } from "../../ledger/location.ts";
 import { remoteError } from "../../ledger/remote/remote-errors.ts";
 import { type Upstream, upstreamOf } from "../../ledger/remote/upstream.ts";
@@ -77,14 +78,16 @@ export async function publishBoardIfDue(ledger: Ledger): Promise<number | undefi
 /** For a hook's sweep, which nobody waits for: one of them stays until a change that was held back is due. */
 export async function publishBoardWhenDue(ledger: Ledger): Promise<void> {
   const { host } = ledger;
-  const due = await publishBoardIfDue(ledger);
-  const repo = due === undefined ? undefined : await ledger.repository();
-  const release = repo && tryLock(host, clonePath(repo, "boardQueueLock"));
-  if (!release || due === undefined) return;
-  await host.sleep(Math.max(0, due - host.now())).finally(release);
-  // Another process may have been pushing, and then this change is held back once more. A failed push is left to the timer.
-  const again = await publishBoardIfDue(ledger);
-  if (again !== undefined && !readBoardState(repo).failure) await publishBoardWhenDue(ledger);
+  const askedAt = host.now();
+  for (let due = await publishBoardIfDue(ledger); due !== undefined; due = await publishBoardIfDue(ledger)) {
+    const repo = await requireRepository(ledger);
+    const { look, failure } = readBoardState(repo);
+    // Another process has looked since, or the push has failed and is left to the timer.
+    if (Math.max(look?.at ?? 0, failure?.at ?? 0) >= askedAt) return;
+    const release = tryLock(host, clonePath(repo, "boardQueueLock"));
+    if (!release) return;
+    await host.sleep(Math.max(0, due - host.now())).finally(release);
+  }
 }
 
 /**
@@ -116,6 +119,7 @@ async function targetOf(ledger: Ledger): Promise<Target | undefined> {
     ledger.delivery === "background" && isLedger(ledger.root) ? await ledger.repository() : undefined;
   if (!repo) return undefined;
   refuseRootInUsersLedger(repo);
+  mkdirSync(cloneHome(repo), { recursive: true });
   const { branch, all } = await readRefs(repo);
   const upstream = upstreamOf(repo, branch);
   return upstream && all.has(upstream.tracking) ? { ledger, repo, upstream } : undefined;
@@ -148,7 +152,10 @@ async function publish(target: Target, state: BoardState, { always }: { always: 
         board = await forOthers(repo, own);
         pushed = await pushBoard(repo, upstream.remote, { key, board });
       }
-      if (typeof pushed !== "string") return void (state.failure = failureOf(pushed, host.now()));
+      if (typeof pushed !== "string") {
+        state.failure = failureOf(pushed, host.now());
+        return;
+      }
       state.pushed = { at: host.now(), key, commit: pushed, digest: digestOf(board) };
       state.failure = undefined;
     }
@@ -175,14 +182,14 @@ const digestOf = (board: Board): string => digest(JSON.stringify({ ...board, at:
 
 /** Looks again for as long as more sessions are found dead, so that one event makes one board. */
 async function settledBoard(ledger: Ledger, { look: last }: BoardState): Promise<OwnBoard> {
-  let known = new Set(last?.died.map((death) => death.join()));
+  let known = new Set(last?.died.map(({ id }) => id));
   for (let looks = 1; ; looks++) {
     const survey = await surveyWhatAnswers(ledger.host);
     // Every session would seem to have gone.
     if (survey.processesUnknown) throw new LedgerError("processes", survey.problems.join(" "));
     const own = await readOwnBoard(ledger, survey, last);
-    const deaths = own.look.died.map((death) => death.join());
-    if (deaths.every((death) => known.has(death)) || looks === MAX_SETTLING_LOOKS) return own;
+    const deaths = own.look.died.map(({ id }) => id);
+    if (deaths.every((id) => known.has(id)) || looks === MAX_SETTLING_LOOKS) return own;
     known = new Set(deaths);
     await ledger.host.sleep(SETTLE_MS);
   }

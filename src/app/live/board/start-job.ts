@@ -31,9 +31,13 @@ export async function startJobForTrouble(
   const { fresh, told } = untoldTrouble(troublesOn(boards, now), state.told, now);
   state.jobs = state.jobs.filter((time) => Math.abs(now - time) < DAY_MS);
   if (fresh.length > 0 && state.jobs.length < JOBS_PER_DAY) {
-    const failure = await withSyncLock(repo, () => pushEmptyCommit(repo, upstream));
+    const mayWorkLater = await withSyncLock(repo, () => pushEmptyCommit(repo, upstream)).then(
+      (failure) => failure !== undefined && remoteError(failure).passing,
+      // A held lock or a locked signing key is no fault of the board, which has been pushed.
+      () => true,
+    );
     // The next board tries again. A protected branch would refuse that too, so there the daily run tells.
-    if (failure && remoteError(failure).passing) return;
+    if (mayWorkLater) return;
     state.jobs.push(now);
   }
   state.told = told;

@@ -14,7 +14,7 @@ import { readInstallation } from "./installation.ts";
  * How often a fault must be seen after its first day to raise the alarm. A machine that has just woken has missed its
  * timer and may have no network yet, so those two faults must be seen twice.
  */
-const ALARMS: Record<FaultKind, { sightings: number; words: string }> = {
+export const ALARMS: Record<FaultKind, { sightings: number; words: string }> = {
   hooks: { sightings: 1, words: "an agent's hooks do not run" },
   records: { sightings: 1, words: "an agent's sessions get no record" },
   sweep: { sightings: 1, words: "sweeps fail" },
