@@ -1,15 +1,11 @@
 import * as z from "zod/mini";
-import type { Ledger } from "../app/ledger/ledger.ts";
 import { words } from "../app/ledger/request-fields.ts";
 import { writtenLines } from "../app/ledger/write/written-lines.ts";
-import { sendMessage } from "../app/live/send-message.ts";
+import { sendMessage, sentLine } from "../app/live/messages/send-message.ts";
 import { sessionToActOn } from "../app/live/session-to-act-on.ts";
 import { decide as decideQuestion, questionLines } from "../app/questions/decide.ts";
 import { closeSession } from "../app/record/close-session.ts";
 import { recordSession } from "../app/record/record-session.ts";
-import { LedgerError } from "../core/base/errors.ts";
-import { requireQuestion } from "../core/questions/answer-question.ts";
-import { storedWaitOf } from "../core/record/session/follow-ups.ts";
 import { option, tool } from "./tool.ts";
 import { checkpointFields, isNotEmpty } from "./writing-tools.ts";
 
@@ -47,17 +43,18 @@ export const record = tool(
 
 export const send = tool(
   {
-    description: "Give another agent a message, as its next prompt. It must stand idle on this machine.",
+    description: "Give another agent a message, as its next prompt.",
     writes: "others",
-    model: z.strictObject({ session, text: words }),
+    model: z.strictObject({
+      session,
+      text: words,
+      queue: option(z.boolean(), "For one that is busy or on another machine. `show` tells once it has it"),
+    }),
     example: { session: "build", text: "The review is done. Go on with the migration." },
   },
   async (ledger, request) => {
-    const outcome = await sendMessage(ledger, {
-      ...request,
-      session: await sessionToActOn(ledger, request.session),
-    });
-    return { ...outcome, quoted: [`Sent it to ${outcome.data.session_id}.`] };
+    const outcome = await sendMessage(ledger, request);
+    return { ...outcome, quoted: [sentLine(outcome.data)] };
   },
 );
 
@@ -99,28 +96,10 @@ export const decide = tool(
     example: { session: "build", question: "H1", answer: "Five retries" },
   },
   async (ledger, given) => {
-    const request = { ...given, session: await sessionToActOn(ledger, given.session) };
-    const outcome = await decideQuestion(ledger, { ...request, ...(await unlessApproval(ledger, request)) });
+    const outcome = await decideQuestion(ledger, {
+      ...given,
+      session: await sessionToActOn(ledger, given.session),
+    });
     return { ...outcome, said: ["The answer is stored."], quoted: questionLines(outcome.data) };
   },
 );
-
-/** The kinds of an agent's own forwarded prompt whose answer gives it no rights. */
-const PLAIN_WAITS: unknown[] = ["question", "choice"];
-
-/** Refuses a prompt for permission or a plan. For any other it gives the address of that very question. */
-async function unlessApproval(ledger: Ledger, request: Parameters<typeof decideQuestion>[1]) {
-  const { data } = await decideQuestion(ledger, { ...request, dryRun: true });
-  const question = requireQuestion(data.record, { name: data.question.name });
-  const wait = storedWaitOf(data.record, question);
-  if (!wait || PLAIN_WAITS.includes(wait.kind)) {
-    return { question: question.name, wording: question.fingerprint };
-  }
-  throw new LedgerError(
-    "config",
-    "That is an agent's prompt for approval, which no agent may answer. Nothing was written.",
-    {
-      hint: "Tell the user. They answer it in its pane, or on its issue.",
-    },
-  );
-}

@@ -34,8 +34,9 @@ export async function statusAll(_, ledgerOf) {
     .git("ls-files", "sessions")
     .split("\n")
     .map((path) => JSON.parse(readFileSync(join(ledger.dir, path), "utf8")).session_id);
-  for (let n = 1; n < MACHINES; n++)
+  for (let n = 1; n < MACHINES; n++) {
     putBoard(remote, `m${n}`, boardOf(`m${n}`, sessionsOf(n, ids.slice(n * PANES))));
+  }
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-f", "/dev/null", ...args], { env: own.env, encoding: "utf8" });
   try {
@@ -62,12 +63,13 @@ export async function statusAll(_, ledgerOf) {
       one: () => status(),
       all: () => status("--all", "--no-sync"),
       fetching(round) {
-        for (let n = 1; n < MACHINES; n++)
+        for (let n = 1; n < MACHINES; n++) {
           putBoard(
             remote,
             `m${n}`,
             boardOf(`m${n}`, sessionsOf(n, ids.slice(n * PANES)), { release: `${round}` }),
           );
+        }
         return status("--all");
       },
     });

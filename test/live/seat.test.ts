@@ -114,7 +114,11 @@ describeLive("a tool that acts on another session", () => {
       flags: "--allowedTools mcp__sessledger__record",
       asks: "Do you want to proceed",
     },
-    { agent: { ...codex, mcp: callTool }, inFolder: (folder) => allow(folder, "record"), asks: "Allow the sessledger" },
+    {
+      agent: { ...codex, mcp: callTool },
+      inFolder: (folder) => allow(folder, "record"),
+      asks: "Allow the sessledger",
+    },
     { agent: gemini, flags: "--allowed-tools mcp_sessledger_record", asks: "Allow execution" },
     { agent: copilot, flags: "--allow-tool 'sessledger(record)'", asks: "Do you want to" },
     {
@@ -122,16 +126,22 @@ describeLive("a tool that acts on another session", () => {
       inFolder: (folder) => folder.write("opencode.json", { permission: { sessledger_record: "allow" } }),
       asks: "Permission required",
     },
-  ])("waits for the person in $agent.name, but not in a seat that is set up as the manual says", async ({ agent, flags, inFolder, asks }) => {
-    const live = await liveMachine({ agents: [agent] });
-    await live.ledger.record(uuid(1));
-    const record = (step) => agent.mcp("record", { session: uuid(1), next: [step] });
-    inFolder?.(live.lib);
-    await (await live.open(agent, "seat", { flags, folder: live.lib })).turn("Note it as the seat", record("Allowed"));
-    const other = await live.open(agent, "other");
-    await other.prompt("Note it as another", agent.mcp("status", {}), record("Not allowed"));
-    await other.shows(asks);
-    expect(live.model.requests.at(-1)).toContain("this machine");
-    expect(live.stored(uuid(1)).next_steps).toEqual([{ title: "Allowed" }]);
-  });
+  ])(
+    "waits for the person in $agent.name, but not in a seat that is set up as the manual says",
+    async ({ agent, flags, inFolder, asks }) => {
+      const live = await liveMachine({ agents: [agent] });
+      await live.ledger.record(uuid(1));
+      const record = (step) => agent.mcp("record", { session: uuid(1), next: [step] });
+      inFolder?.(live.lib);
+      await (await live.open(agent, "seat", { flags, folder: live.lib })).turn(
+        "Note it as the seat",
+        record("Allowed"),
+      );
+      const other = await live.open(agent, "other");
+      await other.prompt("Note it as another", agent.mcp("status", {}), record("Not allowed"));
+      await other.shows(asks);
+      expect(live.model.requests.at(-1)).toContain("this machine");
+      expect(live.stored(uuid(1)).next_steps).toEqual([{ title: "Allowed" }]);
+    },
+  );
 });

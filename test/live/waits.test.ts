@@ -120,13 +120,15 @@ describeLive("a blocked agent", () => {
     expect((await live.ledger.must(["list", "--held"])).data.sessions).toHaveLength(5);
     expect((await phone.issue("once.txt")).body).toContain(counted("once.txt"));
 
-    for (const [words, reply] of Object.entries(replies))
+    for (const [words, reply] of Object.entries(replies)) {
       await phone.comment(await phone.issue(words), reply);
+    }
     await phone.deliver();
     await panes.permit.finishes(permitted);
     await panes.tool.finishes(answered);
-    for (const words of ['"Keep it"', '"8080 please"', '"Retry on 429?"="No"', ': "Five"'])
+    for (const words of ['"Keep it"', '"8080 please"', '"Retry on 429?"="No"', ': "Five"']) {
       await live.hears(words);
+    }
     expect(app.read("once.txt")).toBe("ran\n");
 
     await until(async () =>
@@ -242,8 +244,9 @@ describeLive("a blocked agent", () => {
     const { phone, app } = live;
     live.home.edit(".config/opencode/opencode.json", { permission: { bash: "ask" } });
     const panes = {};
-    for (const agent of [opencode, gemini, copilot, pi, codex])
+    for (const agent of [opencode, gemini, copilot, pi, codex]) {
       panes[agent.name] = await live.open(agent, agent.name);
+    }
     const last = await panes.opencode.prompt(
       "Count it",
       opencode.shell(counted("open.txt")),

@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { readBoards } from "../../src/app/ledger/boards/other-boards.ts";
 import { openLedger } from "../../src/app/ledger/ledger.ts";
 import { publishBoardIfDue, publishBoardNow } from "../../src/app/live/board/publish-board.ts";
-import { readBoards } from "../../src/app/live/board/read-boards.ts";
 import { ago, asMachine, boardOf, boardsOn, filesUnder, onBoard, putBoard } from "../support/boards.js";
 import { hostFor } from "../support/in-process.js";
 import { END, isRunning, machine, PROMPT, START } from "../support/machine.js";

@@ -14,6 +14,7 @@ import {
   type RefusalReason,
   receiptMarker,
   renderReceipt,
+  safely,
   stateOf,
 } from "../../core/questions/comments/receipt.ts";
 import type { MailFault } from "../../core/questions/comments/typed-text.ts";
@@ -23,6 +24,7 @@ import { code, prose } from "../../core/text/forge-markdown.ts";
 import { isRefusal } from "../../io/forge/client.ts";
 import { putComment } from "../../io/forge/comments.ts";
 import { markObeyed } from "../../io/forge/repo-comments.ts";
+import { isOwner } from "../ledger/remote/owners.ts";
 import { type PendingComment, pendingComments } from "./pending-comments.ts";
 import { listQuestionIssues } from "./question-issues.ts";
 import type { CommentsReport, Run } from "./run.ts";
@@ -105,7 +107,7 @@ function ordersIn({ content, question }: PendingComment, place: PlaceOnMachines)
   const loose = content.hasLooseWords
     ? [refuse("`/status` takes no words under it.", "Send them in a comment of their own.")]
     : [];
-  return [...loose, ...content.commands.map((command) => () => toOrderByPane(command, place))];
+  return [...loose, ...content.commands.map((command, index) => () => toOrderByPane(command, place, index))];
 }
 
 async function obeyComment(
@@ -117,13 +119,8 @@ async function obeyComment(
   const { login, createdAt: at, sessionId, question } = comment;
   const outcomes: OrderOutcome[] = [];
   const { boards } = comment.content.kind === "commands" ? await boardsInRun(run) : { boards: [] };
-  for (const [index, makeOrder] of ordersIn(comment, {
-    at,
-    sessions,
-    sessionId,
-    question,
-    boards,
-  }).entries()) {
+  const place = { at, sessions, sessionId, question, boards, comment };
+  for (const [index, makeOrder] of ordersIn(comment, place).entries()) {
     const earlier = comment.receipt?.outcomes[index];
     if (earlier && earlier.state !== "waits") {
       outcomes.push(earlier);
@@ -135,9 +132,13 @@ async function obeyComment(
       if (order.verb === "decide") {
         order.fingerprint ??= fingerprint ?? (await wordingSeen(run, order, at));
         ({ fingerprint } = order);
+        if (!isOwner(run.book.policy, run.site.repo, login)) {
+          order.mayNotAllow = "Only one of the policy's `owners` can allow an agent's request.";
+        }
       }
       const replied = await writeOrder(writer, order, { login, at });
-      outcomes.push({ state: "done", explanation: replied && remarkOn(replied, question) });
+      const remark = order.verb === "tell" && order.caveat ? safely(order.caveat) : undefined;
+      outcomes.push({ state: "done", explanation: replied ? remarkOn(replied, question) : remark });
     } catch (error) {
       if (!(error instanceof LedgerError)) throw error;
       const state = isWorthRetrying(error, run.host.now() - comment.updatedAt) ? "waits" : "refused";

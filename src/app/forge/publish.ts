@@ -2,6 +2,7 @@ import type { BoardsView } from "../../core/forge/board-post.ts";
 import { NO_AUDIT_YET } from "../../core/forge/tracking-issue.ts";
 import { ForgeError, isRefusal } from "../../io/forge/client.ts";
 import { type LedgerAtCommit, ledgerAtCommit } from "./checkout.ts";
+import { confirmDeliveries } from "./confirm-deliveries.ts";
 import { obeyComments } from "./obey-comments.ts";
 import { postBacklinks } from "./post-backlinks.ts";
 import { updateQuestionIssues } from "./question-issues.ts";
@@ -10,6 +11,7 @@ import { boardsInRun, scrubBoardPosts, viewOfBoards } from "./run-boards.ts";
 import { mayTakeWordsOut, scrubIssues } from "./scrub-issues.ts";
 import {
   announceAudit,
+  announceCap,
   announceTrouble,
   drawBoards,
   loadTracking,
@@ -128,9 +130,15 @@ async function handleCommentsAndQuestions(
       );
     }
   }
-  report.questions = await updateQuestionIssues(run, { mayOpen: !isComment(request), branch, fresh }).catch(
-    despiteFault(run, "The issues of questions could not be kept"),
-  );
+  report.questions = await updateQuestionIssues(run, {
+    mayOpen: !isComment(request),
+    branch,
+    fresh,
+    onCapped: tracking && ((capped) => announceCap(run, tracking, capped)),
+  }).catch(despiteFault(run, "The issues of questions could not be kept"));
+  if (!isComment(request) && !run.dryRun) {
+    await confirmDeliveries(run).catch(despiteFault(run, "A message's delivery could not be confirmed"));
+  }
 }
 
 /** Without a tracking issue back-links still work: each run then looks at every issue. */

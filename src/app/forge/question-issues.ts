@@ -21,7 +21,7 @@ import {
 } from "../../core/questions/question-issue.ts";
 import { idKey } from "../../core/record/id.ts";
 import { waitOf } from "../../core/record/questions/wait.ts";
-import { forwardedWaits } from "../../core/record/session/question.ts";
+import { forwardedWaits, type Question } from "../../core/record/session/question.ts";
 import { isRefusal } from "../../io/forge/client.ts";
 import { keepComment, sameText } from "../../io/forge/comments.ts";
 import { createIssue, type Issue, listOwnIssues, updateIssue } from "../../io/forge/issues.ts";
@@ -72,7 +72,7 @@ interface IssueWork {
   /** The paths that this push changed, whose questions go before a backlog. */
   fresh?: Set<string>;
   /** Gets the waits that are past the day's cap, if there are any. */
-  onCapped?: (capped: IssuePlan["unasked"]) => Promise<void>;
+  onCapped?: (capped: Question[]) => Promise<void>;
 }
 
 /** Brings the issues into line with the ledger's questions. */
@@ -112,7 +112,7 @@ export async function updateQuestionIssues(
     now: run.host.now(),
   });
   report.opened = await openIssues(run, allowed, fresh);
-  if (capped.length > 0 && !run.dryRun) await onCapped?.(capped);
+  if (capped.length > 0 && !run.dryRun) await onCapped?.(capped.map(({ question }) => question));
   const ended = plan.ended.filter(({ question }) => question?.answer !== undefined || files !== undefined);
   report.closed = await closeIssues(run, { ...plan, ended: ended.slice(0, MAX_ENDED) });
   for (const { number, body } of files && !run.dryRun ? outdated().slice(0, MAX_ENDED) : []) {

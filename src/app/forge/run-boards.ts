@@ -16,6 +16,7 @@ import { type Allowance, withinAllowance } from "../../core/live/board/board.ts"
 import { passedOverLine } from "../../core/live/board/overview.ts";
 import { idKey } from "../../core/record/id.ts";
 import { uniquePrefixes } from "../../core/record/session/match.ts";
+import { summariseWaiting } from "../../core/record/session/question.ts";
 import { statusLabel } from "../../core/record/status.ts";
 import { fileUrl } from "../../core/text/forge-markdown.ts";
 import { isRefusal } from "../../io/forge/client.ts";
@@ -72,12 +73,13 @@ export async function questionLinks(run: Run): Promise<BoardsView["questionsOf"]
 export async function viewOfBoards(run: Run): Promise<BoardsView> {
   const { boards, ...faults } = await boardsInRun(run);
   const files = new Map(boards.length > 0 ? run.files.map((file) => [idKey(file.id ?? ""), file]) : []);
-  // A record may have been closed since its machine last looked.
+  // A record may have been closed or answered since its machine last looked.
   const current = boards.map((board) => ({
     ...board,
     sessions: board.sessions.map((session) => {
       const record = files.get(idKey(session.session_id))?.record;
-      return record ? { ...session, record: statusLabel(record) } : session;
+      const questions = summariseWaiting(record ?? {}).map(({ name }) => name);
+      return record ? { ...session, record: statusLabel(record), questions } : session;
     }),
   }));
   const onBoards = boards.flatMap(({ sessions }) => sessions.map(({ session_id }) => idKey(session_id)));

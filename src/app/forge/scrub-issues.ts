@@ -5,14 +5,17 @@ import { withoutQuotesOf } from "../../core/questions/comments/our-text.ts";
 import { OWN_POST } from "../../core/questions/comments/receipt.ts";
 import type { QuestionIssue } from "../../core/questions/plan-issues.ts";
 import {
-  EMPTIED_ISSUE,
   emptiedComment,
+  emptiedIssue,
   sessionPartIn,
   sessionPartOf,
+  WHY_EMPTIED,
 } from "../../core/questions/question-issue.ts";
+import { WAIT_MARKER } from "../../core/questions/waits/wait-text.ts";
 import { POLICY_FILE } from "../../core/record/format/layout.ts";
 import { idKey } from "../../core/record/id.ts";
 import { isWithoutWords, REMOVED_FOLDER } from "../../core/record/removal.ts";
+import { forwardedWaits } from "../../core/record/session/question.ts";
 import { isRefusal } from "../../io/forge/client.ts";
 import { isOurs, putComment } from "../../io/forge/comments.ts";
 import { updateIssue } from "../../io/forge/issues.ts";
@@ -54,8 +57,10 @@ export async function scrubIssues(
   let scrubbed = 0;
   for (const issue of issues) {
     const file = byId.get(idKey(issue.id));
-    if (!file) await emptyIssue(run, issue);
-    else if (!(file.record && keepsNoWords(file) && (await redrawIssue(run, issue, file)))) continue;
+    if (file && !(file.record && keepsNoWords(file))) continue;
+    if (!file) await emptyIssue(run, issue, WHY_EMPTIED.session);
+    else if (quotesRemovedWait(issue, file)) await emptyIssue(run, issue, WHY_EMPTIED.words);
+    else if (!(await redrawIssue(run, issue, file))) continue;
     if (++scrubbed === MAX_SCRUBBED) break;
   }
   if (trackingIssue === undefined) return;
@@ -68,13 +73,18 @@ export async function scrubIssues(
   );
 }
 
+/** All of a wait's issue is conversation. Without its words the wait is another question, which gets its own issue. */
+function quotesRemovedWait({ body, fingerprint }: QuestionIssue, { record = {} }: CheckedFile): boolean {
+  return body.includes(WAIT_MARKER) && !forwardedWaits(record).some((one) => one.fingerprint === fingerprint);
+}
+
 // The comments go first: once the issue's own text has changed, no later run could tell what they quote.
 
-async function emptyIssue(run: Run, { number, title, body }: QuestionIssue): Promise<void> {
+async function emptyIssue(run: Run, { number, title, body }: QuestionIssue, why: string): Promise<void> {
   await editComments(run, number, (comment, isOwn) =>
-    isOwn ? emptiedComment(comment) : withoutQuotesOf(comment, [title, body]),
+    isOwn ? emptiedComment(comment, why) : withoutQuotesOf(comment, [title, body]),
   );
-  await updateIssue(run.client, { repo: run.site.repo, number }, { ...EMPTIED_ISSUE, state: "closed" });
+  await updateIssue(run.client, { repo: run.site.repo, number }, { ...emptiedIssue(why), state: "closed" });
 }
 
 async function redrawIssue(run: Run, { number, body }: QuestionIssue, file: CheckedFile): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { dayOf, timeOf } from "../../core/base/dates.ts";
 import { type BoardsView, renderBoards, renderTrouble } from "../../core/forge/board-post.ts";
 import {
   NO_AUDIT_YET,
@@ -13,10 +14,12 @@ import { summaryOfFile } from "../../core/ledger/check/from-checked.ts";
 import { groupById } from "../../core/ledger/check/ledger-rules.ts";
 import { sessionOfBranch } from "../../core/ledger/review-branch.ts";
 import { troublesOn, untoldTrouble } from "../../core/live/board/trouble.ts";
+import { renderCapReached } from "../../core/questions/waits/wait-text.ts";
 import { type Audit, auditedFrom, auditSessions } from "../../core/reading/audit/audit.ts";
 import { issueStyle, renderAudit } from "../../core/reading/audit/report.ts";
 import { idKey } from "../../core/record/id.ts";
 import { uniquePrefixes } from "../../core/record/session/match.ts";
+import type { Question } from "../../core/record/session/question.ts";
 import { MAX_BODY } from "../../core/text/forge-markdown.ts";
 import { ForgeError } from "../../io/forge/client.ts";
 import { keepComment, sameText } from "../../io/forge/comments.ts";
@@ -64,6 +67,23 @@ export async function saveTracking(
   }
 }
 
+async function postOnTracking(
+  run: Run,
+  tracking: TrackingIssue,
+  { marker, body }: { marker: string; body: string },
+): Promise<void> {
+  if (!tracking.issue) await saveTracking(run, tracking, "open");
+  const number = tracking.issue?.number;
+  if (number) await keepComment(run.client, { repo: run.site.repo, number }, marker, body);
+}
+
+/** Mentions once a day that waits are past the cap. The day is the newest wait's, so one that lasts is not told again. */
+export async function announceCap(run: Run, tracking: TrackingIssue, capped: Question[]): Promise<void> {
+  const day = dayOf(Math.max(...capped.map(({ wait }) => timeOf(wait?.at) ?? 0)));
+  const cap = run.book.policy.questions.waits_per_day;
+  await postOnTracking(run, tracking, renderCapReached(day, cap, await ownersOf(run)));
+}
+
 export async function runAudit(run: Run, staleDays: number | undefined): Promise<Audit> {
   const branches = await openPullBranches(run.client, run.site.repo).catch((error: unknown) => {
     if (!(error instanceof ForgeError)) throw error;
@@ -98,10 +118,7 @@ export async function announceAudit(
   tracking.report = renderAudit(audit, style);
   // Only a mention reaches a phone. With nobody to mention, opening the issue tells its watchers, and an edit does not.
   if (fresh.length > 0 && (owners.length > 0 || wasOpen)) {
-    if (!tracking.issue) await saveTracking(run, tracking, "open");
-    const { marker, body } = renderNews(run.site, fresh, owners);
-    const number = tracking.issue?.number;
-    if (number) await keepComment(run.client, { repo: run.site.repo, number }, marker, body);
+    await postOnTracking(run, tracking, renderNews(run.site, fresh, owners));
   }
   tracking.announced = announced;
   return audit.sessions.length > 0 ? "open" : "closed";
@@ -124,12 +141,7 @@ export async function announceTrouble(
 ): Promise<"new" | "standing" | undefined> {
   const troubles = troublesOn(view.boards, view.now);
   const { fresh, told } = untoldTrouble(troubles, tracking.told ?? [], view.now);
-  if (fresh.length > 0) {
-    if (!tracking.issue) await saveTracking(run, tracking, "open");
-    const { marker, body } = renderTrouble(fresh, view, await ownersOf(run));
-    const number = tracking.issue?.number;
-    if (number) await keepComment(run.client, { repo: run.site.repo, number }, marker, body);
-  }
+  if (fresh.length > 0) await postOnTracking(run, tracking, renderTrouble(fresh, view, await ownersOf(run)));
   // Only now, so that a run which could not post leaves the mention to the next.
   tracking.told = told.length > 0 ? told : undefined;
   return fresh.length > 0 ? "new" : troubles.length > 0 ? "standing" : undefined;

@@ -14,7 +14,7 @@ import { writeWhereItStands } from "../ledger/write/write-existing.ts";
 import { type Write, type Written, writeRecord } from "../ledger/write/write-record.ts";
 import type { Run } from "./run.ts";
 
-const VERBS = { decide: "decide", close: "close", snooze: "record", note: "record" } as const;
+const VERBS = { decide: "decide", close: "close", snooze: "record", note: "record", tell: "record" } as const;
 
 const PUSH_REMEDY = `The job needs \`contents: write\`, which \`sessledger init\` puts into the workflow. Past branch rules, it needs a token with a bypass in the secret \`${PUSH_SECRET}\`.`;
 

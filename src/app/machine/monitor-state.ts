@@ -8,7 +8,7 @@ import { readState, writeStateIfPossible } from "../../io/base/state/state-files
 import { machinePath } from "../../io/base/state/stores.ts";
 import { lockHolder, tryLock } from "../../io/machine/lock.ts";
 
-// The monitor is the one detached process that looks after this machine's running agents: see app/live/waits.
+// The monitor is the one detached process that looks after this machine's running agents: see app/live/monitor.ts.
 
 interface Monitored {
   host: Host;

@@ -79,7 +79,7 @@ export const recordSession = useCase(recordRequest, (ledger, request) =>
 /** The write of both `record` and `close`. */
 export async function writeSession(
   ledger: Ledger,
-  request: RecordRequest & { closing?: Closing; exit?: boolean },
+  request: RecordRequest & { closing?: Closing; exit?: boolean; observedAs?: JsonObject },
   route: ReviewRoute | undefined,
 ): Promise<Outcome<Written>> {
   const { host } = ledger;

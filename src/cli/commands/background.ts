@@ -7,7 +7,7 @@ const JOBS = {
     (await import("../../app/ledger/sync/deliver-in-background.ts")).deliverInBackground(ledger, {}),
   listen: async (ledger: Ledger) =>
     (await import("../../app/questions/answers/listen.ts")).listen(ledger, {}),
-  monitor: async (ledger: Ledger) => (await import("../../app/live/waits/monitor.ts")).monitor(ledger, {}),
+  monitor: async (ledger: Ledger) => (await import("../../app/live/monitor.ts")).monitor(ledger, {}),
   async sweep(ledger: Ledger) {
     await (await import("../../app/setup/sweep-and-sync.ts")).sweepAndSync(ledger, { background: true });
     // A first turn can stop at a dialog of which no hook tells.

@@ -17,6 +17,7 @@ import {
 } from "../live/board/overview.ts";
 import type { Trouble } from "../live/board/trouble.ts";
 import { paneNames } from "../live/board/where-runs.ts";
+import { decideReply } from "../questions/comments/commands.ts";
 import { blocksThatFit, code, mentions, prose } from "../text/forge-markdown.ts";
 
 export const TROUBLE_MARKER = "<!-- sessledger:trouble ";
@@ -42,10 +43,13 @@ export interface BoardsView {
 function sessionLine(session: BoardSession, name: string | undefined, view: BoardsView): string {
   const { session_id: id, title, title_written, waits_on } = session;
   const [label, url] = [code(view.shortId(id)), view.recordUrl(id)];
-  const links = view
-    .questionsOf(id)
-    .slice(0, 5)
-    .map((issue) => `[Answer ${prose(issue.name, 40)}](${issue.url})`);
+  const issues = view.questionsOf(id);
+  const links = [
+    ...issues.map((issue) => `[Answer ${prose(issue.name, 40)}](${issue.url})`),
+    ...(session.questions ?? [])
+      .filter((question) => !issues.some((issue) => issue.name === question))
+      .map((question) => code(decideReply(question, view.shortId(id)))),
+  ].slice(0, 5);
   const rows = [
     [name && code(name), title && prose(title, 100)].filter(Boolean).join(" "),
     waits_on && [prose(waits_on.kind), waits_on.text && prose(waits_on.text, 160)].filter(Boolean).join(": "),

@@ -58,9 +58,9 @@ export function planIssues(files: CheckedFile[], issues: QuestionIssue[], now: n
     if (broken.has(idKey(issue.id)) || issue.isEnded) continue;
     const session = sessions.get(idKey(issue.id));
     const question = session && findAsked(session, issue);
-    if (issue.isOpen && (!question || question.answer))
+    if (issue.isOpen && (!question || question.answer)) {
       plan.ended.push({ issue, question: question ?? waitAskedIn(issue, session) });
-    else if (issue.isOpen && question && covered.has(question)) plan.doubled.push(issue);
+    } else if (issue.isOpen && question && covered.has(question)) plan.doubled.push(issue);
     else if (issue.isOpen && session && question) plan.standing.push({ issue, session, question });
     if (question) covered.add(question);
   }

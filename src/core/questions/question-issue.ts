@@ -97,11 +97,18 @@ export const sessionPartIn = (body: string): string | undefined =>
 /** An edit mentions nobody anew. */
 export const ownersIn = (body: string): string[] => /^@.*/m.exec(body)?.[0].slice(1).split(" @") ?? [];
 
-const EMPTIED = "Its session was removed from the ledger.";
-export const EMPTIED_ISSUE = { title: "A removed question", body: `<!-- sessledger:emptied -->\n${EMPTIED}` };
+export const WHY_EMPTIED = {
+  session: "Its session was removed from the ledger.",
+  words: "The ledger no longer quotes this conversation.",
+};
+
+export const emptiedIssue = (why: string) => ({
+  title: "A removed question",
+  body: `<!-- sessledger:emptied -->\n${why}`,
+});
 
 /** The marker stays, since it is how a later run knows that a comment was dealt with. */
-export const emptiedComment = (body: string): string => `${body.split("\n")[0]}\n${EMPTIED}`;
+export const emptiedComment = (body: string, why: string): string => `${body.split("\n")[0]}\n${why}`;
 
 /** Written for a phone: the question, its options and the recommendation, and only then the session. */
 export function renderQuestionIssue(

@@ -3,6 +3,11 @@ import type { Policy } from "../../../core/ledger/policy.ts";
 import type { Client } from "../../../io/forge/client.ts";
 import { assignableLogins } from "../../../io/forge/people.ts";
 
+/** Whether the policy names this person as an owner, or names none and they own the repository. */
+export function isOwner({ owners }: Policy, repo: string, login: string): boolean {
+  return (owners ?? [ownerOf(repo)]).some((owner) => owner.toLowerCase() === login.toLowerCase());
+}
+
 /** Who is assigned and mentioned. GitHub would drop an assignee without access in silence, so it is asked first. */
 export async function ownersOf({
   client,

@@ -41,8 +41,9 @@ export function dueAt(
   const { id, prompt, agent, entries, turn } = standing;
   if (!prompt || isClosed(session?.status)) return undefined;
   // An agent that has used `ask` often repeats its question in words.
-  if (prompt.kind === "choice" && session?.waiting.some(({ wait }) => !wait) && turnUsedLedger(entries))
+  if (prompt.kind === "choice" && session?.waiting.some(({ wait }) => !wait) && turnUsedLedger(entries)) {
     return undefined;
+  }
 
   const keyAt = lastKeyAt(standing);
   const earlier = forwardedWaits(session?.stored ?? {});

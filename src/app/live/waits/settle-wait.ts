@@ -20,7 +20,14 @@ import { ringIfDue } from "../../questions/answers/ring.ts";
 import { isAbout } from "./forward-wait.ts";
 import { giveVerdict, type HeldDialog, takeBackVerdict } from "./held-dialogs.ts";
 import { canBeWoken } from "./standing.ts";
-import { type Progress, readProgress, saveProgress, type Visit, writeWithFacts } from "./wait-writes.ts";
+import {
+  type Progress,
+  readProgress,
+  saveProgress,
+  type Visit,
+  type WaitState,
+  writeWithFacts,
+} from "./wait-writes.ts";
 
 // A forwarded wait ends in one of three ways: the owner's reply reaches the agent, somebody answers in the pane, or the
 // session moves on. Whichever comes first counts.
@@ -32,9 +39,6 @@ const STUCK_MS = 120_000;
 const MAX_PANE_ANSWER = 500;
 const MAX_EXPLANATION = 3000;
 const MONITOR = "sessledger";
-
-/** `open`: it waits for a person. `moving`: something is under way, so look again soon. */
-type WaitState = "settled" | "open" | "moving";
 
 interface Case extends Visit {
   session: Session;
@@ -221,8 +225,10 @@ async function changeWait(
   one: Case,
   change: (record: JsonObject, question: Question, at: string) => JsonObject,
 ): Promise<void> {
-  await writeWithFacts(one, "decide", (record, { now }) => {
+  const { keptOut } = await writeWithFacts(one, "decide", (record, { now }) => {
     const question = findAsked(toSession({ record }), one.question);
     return question ? change(record, question, utc(now)) : record;
   });
+  // Its folder has been excluded since, so no later try would do better.
+  if (keptOut) one.progress.isDone = true;
 }

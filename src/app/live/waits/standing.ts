@@ -86,8 +86,9 @@ function promptOf(wait: Wait, isDialog: boolean, dialogs: HeldDialog[]): OpenPro
   // An error is no question. The board tells of it.
   if (kind === "error") return undefined;
   const held = dialogs.find((one) => one.summary === summary) ?? dialogs[0];
-  if (held)
+  if (held) {
     return { ...held, id: `${idOfKey(key)}-${held.name}`, since: Math.max(since, held.at), isDialog, held };
+  }
   const listed = options.length > 0 ? [{ text: summary, options: options.map((label) => ({ label })) }] : [];
   return { kind, id: idOfKey(key), since, summary, text, questions: wait.questions?.() ?? listed, isDialog };
 }

@@ -26,6 +26,9 @@ export interface Visit {
   standing: Standing;
 }
 
+/** `open`: it waits for a person, or for the agent to finish. `moving`: something is under way, so look again soon. */
+export type WaitState = "settled" | "open" | "moving";
+
 /** Changes a session's record and brings its facts up to date, in one commit. */
 export async function writeWithFacts(
   { ledger, survey, standing }: Visit,

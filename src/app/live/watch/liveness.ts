@@ -24,7 +24,7 @@ function registryOf(host: Host, harness: Harness | undefined): string | undefine
 }
 
 /** A cheap fingerprint of the machine. While it stays the same, a new survey would show nothing new. */
-export function machineFingerprint(host: Host, cursors: Cursor[]): string {
+export function machineFingerprint(host: Host, cursors: Pick<Cursor, "pid">[]): string {
   const disk = newDisk();
   const files = [
     machinePath(host, "bindings"),

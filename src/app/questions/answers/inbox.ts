@@ -12,10 +12,13 @@ import { machinePath } from "../../../io/base/state/stores.ts";
  * - `briefed`: the keys in the last brief, which the model sees only with its next request.
  * - `reminded-…`: when the agent was last reminded of something.
  * - `asked-…`: a script or another session asked this, and has not had the answer.
- * - `due-KEY`: this reply to a forwarded wait is to wake the agent. Until then it is no news: the pane may have moved on.
+ * - `due-KEY`: this message, or reply to a forwarded wait, is to wake the agent now. Until then such a reply is no news,
+ *   since the pane may have moved on.
+ * - `local-KEY`: this message was sent on this machine. Its record cannot say so, since anyone who can push writes that.
  * - `wait-ID`: how far the monitor has got with a forwarded wait.
  */
-type NoteName = "briefed" | `${"handed" | "rung" | "reminded" | "asked" | "due" | "wait"}-${string}`;
+type NoteName =
+  "briefed" | `${"handed" | "rung" | "reminded" | "asked" | "due" | "local" | "wait"}-${string}`;
 
 /** What this machine has told one session's agent. It is a folder of small files, and holds no record text. */
 interface Inbox {

@@ -30,16 +30,19 @@ const RING_AGAIN_AFTER_MS = [0, 15_000, 60_000, 300_000];
 const STALE_AFTER_MS = 7 * DAY_MS;
 const COMMAND_DEADLINE_MS = 20_000;
 
-/** Wakes a session's agent for an answer or a question back that it lacks. True while a later call has more to do. */
+/** Wakes a session's agent for the news that it lacks. True while a later call has more to do. */
 export async function ringIfDue(host: Host, session: Session): Promise<boolean> {
   const { id } = session;
   const inbox = inboxOf(host, id);
   const ringsFor = ({ key }: News): number => Number(inbox.read(`rung-${key}`)?.text ?? 0);
   const owed = (await reasonsToWake(host, session)).filter(
     (one) =>
-      host.now() - (one.at ?? host.now()) < STALE_AFTER_MS && ringsFor(one) < RING_AGAIN_AFTER_MS.length,
+      // A seat may hand an agent its next task and close the record of the last.
+      (one.kind === "message" || !isClosed(session.status)) &&
+      host.now() - (one.at ?? host.now()) < STALE_AFTER_MS &&
+      ringsFor(one) < RING_AGAIN_AFTER_MS.length,
   );
-  if (owed.length === 0 || isClosed(session.status) || !mayWake(host)) return false;
+  if (owed.length === 0 || !mayWake(host)) return false;
 
   const release = tryLock(host, inbox.lock("ringing"));
   if (!release) return true;

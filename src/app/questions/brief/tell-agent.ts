@@ -28,7 +28,7 @@ import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { sessionsOfFolder } from "../../machine/folder-sessions.ts";
 import { brokenLoopNotice } from "../../machine/health/broken-loop.ts";
 import { inboxOf, RECHECK_MARK, recordMark } from "../answers/inbox.ts";
-import { briefedKeys, reasonsToWake, untoldNews } from "../answers/untold.ts";
+import { briefedKeys, reasonsToWake, untoldNews, wakesAgent } from "../answers/untold.ts";
 import { otherSessionsToBrief, ownAndClearedSessions, placesOf } from "./sessions-to-brief.ts";
 import { readShortlists } from "./shortlists.ts";
 
@@ -86,8 +86,7 @@ export async function prepareMessage(
   if (!release) return { text: brief };
   const briefed = briefedKeys(host, id);
   const untold = (session ? await untoldNews(host, session) : []).filter(({ key }) => !briefed.includes(key));
-  // A note is no reason to set an agent to work.
-  if (kind === "wake" && !untold.some(({ question }) => question)) return { heard: release };
+  if (kind === "wake" && !untold.some((one) => wakesAgent(host, id, one))) return { heard: release };
   const news = newsThatFits(untold);
   const reminders = session && call.prompt ? remindersFor(address, session) : undefined;
   return {

@@ -13,6 +13,7 @@ import { checkAction, checkOwners, checkRecap } from "./forge.ts";
 import { checkHooks, checkSetup } from "./hooks.ts";
 import { checkConfig, checkGit, checkLedger, checkNode } from "./prerequisites.ts";
 import { checkLogin, checkTimer } from "./timer.ts";
+import { checkWaits } from "./waits.ts";
 
 const doctorRequest = z.strictObject({});
 
@@ -43,6 +44,7 @@ const STAGES: DoctorStage[] = [
   { link: "login", check: checkLogin },
   { link: "sweep", check: checkSweep, needs: ["config", "ledger"] },
   { link: "records", check: checkRecords, needs: ["node", "config", "ledger"] },
+  { link: "waits", check: checkWaits, needs: ["config"] },
   { link: "remote", check: checkRemote, needs: ["ledger"], inLedger: true },
   { link: "unpushed", check: checkUnpushed, needs: ["remote"], inLedger: true },
   { link: "board", check: checkBoard, needs: ["config", "remote"], inLedger: true },

@@ -1,5 +1,6 @@
 import { asObject, canonical } from "../../base/json/value.ts";
 import { isWithoutWords } from "../../record/removal.ts";
+import { messagesOf } from "../../record/session/messages.ts";
 import {
   answeredQuestions,
   forwardedWaits,
@@ -35,6 +36,7 @@ export function isQuietChange(
     (arrivesImported || closingOf(old) === closingOf(now)) &&
     isWithoutWords(old?.record) === isWithoutWords(now.record) &&
     questionsOf(old, policy) === questionsOf(now, policy) &&
+    confirmationsOf(old) === confirmationsOf(now) &&
     backlinksOf(old, policy) === backlinksOf(now, policy)
   );
 }
@@ -70,6 +72,13 @@ function questionsOf(file: ValidFile | undefined, policy: Policy): string {
   ]
     .sort()
     .join("\n");
+}
+
+/** Whoever sent a message by comment is told there of its delivery. */
+function confirmationsOf(file: ValidFile | undefined): string {
+  return messagesOf(file?.record ?? {})
+    .flatMap(({ id, issue, deliveredAt }) => (issue && deliveredAt ? id : []))
+    .join();
 }
 
 function backlinksOf(file: ValidFile | undefined, policy: Policy): string {

@@ -163,7 +163,8 @@ function endingLines(session: Session): Unranked[] {
 function linesOfOwn(own: Session[], news: News[], hasForgotten: boolean): Line[] {
   const [session] = own;
   const unheard = new Set(news.map(({ key }) => key));
-  const fitting = news.filter(({ text }) => text.length <= MAX_NEWS);
+  // Messages keep their order, which they would not if only the short ones came here.
+  const fitting = news.filter(({ kind, text }) => kind !== "message" && text.length <= MAX_NEWS);
   const forgotten = hasForgotten ? own : [];
   const work = forgotten.flatMap(workLines);
   const endings = forgotten

@@ -1,35 +1,44 @@
 import { dayOf, timeOf } from "../../base/dates.ts";
 import { digest } from "../../base/digest.ts";
+import { shorten } from "../../base/text.ts";
 import { WAKE_TAG } from "../../harness/hooks.ts";
 import { idKey } from "../../record/id.ts";
 import { detailOf, type Item } from "../../record/session/item.ts";
+import { type Message, queuedMessages } from "../../record/session/messages.ts";
 import type { Question } from "../../record/session/question.ts";
 import type { Session } from "../../record/session/session.ts";
 import { EMPTY_FRAME_LENGTH, framed, framedLength, quoted, quotedUnlessPlain } from "./frame.ts";
+import { MAX_QUEUED } from "./message.ts";
 
 /** The prefix of the observation that `send` leaves. The agent has had those words typed to it, so they are no news. */
 export const SENT = "Sent into its prompt";
 
 /** Something in a session's record that its agent should hear. */
 export interface News {
-  readonly kind: "answer" | "question-back" | "note";
+  readonly kind: "answer" | "question-back" | "message" | "note";
   /** The same for the same words on any machine, and fit for a file name. */
   readonly key: string;
-  /** Set for all but a note, which is no reason to wake an agent. */
+  /** Set for an answer and a question back. */
   readonly question?: Question;
   readonly text: string;
   readonly by?: string;
   readonly at?: number;
 }
 
-/** The answers, questions back and notes in a record. What the session signed itself is left out. */
-export function newsOf({ id, answered, waiting, observations }: Session): News[] {
+/** The answers, questions back, notes and queued messages in a record. What the session noted itself is left out. */
+export function newsOf({ id, answered, waiting, observations, stored }: Session): News[] {
   const isOwn = ({ by = "" }: News): boolean => idKey(by).endsWith(` session ${idKey(id)}`);
-  return [
+  const said = [
     ...answered.map(answerNews),
     ...waiting.flatMap(questionsBack),
     ...observations.flatMap(noteNews),
-  ].filter((news) => !isOwn(news));
+  ];
+  return [...said.filter((news) => !isOwn(news)), ...queuedMessages(stored).map(messageNews)];
+}
+
+/** The key holds the words, so a message that somebody has rewritten is not the one that this machine sent. */
+export function messageNews({ id, text, by, at }: Pick<Message, "id" | "text" | "by" | "at">): News {
+  return { kind: "message", key: `message-${digest(JSON.stringify([id, text]))}`, text, by, at };
 }
 
 export function answerNews(question: Question): News {
@@ -61,6 +70,8 @@ const replacedAnswer = ({ kind, question }: News): string | undefined =>
 /** `length` bounds the words. An answer names its question, so that it cannot be taken for another's. */
 export function newsLine({ kind, question, text, by, at }: News, length: number): string {
   const signed = `${by ? ` by ${quoted(by, 70)}` : ""}${at === undefined ? "" : ` on ${dayOf(at)}`}`;
+  // A message is a prompt, whose lines and length count. `messageToQueue` has made sure that it fits.
+  if (kind === "message") return `- A message${signed}: ${JSON.stringify(shorten(text, MAX_QUEUED))}`;
   const happened = kind === "answer" ? "was answered" : "got a question back, asked";
   const what = question
     ? `${quotedUnlessPlain(question.name)} ${quoted(question.text, Math.min(length, 300))} ${happened}`
@@ -99,6 +110,8 @@ export function guidanceFor(news: News[]): string[] {
       "You are asked something about your own question, which still waits. Reply with sessledger's explain tool, or `sessledger explain . QUESTION TEXT`.",
     news.some(({ kind, question }) => kind === "question-back" && question?.wait) &&
       "You are asked something about your own question, which still waits. Reply in words, which go to the user, and end your turn.",
+    has("message") &&
+      "Unlike a note, a message below is from the user, or from an agent that they have set over you. Take each as your next prompt, in order.",
   ].filter((line) => line !== false);
 }
 
@@ -113,7 +126,7 @@ export function newsThatFits(news: News[]): News[] {
 }
 
 export function renderNews(id: string, news: News[]): string {
-  const isCut = news.some(({ text }) => text.length > MAX_WORDS);
+  const isCut = news.some(({ kind, text }) => text.length > (kind === "message" ? MAX_QUEUED : MAX_WORDS));
   const frame = framed([
     `New in the record of this session, ${id}:`,
     ...news.map((one) => ownNewsLine(one, MAX_WORDS)),
@@ -147,4 +160,4 @@ export function renderReminder(waiting: readonly Question[]): string {
  * The prompt that wakes an agent whose harness has no other way. It would pass for the user's words, so it holds no
  * record text: the prompt's hook adds the news. Its tag keeps it out of the record's prompts.
  */
-export const WAKE_PROMPT = `<${WAKE_TAG}>A question of yours has had a reply. If none comes with this message, read it with \`sessledger show .\`</${WAKE_TAG}>`;
+export const WAKE_PROMPT = `<${WAKE_TAG}>There is a reply or a message for you. If none comes with this prompt, read it with \`sessledger show .\`</${WAKE_TAG}>`;

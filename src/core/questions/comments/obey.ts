@@ -3,6 +3,7 @@ import { LedgerError } from "../../base/errors.ts";
 import { asObject, type JsonObject } from "../../base/json/value.ts";
 import { checkInput } from "../../ledger/check/check-input.ts";
 import { type Edit, type Edited, editRecord, type Writer } from "../../record/edit/edit.ts";
+import { messagesOf } from "../../record/session/messages.ts";
 import { isClosed } from "../../record/status.ts";
 import {
   AlreadyAnswered,
@@ -11,6 +12,7 @@ import {
   requireQuestion,
   rewordedMeanwhile,
 } from "../answer-question.ts";
+import { messageToQueue } from "../brief/message.ts";
 import { closeReply } from "./commands.ts";
 import { type Order, unknownSession } from "./orders.ts";
 
@@ -29,6 +31,7 @@ export function obey(
   writer: Writer,
 ): Edited & { replied?: Replied } {
   const { id } = order;
+  if (order.verb === "tell") return tell(stored, order, writer);
   if (!stored) throw unknownSession(id);
   const edit = (change: Partial<Edit>, text?: string): Edited => {
     checkInput({ file: COMMENT_FILE, text: "", patch: { "/comment": text } }, id, stored.repo);
@@ -56,6 +59,24 @@ export function obey(
       return edit({ closing: { notes: order.notes, force: order.force } }, order.notes);
     }
   }
+}
+
+function tell(
+  stored: JsonObject | undefined,
+  order: Extract<Order, { verb: "tell" }>,
+  writer: Writer,
+): Edited {
+  const { id, text, as, facts } = order;
+  if (!stored && !facts) throw unknownSession(id);
+  if (stored && messagesOf(stored).some((one) => one.id === as?.id)) return { record: stored, notices: [] };
+  const edit = {
+    id,
+    idSource: "given",
+    patch: stored ? {} : facts,
+    observe: messageToQueue(text),
+    observedAs: as,
+  };
+  return editRecord(stored, edit, writer);
 }
 
 function decide(stored: JsonObject, order: Decide, { name: by, now }: Writer): Replied {

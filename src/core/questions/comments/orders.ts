@@ -1,5 +1,6 @@
 import { DAY_MS, dayAhead, dayOf } from "../../base/dates.ts";
 import { LedgerError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json/value.ts";
 import { cleanId, idKey, isSessionId } from "../../record/id.ts";
 import { questionKey } from "../../record/questions/answer.ts";
 import { ambiguous, matchSessions } from "../../record/session/match.ts";
@@ -26,6 +27,8 @@ export type Order = { id: string } & (
   | { verb: "close"; notes?: string; force: boolean }
   | { verb: "snooze"; until: string }
   | { verb: "note"; text: string }
+  /** `as` has the keys that make it a message. `caveat` and `facts` are those of its route. */
+  | { verb: "tell"; text: string; as?: JsonObject; caveat?: string; facts?: JsonObject }
 );
 
 type KnownSession = Pick<SessionSummary, "id" | "names" | "startedAt" | "waiting">;
@@ -118,11 +121,13 @@ function snoozeDay(text: string, at: number): string {
   });
 }
 
+const MISSING = { note: "The note is empty.", tell: "The message is empty.", snooze: "The time is missing." };
+
 export function toOrder(command: TypedCommand, context: CommentPlace): Order {
   const { verb, force } = command;
   const [id, text] = takeSession(command, context);
   if (verb === "decide") return decideOrder(command, id, text, context);
   if (verb === "close") return { verb, id, notes: text || undefined, force };
-  if (text === "") throw misuse(verb, verb === "note" ? "The note is empty." : "The time is missing.");
-  return verb === "note" ? { verb, id, text } : { verb, id, until: snoozeDay(text, context.at) };
+  if (text === "") throw misuse(verb, MISSING[verb]);
+  return verb === "snooze" ? { verb, id, until: snoozeDay(text, context.at) } : { verb, id, text };
 }

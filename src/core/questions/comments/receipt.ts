@@ -61,7 +61,7 @@ export function parseReceipt(body: string): Receipt | undefined {
 }
 
 /** A message of ours may quote a comment or a record. Its own code spans stay whole, for copying. */
-function safely(message: string): string {
+export function safely(message: string): string {
   return message
     .split(/`([^`\n]+)`/)
     .map((part, index) => (index % 2 === 1 ? code(part) : prose(part, 600)))
@@ -91,8 +91,8 @@ export function renderReceipt(receipt: Receipt, login: string): string {
   const marker = `${receiptMarker(commentId)}${receipt.bodyDigest} ${list.join(",")} -->`;
   const state = stateOf(receipt);
   if (state === "done") {
-    const remark = outcomes.length === 1 ? outcomes[0]?.explanation : undefined;
-    return `${marker}\n${remark ?? "That comment has now been applied."}`;
+    const remarks = outcomes.flatMap(({ explanation }) => explanation ?? []);
+    return `${marker}\n${[...new Set(remarks)].join("\n\n") || "That comment has now been applied."}`;
   }
   const lines =
     outcomes.length === 1

@@ -85,7 +85,7 @@ export function toDecision(prompt: Prompt, forwarding: Forwarding): JsonObject {
     const { quote } = shownRequest(listOfQuestions(questions), room);
     return { title, wait: { ...wait, questions: questions.length, quote } };
   }
-  const [{ text = prompt.text, options = [] } = {}] = questions;
+  const { text, options } = questions[0] ?? { text: prompt.text, options: [] };
   const offered = options.slice(0, MAX_OPTIONS).map(({ label, description }) => {
     const name = asProse(oneLine(label), MAX_TITLE) || "…";
     return description ? { title: name, description: asProse(description, MAX_TITLE) } : name;

@@ -8,9 +8,9 @@ import {
 } from "../../record/questions/wait.ts";
 import type { Session } from "../../record/session/session.ts";
 import { harnessOf } from "../../record/session/summary.ts";
-import { code, proseLines, verbatim } from "../../text/forge-markdown.ts";
+import { code, mentions, proseLines, verbatim } from "../../text/forge-markdown.ts";
 
-// The parts of a question's issue that only a forwarded wait has.
+// The parts of the Action's posts that only a forwarded wait has.
 
 export const WAIT_MARKER = "<!-- sessledger:wait -->";
 
@@ -31,8 +31,9 @@ export function requestBlock({ kind, quote }: StoredWait): string {
 
 /** How to reply, where that is not as for any question. */
 export function howToReply(session: Session, wait: StoredWait): string | undefined {
-  if (wait.paneOnly)
+  if (wait.paneOnly) {
     return `**Answer in its pane.** ${placeOf(session, wait)} cannot take this answer from here.`;
+  }
   if (wait.questions && wait.quote) {
     return `Reply here or by e-mail with an option for each question, as in ${code("1a 2b")}, or with your own words.`;
   }
@@ -41,4 +42,20 @@ export function howToReply(session: Session, wait: StoredWait): string | undefin
   return wait.onlyRefuse
     ? `Reply ${code(REFUSE)}; ${reason}. It can be allowed only in its pane, since ${WHY_ONLY_REFUSE[wait.onlyRefuse]}.`
     : `Reply ${code(ALLOW)} to allow exactly this, once. Or ${code(REFUSE)}; ${reason}.`;
+}
+
+/** The one mention for all of a day's waits that get no issue. It names none, so nothing can be left behind in it. */
+export function renderCapReached(
+  day: string,
+  cap: number,
+  owners: readonly string[],
+): { marker: string; body: string } {
+  const marker = `<!-- sessledger:capped ${day} -->`;
+  const lines = [
+    marker,
+    `${mentions(owners)} More agents stand still than the ${cap} a day that get an issue.`.trimStart(),
+    "",
+    `Comment ${code("/status")} to see them, and answer with ${code("/decide")}. The policy's ${code("questions.waits_per_day")} sets the number.`,
+  ];
+  return { marker, body: lines.join("\n") };
 }

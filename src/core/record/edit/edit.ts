@@ -49,6 +49,8 @@ export interface Edit {
   patch?: JsonObject;
   replace?: boolean;
   observe?: string;
+  /** Further keys of that observation. */
+  observedAs?: JsonObject;
   ongoing?: boolean;
   reopen?: boolean;
   closing?: Closing;
@@ -98,7 +100,7 @@ export function editRecord(stored: JsonObject | undefined, given: Edit, writer: 
   let record = followConflicts(before, keepFormerNames(before, applyMeaning(observed, edit, context)));
   notices.push(...patchNotices(stored ?? {}, context.events));
   if (edit.observe !== undefined) {
-    const observation = { at: utc(writer.now), by: writer.name, what: edit.observe };
+    const observation = { at: utc(writer.now), by: writer.name, what: edit.observe, ...edit.observedAs };
     record = applyPatch(record, { observations: [observation] });
   }
   record.date ??= stored ? record.date : (writer.dayOf ?? dayOf)(timeOf(record.started_at) ?? writer.now);

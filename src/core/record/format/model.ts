@@ -167,7 +167,7 @@ export const recordModel = z.looseObject({
     z.looseObject({ question: links, trace: links, evidence: links, criteria: links, judgment: links }),
   ),
   observations: about(
-    "What was seen while the session ran. `quote` is verbatim text.",
+    "What was seen while the session ran. `quote` is verbatim text. One with `message` is for its agent, and is queued, delivered, delivered as a note, or passed on.",
     listOf(z.looseObject({ at: z.nullish(instant), by: text, what: text, quote: text })),
   ),
   harvest: about(

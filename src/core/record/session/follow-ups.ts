@@ -1,9 +1,8 @@
 import { timeOf } from "../../base/dates.ts";
-import { asList, asObject, asText, type Json, type JsonObject } from "../../base/json/value.ts";
+import { asObject, asText } from "../../base/json/value.ts";
 import { oneLine, shorten } from "../../base/text.ts";
 import { quoteBareReferences } from "../../text/references/references.ts";
 import { foldProse } from "../items.ts";
-import { questionFingerprint } from "../questions/wording.ts";
 import { isKnownToBeOver } from "../status.ts";
 import { answeredQuestions, lastAnswerTime, type Question } from "./question.ts";
 import type { StoredFields } from "./stored.ts";
@@ -33,22 +32,12 @@ export function followUpsOf(record: StoredFields): FollowUp[] {
     return times > 1 ? `${title} (${times})` : title;
   };
   return answeredQuestions(record).flatMap((question) => {
-    const { answer, earlierAnswers } = question;
+    const { answer, earlierAnswers, wait } = question;
     // An agent's own prompt that was forwarded has gone with the agent.
-    if (!answer || storedWaitOf(record, question) !== undefined) return [];
+    if (!answer || wait) return [];
     const title = [...earlierAnswers, answer].map(({ text }) => titleFor(question, text)).at(-1);
     return title && (timeOf(answer.at) ?? 0) > stoppedAt ? { question, title } : [];
   });
-}
-
-/** The `wait` of a question that is an agent's own prompt. */
-export function storedWaitOf(
-  { held_decisions }: StoredFields,
-  { fingerprint }: Question,
-): JsonObject | undefined {
-  const isIt = (one: Json): boolean => asObject(one).wait != null && questionFingerprint(one) === fingerprint;
-  const found = asList(held_decisions).find(isIt);
-  return found === undefined ? undefined : asObject(asObject(found).wait);
 }
 
 const clipped = (text: string, length: number): string => shorten(oneLine(text), length);
