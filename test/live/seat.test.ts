@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { asMachine } from "../support/boards.js";
 import { startGitea } from "../support/gitea.js";
-import { PROJECT, pathOf, until, uuid } from "../support/sandbox.js";
+import { pathOf, until, uuid } from "../support/sandbox.js";
 import { claude, codex, copilot, gemini, opencode } from "./agents.js";
 import { describeLive, gate, liveMachine } from "./rig.js";
 
@@ -17,22 +17,26 @@ const resultsIn = ({ requests }) =>
     .map(({ output }) => JSON.stringify(output).replaceAll("\\n", "\n").replaceAll("\\", ""));
 
 /** The lines that the manual gives to let a Codex seat use a tool unasked. */
-const allow = (folder, tool) =>
-  folder.write(".codex/config.toml", `[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`);
+const allow = (folder, ...tools) =>
+  folder.write(
+    ".codex/config.toml",
+    tools.map((tool) => `[mcp_servers.sessledger.tools.${tool}]\napproval_mode = "approve"\n`).join(""),
+  );
 
 describeLive("a sandboxed Codex as the seat", () => {
-  it("sees a Claude Code on another machine go idle, and closes its record, through MCP alone", async () => {
+  it("sees a Claude Code on another machine go idle, sends it a handoff and closes its record, through MCP alone", async () => {
     const gitea = await startGitea();
     onTestFinished(() => gitea.stop());
     const init = ["--remote", await gitea.createRepo("ledger")];
     const variables = { SESSLEDGER_TOKEN: gitea.token, SESSLEDGER_SYNC: "" };
-    const asLaptop = {
-      NODE_OPTIONS: `--require ${join(PROJECT, "test/support/as-machine.cjs")}`,
-      TEST_MACHINE: JSON.stringify({ name: "laptop", id: "a".repeat(32), boot: "one", bootedAt: 0 }),
-    };
-    const laptop = await liveMachine({ init, agents: [claude], variables: { ...variables, ...asLaptop } });
+    const laptop = await liveMachine({
+      init,
+      agents: [claude],
+      variables: { ...variables, ...asMachine("laptop") },
+    });
+    laptop.home.write(".config/sessledger/config.json", { obey: ["messages"] });
     const desktop = await liveMachine({ init, agents: [codex], variables });
-    allow(desktop.app, "record");
+    allow(desktop.app, "record", "send");
     const [build, seat] = [await laptop.open(claude, "build"), await desktop.open(codex, "seat")];
 
     const finish = gate();
@@ -46,6 +50,7 @@ describeLive("a sandboxed Codex as the seat", () => {
       callTool("status", { all: true }),
       callTool("watch", { seat: "reviewer", all: true, wait_seconds: 200 }),
       callTool("record", { session: "laptop:build", next: ["Add jitter"] }),
+      callTool("send", { session: "laptop:build", text: "Write the handoff note", queue: true }),
       callTool("close", { session: "laptop:build", notes: "Handed over" }),
     );
     await until(() => desktop.home.has(".local/state/sessledger/seats/reviewer/state.json"));
@@ -54,16 +59,23 @@ describeLive("a sandboxed Codex as the seat", () => {
     await laptop.ledger.must(["sweep"]);
 
     await seat.shows(/Allow the sessledger MCP server to run tool "close"/);
-    const [status, watch, record] = resultsIn(desktop.model);
+    const [status, watch, record, send] = resultsIn(desktop.model);
     expect(status).toMatch(/laptop: 1 busy.*\n +build .* busy/);
     expect(watch).toMatch(new RegExp(`laptop:build ".*" \\(${id.slice(0, 8)}\\) idle: Went idle`));
     expect(record).toContain(`Recorded ${id}`);
+    expect(send).toContain("It wakes the agent once that is idle.");
     expect(desktop.stored(id).status).toBe("in_progress");
     await seat.choose("Allow the sessledger MCP server");
     await seat.finishes(last);
 
     const onForge = async () => (await gitea.request("GET", `/repos/acme/ledger/raw/${pathOf(id)}`)).json();
-    await until(async () => (await onForge()).status === "complete");
+    await seat.turn("Anything new?", callTool("watch", { seat: "reviewer", all: true, wait_seconds: 0 }));
+    expect(resultsIn(desktop.model).at(-1)).not.toContain(watch.match(/\S+ laptop:build/)[0]);
+    await until(() => laptop.model.requests.some((body) => body.includes("Write the handoff note")), 120);
+    await until(async () => {
+      const { status: state, observations } = await onForge();
+      return state === "complete" && observations.at(-1).message === "delivered";
+    });
     expect(await onForge()).toMatchObject({
       host: "laptop",
       next_steps: [{ title: "Add jitter" }],
@@ -72,8 +84,6 @@ describeLive("a sandboxed Codex as the seat", () => {
         closed_by: `codex session ${await desktop.idGiven("Look after the others")}`,
       },
     });
-    await seat.turn("Anything new?", callTool("watch", { seat: "reviewer", all: true, wait_seconds: 0 }));
-    expect(resultsIn(desktop.model).at(-1)).toContain("Nothing happened");
   }, 600_000);
 
   it("is told the truth by the commands, has a tool for each, and loses no event to an interruption", async () => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { act } from "../support/act.js";
 import { startGitea } from "../support/gitea.js";
-import { until } from "../support/sandbox.js";
+import { json, until } from "../support/sandbox.js";
 import { claude, codex, copilot, gemini, opencode, pi } from "./agents.js";
 import { describeLive, liveMachine } from "./rig.js";
 
@@ -37,7 +37,14 @@ async function withPhone({ agents, obey = [] }) {
   await gitea.api("PUT", `/repos/${REPO}/collaborators/job`, { permission: "write" });
   const workflow = async (event, payload) =>
     expect(await act(live.box, gitea, { repo: REPO, event, payload, token })).toMatchObject({ status: 0 });
-  const pushedText = () => live.ledger.git("grep", "-h", "", "origin/main", "--", "sessions");
+  /** Only the questions, since a recap tells of a prompt before it is forwarded. */
+  const questionsAt = (ref) =>
+    live.ledger
+      .git("ls-tree", "-r", "--name-only", ref, "sessions")
+      .split("\n")
+      .filter(Boolean)
+      .map((path) => json(JSON.parse(live.ledger.git("show", `${ref}:${path}`)).held_decisions ?? []))
+      .join();
   const issues = async () =>
     (await gitea.api("GET", `/repos/${REPO}/issues?state=all&limit=50`)).filter(({ body }) =>
       body.includes("sessledger:question"),
@@ -46,20 +53,18 @@ async function withPhone({ agents, obey = [] }) {
     issues,
     /** Runs the workflow once the machine has pushed all of these words. */
     async afterPush(...words) {
-      await until(() =>
-        words.every(
-          (one) =>
-            live.ledger.git("ls-tree", "-r", "origin/main").includes("sessions/") &&
-            pushedText().includes(one),
-        ),
-      );
+      await until(async () => {
+        await sleep(900);
+        const pushed = questionsAt("origin/main");
+        return words.every((one) => pushed.includes(one));
+      }, 9);
       await workflow("push");
     },
     async issue(words) {
       const found = (await issues()).filter(({ title, body }) =>
         `${title} ${body.split("\n---\n")[0]}`.includes(words),
       );
-      expect(found, words).toHaveLength(1);
+      expect({ words, found: found.length }).toEqual({ words, found: 1 });
       return found[0];
     },
     comment: ({ number }, body) => gitea.api("POST", `/repos/${REPO}/issues/${number}/comments`, { body }),
@@ -74,7 +79,7 @@ async function withPhone({ agents, obey = [] }) {
     },
   };
   const heard = (words) => live.model.requests.some((body) => body.replaceAll("\\", "").includes(words));
-  return { ...live, phone, configure, heard, hears: (words) => until(() => heard(words), 70) };
+  return { ...live, phone, configure, questionsAt, heard, hears: (words) => until(() => heard(words), 70) };
 }
 
 /** Leaves a pane at the end of a turn whose last words are `reply`. */
@@ -115,9 +120,10 @@ describeLive("a blocked agent", () => {
       "Retry on 429?": "2",
       "How many retries?": "2",
     };
-    await phone.afterPush(...Object.keys(replies).map((words) => words), '"number": 5');
+    await phone.afterPush(...Object.keys(replies), '"number": 5');
     expect(await phone.issues()).toHaveLength(5);
-    expect((await live.ledger.must(["list", "--held"])).data.sessions).toHaveLength(5);
+    const { stdout: listed } = await live.ledger.cli(["list", "--held"]);
+    for (const words of Object.keys(replies)) expect(listed).toContain(words);
     expect((await phone.issue("once.txt")).body).toContain(counted("once.txt"));
 
     for (const [words, reply] of Object.entries(replies)) {
@@ -174,7 +180,7 @@ describeLive("a blocked agent", () => {
     live.ledger.git("remote", "set-url", "origin", live.box.at("nowhere"));
     await phone.reply(third, "Allow");
     await pane.choose("Do you want to proceed");
-    await until(() => live.ledger.git("grep", "-h", "", "HEAD", "--", "sessions").includes("fourth.txt"));
+    await until(() => live.questionsAt("HEAD").includes("fourth.txt"));
     live.ledger.git("remote", "set-url", "origin", url);
     await live.ledger.sync();
     await phone.afterPush("fourth.txt", '"undelivered": "moved-on"');
@@ -226,12 +232,7 @@ describeLive("a blocked agent", () => {
     expect(live.heard('"Retry on 429?"="Yes", "Log each try?"="No"')).toBe(true);
 
     await live.hears("How much data is there?");
-    await until(() =>
-      live.ledger
-        .git("grep", "-h", "", "origin/main", "--", "sessions")
-        .includes('"text": "About ten thousand rows."'),
-    );
-    await phone.afterPush();
+    await phone.afterPush("About ten thousand rows.");
     expect(await phone.thread(talk)).toMatch(/The agent replies:\s+> About ten thousand rows/);
     expect(await phone.issue("Use SQLite?")).toMatchObject({ state: "open" });
     await phone.reply(talk, "1");
@@ -298,5 +299,33 @@ describeLive("a blocked agent", () => {
     for (const name of ["gemini", "copilot", "codex"]) {
       expect(await phone.thread(await phone.issue(`${name}.txt`))).toMatch(/Answered in the pane:\s+> Allow/);
     }
+  }, 600_000);
+
+  it("is woken by /tell where its machine obeys messages, and gets a note where not", async () => {
+    const live = await withPhone({ agents: [claude, codex] });
+    const { phone, ledger } = live;
+    const panes = [await live.open(claude, "build"), await live.open(codex, "docs")];
+    for (const pane of panes) await pane.turn(`Start on ${pane.name}`);
+    const ids = [await live.idGiven("Start on build"), await live.idGiven("Start on docs")];
+    await ledger.must(["sweep"]);
+    await phone.afterPush();
+    const tracking = { number: 1 };
+    await phone.reply(tracking, "/tell build Mind the quota");
+    expect(await phone.thread(tracking)).toContain("does not obey messages, so this is a note");
+    await ledger.sync();
+    await sleep(8000);
+    expect(live.heard("Mind the quota")).toBe(false);
+    await panes[0].turn("Anything new?");
+    expect(live.heard('A note by "acme"')).toBe(true);
+
+    live.configure({ obey: ["messages"] });
+    await ledger.must(["sweep"]);
+    await phone.reply(tracking, "/tell build Add jitter\n/tell docs Describe the jitter");
+    for (const words of ['"Add jitter"', '"Describe the jitter"']) await live.hears(words);
+    for (const id of ids)
+      await live.recorded(id, ({ observations }) => observations?.at(-1).message === "delivered");
+    await ledger.sync();
+    await phone.afterPush();
+    expect((await phone.thread(tracking)).match(/reached the agent/g)).toHaveLength(2);
   }, 600_000);
 }, ["gitea", "act", "node24"]);

@@ -84,7 +84,21 @@ export function machine(variables = {}) {
     await until(
       () => box.has(ready) && box.read(ready) && tmux("capture-pane", "-p", "-t", id).includes("shortcuts"),
     );
-    return { pane: id, pid: Number(box.read(ready)), keys: () => readFileSync(keys, "utf8") };
+    const pid = Number(box.read(ready));
+    /** Has the agent start its hook. The result is a function that gives how that ended, once it has. */
+    async function begin(event) {
+      const result = `result-${++agents}`;
+      box.write(`${ready}.event`, { event, result: box.at(result) });
+      process.kill(pid, "SIGUSR2");
+      await until(() => !box.has(`${ready}.event`));
+      return () => (box.has(result) && box.read(result) ? JSON.parse(box.read(result)) : undefined);
+    }
+    async function fire(event) {
+      const ending = await begin(event);
+      await until(ending);
+      return ending();
+    }
+    return { pane: id, pid, keys: () => readFileSync(keys, "utf8"), begin, fire };
   }
 
   /** A pane that shows some text and runs no agent. */

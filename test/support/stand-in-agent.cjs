@@ -1,7 +1,8 @@
 // A stand-in for Claude Code or Codex. It draws an input box, keeps a registry file, fires hooks and obeys /exit.
-// STAND_IN holds its settings as JSON. Every key that it receives is appended to `keys`.
-const { execFileSync } = require("node:child_process");
-const { appendFileSync, mkdirSync, openSync, rmSync, writeFileSync } = require("node:fs");
+// STAND_IN holds its settings as JSON. Every key that it receives is appended to `keys`. At SIGUSR2 it fires the event
+// that stands beside `ready`, and goes on while that hook runs.
+const { execFileSync, spawn } = require("node:child_process");
+const { appendFileSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } = require("node:fs");
 
 const {
   id,
@@ -24,6 +25,17 @@ function fire(event) {
   const input = JSON.stringify({ session_id: id, cwd: process.cwd(), transcript_path: transcript, ...event });
   if (hook) execFileSync("sh", ["-c", hook], { input });
 }
+
+process.on("SIGUSR2", () => {
+  const { event, result } = JSON.parse(readFileSync(`${ready}.event`, "utf8"));
+  rmSync(`${ready}.event`);
+  const [child, output] = [spawn("sh", ["-c", hook]), { stdout: "", stderr: "" }];
+  for (const stream of ["stdout", "stderr"]) child[stream].on("data", (text) => (output[stream] += text));
+  child.stdin.end(
+    JSON.stringify({ session_id: id, cwd: process.cwd(), transcript_path: transcript, ...event }),
+  );
+  child.on("close", (code) => writeFileSync(result, JSON.stringify({ status: code, ...output })));
+});
 
 function draw() {
   const rule = "─".repeat(20);
