@@ -6,7 +6,7 @@ import type { Ledger } from "../app/ledger/ledger.ts";
 import { asObject, type JsonObject } from "../core/base/json/value.ts";
 import { harnessNamed } from "../core/harness/all.ts";
 import { placeholderOf } from "../core/harness/hooks.ts";
-import { SERVER_NAME, type ToolName } from "../core/setup/mcp-tools.ts";
+import { SERVER_NAME, type ToolName } from "../core/harness/mcp-tools.ts";
 import { answerCall } from "./answer-call.ts";
 import { answer, explain, withdraw } from "./question-tools.ts";
 import { brief, search, show } from "./reading-tools.ts";

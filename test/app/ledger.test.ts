@@ -149,7 +149,8 @@ describe("a request", () => {
 describe("a gate holds for any front end", () => {
   it("wraps only with an approval", async () => {
     const { box, folder, ledger } = opened();
-    const request = { session: A, from: { title: "Done" } };
+    const actions = [{ type: "memory", path: "AGENTS.md", append: "- Tests need the mock server." }];
+    const request = { session: A, from: { title: "Done", actions } };
     expect(await runWrap(ledger, request)).toMatchObject({ applied: false, error: { code: "not-applied" } });
     expect(box.has("ledger")).toBe(false);
     expect(await runWrap(ledger, request, { ask: async () => "all" })).toMatchObject({ applied: true });

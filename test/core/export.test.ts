@@ -55,7 +55,7 @@ describe("the pages that list sessions", () => {
   it("include an archive once the handoff note is full", async () => {
     const settings = { ...DEFAULT_SETTINGS, handoff: { maxKB: 0.1, keepDays: 14 } };
     const { path, after } = planOf(sessions, [], settings, now).tasks.handoff;
-    const pages = [{ path, text: after.replace("[ ] Dashboard", "[x] Dashboard") }];
+    const pages = [{ path, text: after.replaceAll("[ ] ", "[x] ") }];
     const { archive } = planOf(sessions, pages, settings, now).tasks;
     await expect(archive.after).toMatchFileSnapshot(expected("vault-archive.md"));
   });

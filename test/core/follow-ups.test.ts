@@ -49,7 +49,7 @@ describe("an answer", () => {
     ],
     [
       "it is to the agent's own prompt",
-      { held_decisions: [{ ...QUESTION, answer: answer(), wait: { kind: "permission" } }] },
+      { held_decisions: [{ ...QUESTION, answer: answer(), wait: { kind: "permission", id: "call" } }] },
     ],
   ])("is no step where %s", (_, change) => {
     expect(open({ ...ENDED, ...change })).toEqual([]);

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { ASKING_TOOLS, LEDGER_TOOLS } from "../../src/core/setup/mcp-tools.ts";
+import { ASKING_TOOLS, LEDGER_TOOLS } from "../../src/core/harness/mcp-tools.ts";
 import { connectToServer } from "../support/mcp.js";
 import { madeUpToken, pathOf, until, uuid } from "../support/sandbox.js";
 import { workRepository } from "../support/work-repository.js";

@@ -122,7 +122,7 @@ describeWith(["tmux"], "a seat, through MCP", () => {
       id: `H${n + 1}`,
       title: `May I, ${kind}?`,
       options: ["Allow", "Refuse"],
-      wait: { kind },
+      wait: { kind, id: `call-${n}` },
     }));
     ledger.edit(pathOf(A), { held_decisions });
     ledger.commitAll();

@@ -70,14 +70,14 @@ function noteMove(linking: Linking, from: string, to: string): void {
   linking.mentions = mentionsIn(linking.run.files, linking.run.book.policy, linking.moved);
 }
 
-const isLedgerRepo = ({ run }: Linking, repo: string): boolean =>
+const isLedgerRepo = ({ run }: Pick<Linking, "run">, repo: string): boolean =>
   repo.toLowerCase() === run.site.repo.toLowerCase();
 
-function tokenFor({ tokens }: Linking, repo: string): string | undefined {
+function tokenFor({ tokens }: Pick<Linking, "tokens">, repo: string): string | undefined {
   return tokens.get(ownerOf(repo).toLowerCase()) ?? tokens.get("");
 }
 
-function clientFor(linking: Linking, repo: string): Client {
+export function clientFor(linking: Pick<Linking, "run" | "tokens" | "clients">, repo: string): Client {
   const { run, clients } = linking;
   // The workflow's own token always reaches the ledger, and a link token may not.
   const token = isLedgerRepo(linking, repo) ? undefined : tokenFor(linking, repo);

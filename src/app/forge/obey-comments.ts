@@ -25,12 +25,14 @@ import { isRefusal } from "../../io/forge/client.ts";
 import { putComment } from "../../io/forge/comments.ts";
 import { markObeyed } from "../../io/forge/repo-comments.ts";
 import { isOwner } from "../ledger/remote/owners.ts";
+import { count } from "../../core/base/text.ts";
+import { sessionsToDismiss } from "./digest-issue.ts";
 import { type PendingComment, pendingComments } from "./pending-comments.ts";
 import { listQuestionIssues } from "./question-issues.ts";
 import type { CommentsReport, Run } from "./run.ts";
 import { boardsInRun, replyWithStatus } from "./run-boards.ts";
 import { readCheckoutAgain, sessionInRun } from "./run-files.ts";
-import { type OrderWriter, openOrderWriter, writeOrder } from "./write-orders.ts";
+import { type OrderWriter, openOrderWriter, writeDismissals, writeOrder } from "./write-orders.ts";
 
 /** How far back a run looks when the tracking issue does not say where the last one stopped. */
 const FIRST_LOOK_MS = 30 * DAY_MS;
@@ -88,8 +90,13 @@ export async function obeyComments(
   return report;
 }
 
+interface Dismissal {
+  verb: "dismiss";
+  digest: NonNullable<PendingComment["digest"]>;
+}
+
 /** One function for each thing that the comment asks for, so that one that is refused stops no other. */
-function ordersIn({ content, question }: PendingComment, place: PlaceOnMachines): (() => Order)[] {
+function ordersIn({ content, question, digest }: PendingComment, place: PlaceOnMachines): (() => Order | Dismissal)[] {
   const refuse = (message: string, hint: string) => (): never => {
     throw new LedgerError("usage", message, { hint });
   };
@@ -107,7 +114,12 @@ function ordersIn({ content, question }: PendingComment, place: PlaceOnMachines)
   const loose = content.hasLooseWords
     ? [refuse("`/status` takes no words under it.", "Send them in a comment of their own.")]
     : [];
-  return [...loose, ...content.commands.map((command, index) => () => toOrderByPane(command, place, index))];
+  const orders = content.commands.map((command, index) => (): Order | Dismissal =>
+    digest && command.verb === "dismiss" && /^[.!]?$/.test(command.rest)
+      ? { verb: "dismiss", digest }
+      : toOrderByPane(command, place, index),
+  );
+  return [...loose, ...orders];
 }
 
 async function obeyComment(
@@ -129,6 +141,12 @@ async function obeyComment(
     let fingerprint = earlier?.fingerprint;
     try {
       const order = makeOrder();
+      if (order.verb === "dismiss") {
+        await readCheckoutAgain(run);
+        const closed = await writeDismissals(writer, sessionsToDismiss(run, order.digest), { login, at });
+        outcomes.push({ state: "done", explanation: `Dismissed ${count(closed, "session")}.` });
+        continue;
+      }
       if (order.verb === "decide") {
         order.fingerprint ??= fingerprint ?? (await wordingSeen(run, order, at));
         ({ fingerprint } = order);

@@ -1,5 +1,6 @@
 import { timeOf } from "../../core/base/dates.ts";
 import { once } from "../../core/base/once.ts";
+import { DIGEST_MARKER, type Digest, parseDigest } from "../../core/forge/digest.ts";
 import { sessionOfBranch } from "../../core/ledger/review-branch.ts";
 import { findAsked } from "../../core/questions/answer-question.ts";
 import { type CommentContent, mayHoldCommand, readComment } from "../../core/questions/comments/commands.ts";
@@ -33,6 +34,7 @@ import { sessionInRun } from "./run-files.ts";
 export interface PendingComment extends RepoComment {
   content: CommentContent;
   question?: QuestionIssue;
+  digest?: Digest & { openedAt: number };
   /** The session of the question's issue, or of the closing's pull request, that it is on. */
   sessionId?: string;
   /** Our earlier reply. */
@@ -93,7 +95,9 @@ export async function pendingComments(
     }
     const pull = comment.isOnPull ? await ownPull(client, { repo, number: comment.issue }) : undefined;
     const sessionId = question?.id ?? (pull && sessionOfBranch(pull.branch));
-    pending.push({ ...comment, content, question, sessionId, reply, receipt, refusals: thread.refusals });
+    const told = issue && (await isOurs(client, issue, DIGEST_MARKER)) ? parseDigest(issue.body ?? "") : undefined;
+    const digest = told && { ...told, openedAt: timeOf(issue?.created_at) ?? 0 };
+    pending.push({ ...comment, content, question, digest, sessionId, reply, receipt, refusals: thread.refusals });
   }
   return { pending, readUpTo: comments.reduce((last, { updatedAt }) => Math.max(last, updatedAt), since) };
 }

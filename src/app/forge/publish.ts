@@ -3,6 +3,7 @@ import { NO_AUDIT_YET } from "../../core/forge/tracking-issue.ts";
 import { ForgeError, isRefusal } from "../../io/forge/client.ts";
 import { type LedgerAtCommit, ledgerAtCommit } from "./checkout.ts";
 import { confirmDeliveries } from "./confirm-deliveries.ts";
+import { openDigest } from "./digest-issue.ts";
 import { obeyComments } from "./obey-comments.ts";
 import { postBacklinks } from "./post-backlinks.ts";
 import { updateQuestionIssues } from "./question-issues.ts";
@@ -82,6 +83,9 @@ export async function publish(
     (await announceTrouble(run, view, tracking).catch(
       despiteFault(run, "Trouble on a machine could not be told"),
     ));
+  if (mode === "auto" && isScheduled(request)) {
+    await openDigest(run, linkRequest).catch(despiteFault(run, "The week's digest could not be opened"));
+  }
   if (mode !== "audit") {
     if (state) {
       past.atState =

@@ -10,8 +10,8 @@ import {
   STATUS_MARKER,
   statusMarker,
   TROUBLE_MARKER,
-  withinAllowancePosted,
 } from "../../core/forge/board-post.ts";
+import { withinAllowancePosted } from "../../core/forge/session-lines.ts";
 import { type Allowance, withinAllowance } from "../../core/live/board/board.ts";
 import { passedOverLine } from "../../core/live/board/overview.ts";
 import { idKey } from "../../core/record/id.ts";

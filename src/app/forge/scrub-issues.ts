@@ -1,3 +1,5 @@
+import { DIGEST_MARKER } from "../../core/forge/digest.ts";
+import { withinAllowancePosted } from "../../core/forge/session-lines.ts";
 import { NEWS_MARKER, withoutTitlesOf } from "../../core/forge/tracking-issue.ts";
 import { type CheckedFile, claimedId } from "../../core/ledger/check/check-file.ts";
 import { sessionOfFile } from "../../core/ledger/check/from-checked.ts";
@@ -18,9 +20,9 @@ import { isWithoutWords, REMOVED_FOLDER } from "../../core/record/removal.ts";
 import { forwardedWaits } from "../../core/record/session/question.ts";
 import { isRefusal } from "../../io/forge/client.ts";
 import { isOurs, putComment } from "../../io/forge/comments.ts";
-import { updateIssue } from "../../io/forge/issues.ts";
+import { listOwnIssues, updateIssue } from "../../io/forge/issues.ts";
 import { commentsOn } from "../../io/forge/repo-comments.ts";
-import { listQuestionIssues } from "./question-issues.ts";
+import { toQuestionIssue } from "./question-issues.ts";
 import type { Run } from "./run.ts";
 import { filesAtTip } from "./run-files.ts";
 
@@ -47,9 +49,10 @@ export async function scrubIssues(
   branch: string,
   trackingIssue: number | undefined,
 ): Promise<void> {
-  const issues = await listQuestionIssues(run, { state: "all" });
+  const own = await listOwnIssues(run.client, run.site.repo, OWN_POST, { state: "all" });
+  const issues = own.flatMap((issue) => toQuestionIssue(issue) ?? []);
   // A checkout that is older than an issue lacks its session too, so only the tip shows a removal.
-  const files = issues.length > 0 || trackingIssue ? await filesAtTip(run, branch) : undefined;
+  const files = own.length > 0 ? await filesAtTip(run, branch) : undefined;
   if (!files || run.dryRun) return;
   const byId = new Map(files.map((file) => [idKey(claimedId(file) ?? ""), file]));
   const keepsNoWords = (file: CheckedFile): boolean => run.withholdsWords || isWithoutWords(file.record);
@@ -63,11 +66,18 @@ export async function scrubIssues(
     else if (!(await redrawIssue(run, issue, file))) continue;
     if (++scrubbed === MAX_SCRUBBED) break;
   }
-  if (trackingIssue === undefined) return;
   const mayBeNamed = (id: string): boolean => {
     const file = byId.get(idKey(id));
     return file !== undefined && !keepsNoWords(file);
   };
+  for (const digest of own.filter(({ body }) => body?.startsWith(DIGEST_MARKER))) {
+    const [number, old] = [digest.number, digest.body ?? ""];
+    const body = withinAllowancePosted(old, (id) => (mayBeNamed(id) ? "words" : "nothing"));
+    if (body === old) continue;
+    await editComments(run, number, (comment, isOwn) => (isOwn ? comment : withoutQuotesOf(comment, [old])));
+    await updateIssue(run.client, { repo: run.site.repo, number }, { body });
+  }
+  if (trackingIssue === undefined) return;
   await editComments(run, trackingIssue, (body, isOwn) =>
     isOwn && body.startsWith(NEWS_MARKER) ? withoutTitlesOf(body, mayBeNamed) : body,
   );

@@ -3,6 +3,12 @@ import type { Replied } from "../../core/questions/answer-question.ts";
 import { obey } from "../../core/questions/comments/obey.ts";
 import type { Order } from "../../core/questions/comments/orders.ts";
 import { PUSH_SECRET } from "../../core/record/format/layout.ts";
+import { dismissRecord } from "../../core/reading/dismissal.ts";
+import { idKey } from "../../core/record/id.ts";
+import type { SessionSummary } from "../../core/record/session/summary.ts";
+import { readRefs } from "../../io/git/refs.ts";
+import { reviewBranches } from "../ledger/remote/review-branches.ts";
+import { attemptWrites } from "../ledger/write/write-many.ts";
 import { push } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Ledger, openLedger, requireRepository } from "../ledger/ledger.ts";
@@ -70,7 +76,31 @@ export async function writeOrder(
   return replied;
 }
 
-async function deliver(repo: Repository, { review, commit }: Written): Promise<void> {
+/** A commit for each session, and one push. Gives how many were closed. */
+export async function writeDismissals(
+  writer: OrderWriter,
+  sessions: SessionSummary[],
+  author: { login: string; at: number },
+): Promise<number> {
+  if (writer.blocked) throw writer.blocked;
+  const repo = await requireRepository(writer.ledger);
+  const inReview = new Set(reviewBranches(repo, await readRefs(repo)).map(({ id }) => idKey(id)));
+  const writes = sessions
+    .filter(({ id }) => !inReview.has(idKey(id)))
+    .map(
+      (session): Write => ({
+        id: session.id,
+        verb: "close",
+        edit: (stored, base) => dismissRecord(stored, session, {}, { ...base, name: author.login, now: author.at }),
+      }),
+    );
+  const closed = (await attemptWrites(writer.ledger, writes)).filter((one) => "written" in one).length;
+  if (closed > 0) await blockOnFailure(writer, () => deliver(repo, { review: null, commit: null }));
+  if (writer.blocked) throw writer.blocked;
+  return closed;
+}
+
+async function deliver(repo: Repository, { review, commit }: Pick<Written, "review" | "commit">): Promise<void> {
   const upstream = upstreamOf(repo, (await currentBranch(repo)).branch);
   if (review && commit && upstream) {
     const failure = await push(repo, upstream.remote, commit, review.branch);

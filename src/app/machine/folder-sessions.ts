@@ -6,6 +6,8 @@ import type { SessionSummary } from "../../core/record/session/summary.ts";
 import { repoOfRemote } from "../../core/text/references/repo-name.ts";
 import { isFolder, realPath } from "../../io/base/files.ts";
 import { type Host } from "../../io/base/host.ts";
+import { workBranch } from "../../core/record/session/threads.ts";
+import { askGit } from "../../io/git/command.ts";
 import { checkoutAround } from "../../io/git/work-history.ts";
 import { isThisMachine } from "../../io/machine/this-machine.ts";
 
@@ -13,6 +15,8 @@ import { isThisMachine } from "../../io/machine/this-machine.ts";
 export interface FolderSessions {
   /** Its `owner/repo`, or else its project. */
   name: string;
+  /** The branch that is checked out there, unless it is the trunk. */
+  branch?: string;
   lookup: Lookup;
   includes: (session: SessionSummary) => boolean;
 }
@@ -22,7 +26,10 @@ export async function sessionsOfFolder(host: Host, folder: string): Promise<Fold
   if (!isFolder(folder)) {
     throw new LedgerError("usage", `${folder} is not a folder.`, { hint: "Name one that sessions work in." });
   }
-  const checkout = await checkoutAround(host, folder);
+  const [checkout, branch] = await Promise.all([
+    checkoutAround(host, folder),
+    askGit({ host, root: folder }, ["symbolic-ref", "--short", "-q", "HEAD"]),
+  ]);
   const repo = repoOfRemote(checkout?.remoteUrl ?? "");
   const roots = checkout ? [checkout.project, checkout.root] : [realPath(folder, true), folder];
   const project = basename(roots[0] ?? folder);
@@ -34,5 +41,5 @@ export async function sessionsOfFolder(host: Host, folder: string): Promise<Fold
     const isNamesake = isThisMachine(host, ranOn) && cwd.split("/").includes(project);
     return checkout !== undefined && repo === undefined && !isNamesake;
   };
-  return { name: repo ?? project, lookup: { place: repo ? [repo, project] : [project] }, includes };
+  return { name: repo ?? project, branch: workBranch(branch || undefined), lookup: { place: repo ? [repo, project] : [project] }, includes };
 }

@@ -1,3 +1,4 @@
+import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import * as z from "zod/mini";
 import { digest } from "../../core/base/digest.ts";
 import { LedgerError } from "../../core/base/errors.ts";
@@ -149,7 +150,7 @@ async function hold(ledger: Ledger, request: AskRequest, id?: string): Promise<H
     undefined,
   );
   const { record } = outcome.data;
-  const sent = assumeRepo(decision, assumed === true ? record.repo : assumed);
+  const sent = assumeRepo(decision, assumed === true ? knownRepo(record) : assumed);
   const session = toSession({ record });
   const stored = storedAs(session, maskRecord(sent).record);
   // The words that were sent may also be all that an answered question had.

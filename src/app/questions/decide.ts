@@ -1,3 +1,4 @@
+import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import * as z from "zod/mini";
 import { utc } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
@@ -87,7 +88,7 @@ export const decide = useCase(
         ? undefined
         : "Only a person at a terminal can allow an agent's request.";
     const { question, ...outcome } = await writeQuestion(ledger, request, (stored, address, signature) => {
-      const assumed = request.assumeRepo === true ? stored.repo : request.assumeRepo;
+      const assumed = request.assumeRepo === true ? knownRepo(stored) : request.assumeRepo;
       const typed = assumeRepo({ answer: request.answer }, assumed);
       checkInput(
         { file: "(argument)", text: "", patch: { "--by": by } },

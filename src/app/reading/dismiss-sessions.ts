@@ -2,10 +2,11 @@ import * as z from "zod/mini";
 import { count } from "../../core/base/text.ts";
 import type { CatalogueEntry } from "../../core/ledger/catalogue/entry.ts";
 import { checkInput } from "../../core/ledger/check/check-input.ts";
-import { CLOSES_AS, dismissRecord, whyKept } from "../../core/reading/dismissal.ts";
+import { CLOSES_AS, dismissRecord, whatIsLeft, whyKept } from "../../core/reading/dismissal.ts";
 import { type Filters, filtersModel } from "../../core/reading/query/filters.ts";
 import { idKey } from "../../core/record/id.ts";
-import { leftOffIn } from "../../core/record/session/retelling.ts";
+import { continuedAmong } from "../../core/reading/report/period.ts";
+import { sessionFromMasked } from "../../core/record/session/session.ts";
 import { isClosed } from "../../core/record/status.ts";
 import { readRefs } from "../../io/git/refs.ts";
 import { agentSignature } from "../ledger/caller.ts";
@@ -32,6 +33,8 @@ const MAX_PULL_REQUESTS = 10;
 const dismissRequest = z.extend(filtersModel, {
   /** Without any, every session that the filters find. */
   sessions: z._default(z.array(sessionName), []),
+  /** Only those that have left nothing. */
+  finished: flag,
   by: z.optional(words),
   notes: z.optional(words),
   /** By default as the policy says. */
@@ -49,11 +52,11 @@ export type Approves = (plan: Dismissed) => Promise<boolean>;
 export const dismissSessions = useCase(
   dismissRequest,
   async (ledger, request, approves?: Approves): Promise<Dismissed> => {
-    const { sessions: named, by, notes, pullRequest: asked, yes, dryRun, ...filters } = request;
+    const { sessions: named, finished, by, notes, pullRequest: asked, yes, dryRun, ...filters } = request;
     await requireRepository(ledger);
     checkInput({ file: "(argument)", text: "", patch: { "--notes": notes, "--by": by } }, "", undefined);
     const pullRequest = asked ?? (await rulebookOnDisk(ledger.root)).policy.close.pr;
-    const { planned, refused, ...outcome } = await planDismissal(ledger, named, filters, pullRequest);
+    const { planned, refused, ...outcome } = await planDismissal(ledger, named, filters, { pullRequest, finished });
     const { data: plan } = outcome;
     const stop = (message: string, hint: string): Dismissed => ({
       ...outcome,
@@ -158,7 +161,7 @@ async function planDismissal(
   ledger: Ledger,
   named: string[],
   filters: Filters,
-  pullRequest: boolean,
+  { pullRequest, finished }: { pullRequest: boolean; finished?: boolean },
 ): Promise<DismissalPlan> {
   const repo = await requireRepository(ledger);
   const inReview = new Set(reviewBranches(repo, await readRefs(repo)).map(({ id }) => idKey(id)));
@@ -182,19 +185,21 @@ async function planDismissal(
 
   const data: Dismissal = { applied: false, pull_request: pullRequest, sessions: [], kept: [] };
   const planned: CatalogueEntry[] = [];
+  const continued = continuedAmong(catalogue.find());
   let refused = 0;
   for (const entry of found) {
     const { id, title = null, day = null, status = "" } = entry;
     const isInReview = inReview.has(idKey(id));
-    const reason = isInReview ? "its closing is in review" : whyKept(entry, rules.now);
+    const [whole] = Array.from(readWhole(ledger.root, [entry]), sessionFromMasked);
+    const left = (whole && whatIsLeft(whole, continued)) ?? null;
+    const reason = isInReview
+      ? "its closing is in review"
+      : (whyKept(entry, rules.now) ?? (finished && left && `it has left something: ${left}`));
     if (reason) {
       data.kept.push({ session_id: id, title, reason });
       if (named.length > 0 && !isInReview && !isClosed(status)) refused++;
       continue;
     }
-    const [whole] = readWhole(ledger.root, [entry]);
-    const leftOff = whole && leftOffIn(whole.record);
-    const left = leftOff?.unfinished ? leftOff.state : null;
     planned.push(entry);
     data.sessions.push({
       session_id: id,

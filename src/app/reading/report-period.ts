@@ -5,7 +5,7 @@ import type { CatalogueEntry } from "../../core/ledger/catalogue/entry.ts";
 import { periodOf } from "../../core/reading/query/conditions.ts";
 import { type Filters, filtersModel } from "../../core/reading/query/filters.ts";
 import { buildReport } from "../../core/reading/report/build.ts";
-import { fitReport, ROWS_A_SCREEN } from "../../core/reading/report/fit.ts";
+import { fitReport } from "../../core/reading/report/fit.ts";
 import { periodInWords, type Report, type ReportPeriod } from "../../core/reading/report/model.ts";
 import { chooseSessions, latestDay, weekUpTo } from "../../core/reading/report/period.ts";
 import { sessionFromMasked } from "../../core/record/session/session.ts";
@@ -16,7 +16,7 @@ import { useCase } from "../ledger/use-case.ts";
 import { askCatalogue, shortIdsIn } from "./list-sessions.ts";
 
 const reportRequest = z.extend(filtersModel, {
-  /** Lines of each part. By default a repository gets about a screen. */
+  /** Lines of each part. By default a repository gets room for its work. */
   limit: z.optional(z.union([z.number().check(z.positive()), z.literal("all")])),
 });
 
@@ -28,13 +28,12 @@ export const reportPeriod = useCase(reportRequest, async (ledger, { limit, ...fi
   // A question waits, and is answered, long after its session's last day. So the period narrows only afterwards.
   const ofAnyDay = { ...filters, date: undefined, since: undefined, until: undefined, words: [] };
   const { sessions, rules, notices, whyNone } = await askCatalogue(ledger, catalogue, ofAnyDay);
-  const { active, earlier, waiting } = chooseSessions(sessions, period, filters);
+  const { active, earlier, ...others } = chooseSessions(sessions, period, filters);
   const whole = (entries: CatalogueEntry[]) =>
     Array.from(readWhole(root, entries, notices), sessionFromMasked);
-  const report = buildReport({ period, rules, active: whole(active), earlier: whole(earlier), waiting });
+  const report = buildReport({ period, rules, active: whole(active), earlier: whole(earlier), ...others });
   if (report.sessions === 0) notices.push(whyNone ?? whyQuiet(report, sessions));
-  const room = limit === undefined ? { rows: ROWS_A_SCREEN } : { lines: limit === "all" ? Infinity : limit };
-  return { data: fitReport(report, room), findings: [], notices, shortId: shortIdsIn(catalogue) };
+  return { data: fitReport(report, limit === "all" ? Infinity : limit), findings: [], notices, shortId: shortIdsIn(catalogue) };
 });
 
 /** With no first day, it is the week up to the last one. */

@@ -1,3 +1,4 @@
+import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { encode } from "../../core/base/json/decode.ts";
@@ -102,7 +103,7 @@ export async function writeSession(
   const doubts = verdicts.filter(({ verified, newer }) => !verified || newer.length > 0);
 
   const edit = (stored: JsonObject | undefined, writer: Writer): Edited => {
-    const repo = input.patch.repo ?? stored?.repo ?? facts?.repo;
+    const repo = input.patch.repo ?? knownRepo(stored ?? {}) ?? facts?.repo;
     const assume = (value: JsonObject): JsonObject =>
       assumeRepo(value, request.assumeRepo === true ? repo : request.assumeRepo);
     const signed = signJudging(

@@ -18,9 +18,10 @@ export const dismissCommand = defineCommand({
       writer(
         "dismiss",
         "Close unreviewed and interrupted sessions unread, but never one that is ONGOING or waits. It shows the plan first.",
-        ["--until 7d", "--here --yes", "3f2a9c1e"],
+        ["--finished", "--until 7d", "--here --yes", "3f2a9c1e"],
       ).argument("[sessions...]", `${SESSION}; by default all that the filters find`),
     )
+      .option("--finished", "only those that have left nothing")
       .option("--yes", "do not ask")
       .option("--by <who>", "who closes them; by default git's user name", nonEmpty)
       .option("--notes <text>", "why they are closed", nonEmpty)
@@ -28,7 +29,7 @@ export const dismissCommand = defineCommand({
       .option("--no-pr", "close at once, whatever the policy says"),
   async run({ ledger, args: [sessions], flags, json, emit }) {
     const { dismissSessions } = await import("../../app/reading/dismiss-sessions.ts");
-    const { by, notes, pr, yes, dryRun } = flags;
+    const { finished, by, notes, pr, yes, dryRun } = flags;
     const { interactive, columns: width } = ledger.host;
     let shown: Dismissed | undefined;
     const askPerson: Approves = async (plan) => {
@@ -37,7 +38,7 @@ export const dismissCommand = defineCommand({
       const { confirm } = await import("@clack/prompts");
       return (await confirm({ message: `Dismiss ${whatOf(plan)}?`, initialValue: false })) === true;
     };
-    const request = { ...filtersOf(flags), sessions, by, notes, pullRequest: pr, yes, dryRun };
+    const request = { ...filtersOf(flags), sessions, finished, by, notes, pullRequest: pr, yes, dryRun };
     const outcome = await dismissSessions(ledger, request, interactive && !json ? askPerson : undefined);
     const { applied, sessions: dismissed, pull_request } = outcome.data;
     const verb = !applied ? "Would dismiss" : pull_request ? "Proposed dismissing" : "Dismissed";

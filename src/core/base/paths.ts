@@ -23,3 +23,8 @@ export function parentOf(path: string): string {
 export function isBelow(folder: string, path: string): boolean {
   return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
+
+/** The project's own folder, for a work tree that is kept inside it, as in `app/.worktrees/2`. */
+export function withoutWorktree(folder: string): string {
+  return folder.replace(/(?:[/\\]\.[\w-]+[/\\]|[/\\]\.)(?:git-?)?worktrees?[/\\].+/, "");
+}

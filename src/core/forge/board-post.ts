@@ -4,7 +4,8 @@ import { utc } from "../base/dates.ts";
 import { digest } from "../base/digest.ts";
 import { groupBy } from "../base/group.ts";
 import { count } from "../base/text.ts";
-import type { Allowance, BoardSession, MachineBoard, PassedOver } from "../live/board/board.ts";
+import { sessionNote } from "./session-lines.ts";
+import type { BoardSession, MachineBoard, PassedOver } from "../live/board/board.ts";
 import {
   boardsInOrder,
   doing,
@@ -36,10 +37,6 @@ export interface BoardsView {
   questionsOf: (id: string) => { name: string; url: string }[];
 }
 
-/**
- * One line of Markdown, which ends in a note of whose it is and of which words of the conversation it holds. That
- * lets `withinAllowancePosted` take them out of a comment later.
- */
 function sessionLine(session: BoardSession, name: string | undefined, view: BoardsView): string {
   const { session_id: id, title, title_written, waits_on } = session;
   const [label, url] = [code(view.shortId(id)), view.recordUrl(id)];
@@ -56,16 +53,7 @@ function sessionLine(session: BoardSession, name: string | undefined, view: Boar
     [...links, doing(session, view.now), url ? `[${label}](${url})` : label].join(" · "),
   ];
   const holds = waits_on?.text ? "words" : title && !title_written ? "titles" : "facts";
-  return `- ${rows.filter(Boolean).join("<br>")} <!-- session ${id} ${holds} -->`;
-}
-
-const BY_REACH: string[] = ["nothing", "facts", "titles", "words"] satisfies Allowance[];
-
-/** A post of ours, with the start of the id alone for each session whose line says more than it now may. */
-export function withinAllowancePosted(post: string, allowed: (id: string) => Allowance): string {
-  return post.replace(/^- .* <!-- session (\S+) (\w+) -->(?=\r?$)/gm, (line, id: string, holds: string) =>
-    BY_REACH.indexOf(holds) <= BY_REACH.indexOf(allowed(id)) ? line : `- ${code(id.slice(0, 8))}`,
-  );
+  return `- ${rows.filter(Boolean).join("<br>")} ${sessionNote(id, holds)}`;
 }
 
 /** Sessions that need nobody are folded away, and are the first to be left out where `room` is short. */

@@ -37,6 +37,8 @@ export const policyModel = z.looseObject({
     }),
     {},
   ),
+  /** Whether Monday's run opens an issue that tells the past week. */
+  digest: z._default(z.boolean(), true),
   close: z.prefault(z.looseObject({ pr: z._default(z.boolean(), false) }), {}),
   audit: z.prefault(z.looseObject({ stale_days: z._default(z.number().check(z.gte(0)), 7) }), {}),
   sync: z.prefault(z.looseObject({ warn_after_minutes: z._default(z.number().check(z.gte(0)), 15) }), {}),

@@ -4,6 +4,9 @@ import { count } from "../base/text.ts";
 import { type Edited, editRecord, type Writer } from "../record/edit/edit.ts";
 import { isPutOff } from "../record/session/needs.ts";
 import { type SessionSummary, summariseMasked } from "../record/session/summary.ts";
+import { idKey } from "../record/id.ts";
+import type { Session } from "../record/session/session.ts";
+import { leftLines } from "./report/lines.ts";
 import { isClosed } from "../record/status.ts";
 
 /** The statuses that can be dismissed, and what each becomes. */
@@ -21,6 +24,13 @@ export function whyKept(session: SessionSummary, now: number): string | undefine
   if (conflictCount > 0) return `it has ${count(conflictCount, "conflict")} to settle`;
   if (!CLOSES_AS.has(status)) return `it is ${session.statusLabel}`;
   return isPutOff(session, now) ? `it is put off until ${reviewAfter}` : undefined;
+}
+
+/** In the tool's own words, such as "Stopped on a question". Nothing for a session that is finished. */
+export function whatIsLeft(session: Session, continued: Set<string>): string | undefined {
+  const [line] = leftLines(session, continued.has(idKey(session.id))).slice(-1);
+  if (line?.source === "written") return count(session.openSteps.length, "open step");
+  return line?.source === "conversation" ? session.leftOff?.state : line?.text;
 }
 
 /** The edit under the lock. `planned` is the session as the plan showed it, which it must still be. */

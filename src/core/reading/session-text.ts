@@ -13,6 +13,7 @@ import { isPutOff, type Need, type NeedRules, needsEvenIfPutOff } from "../recor
 import type { Question } from "../record/session/question.ts";
 import { FROM_CONVERSATION, type Passage } from "../record/session/retelling.ts";
 import type { Session } from "../record/session/session.ts";
+import { openingOf } from "./page/opening.ts";
 import { unfamiliarFields } from "../record/session/unfamiliar.ts";
 
 export interface Relative {
@@ -68,6 +69,7 @@ export function renderSession(session: Session, surroundings: Surroundings): str
       `${label} ${id} (${status ?? "no record"}) ${title ?? ""}`;
   return [
     session.title ?? "(no title)",
+    ...openingLines(session),
     ...factLines(session),
     ...untoldLines(session),
     ...needsSection(session, rules),
@@ -113,6 +115,14 @@ export function renderSession(session: Session, surroundings: Surroundings): str
     "",
     resumeLine(resume),
   ];
+}
+
+function openingLines(session: Session): string[] {
+  const lines = openingOf(session).map(({ heading, label, short, isQuote }) => {
+    const words = joined(": ", label === "Outcome" ? undefined : label, short);
+    return `  ${heading.toLowerCase().padEnd(8)} ${isQuote ? "~ " : ""}${words}`;
+  });
+  return lines.length > 0 ? [...lines, ""] : [];
 }
 
 function factLines(session: Session): string[] {

@@ -3,9 +3,9 @@ import { getNodeValue, type ParseError, parse } from "jsonc-parser";
 import { LedgerError } from "../base/errors.ts";
 import { asList, asObject, isObject, type Json, type JsonObject, sameJson } from "../base/json/value.ts";
 import type { McpSetup } from "../harness/harness.ts";
+import { LEDGER_TOOLS, SERVER_NAME } from "../harness/mcp-tools.ts";
 import { settingAt, withoutEmpty, withSetting } from "./json-settings.ts";
 import { readToml } from "./list-setting.ts";
-import { LEDGER_TOOLS, SERVER_NAME } from "./mcp-tools.ts";
 import { isYaml, readYaml, withYamlEntry } from "./yaml-settings.ts";
 
 // In each of these, `undefined` as a file's text means that there is no file, and every byte that is not ours stays.

@@ -77,6 +77,16 @@ export async function ownPull(
   return isOwn(pull, repo) ? toPullRequest(pull) : undefined;
 }
 
+const stateModel = z.extend(z.pick(pullModel, { state: true, merged_at: true }), { draft: z.nullish(z.boolean()) });
+
+/** Of any repository's pull request, in a reader's words. */
+export async function pullState({ octokit }: Client, { repo, number }: IssueAddress): Promise<string> {
+  const reply = await octokit.pulls.get({ ...repoParameters(repo), pull_number: number });
+  const { state, merged_at, draft } = parseReply(stateModel, reply.data);
+  if (state === "open") return draft ? "a draft" : "open";
+  return merged_at ? "merged" : "closed without a merge";
+}
+
 /** The repository's own pull requests, without those from forks. */
 async function* listPulls(
   { octokit }: Client,

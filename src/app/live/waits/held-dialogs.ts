@@ -79,7 +79,7 @@ export async function holdDialog(
   }
 }
 
-/** A Yes in the pane does not end Claude Code's hook. A plug-in ends the hook that it has started. */
+/** A Yes in the pane does not end a harness's own hook, so its registry is asked. A plug-in ends the hook that it has started. */
 function isShown(host: Host, harness: Harness, pid: number): boolean {
   const { registry, showsDialog } = harness.program ?? {};
   if (!host.signal(pid, 0)) return false;

@@ -10,7 +10,7 @@ import { words } from "../../ledger/request-fields.ts";
 import { useCase } from "../../ledger/use-case.ts";
 import { sessionsOfFolder } from "../../machine/folder-sessions.ts";
 import { brokenLoopNotice } from "../../machine/health/broken-loop.ts";
-import { otherSessionsToBrief, ownAndClearedSessions } from "./sessions-to-brief.ts";
+import { otherSessionsToBrief, ownAndClearedSessions, placesOf } from "./sessions-to-brief.ts";
 
 const briefRequest = z.strictObject({ cwd: z.optional(words) });
 
@@ -31,13 +31,12 @@ export const giveBrief = useCase(
     }
     const own = caller ? ownAndClearedSessions(root, caller.id).filter(folder.includes) : [];
     const catalogue = await openCatalogue(ledger);
-    const shortlisted = [
-      ...shortlistsOf(catalogue.find([folder.lookup]).filter(folder.includes)).values(),
-    ].flat();
-    const paths = shortlisted.map((entry) => entry.path);
+    const shortlists = shortlistsOf(catalogue.find([folder.lookup]).filter(folder.includes));
+    const paths = placesOf(folder).flatMap((key) => shortlists.get(key)?.map((entry) => entry.path) ?? []);
     const others = otherSessionsToBrief(root, paths, folder, own);
     const { text } = renderBrief({
       place,
+      branch: folder.branch,
       id: caller?.id,
       own,
       hasForgotten: true,

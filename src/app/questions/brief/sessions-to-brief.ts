@@ -1,6 +1,6 @@
 import { type CatalogueEntry, plainLabel, toEntry } from "../../../core/ledger/catalogue/entry.ts";
 import { type Briefing } from "../../../core/questions/brief/brief.ts";
-import { placeKey, shortlistsOf } from "../../../core/questions/brief/shortlist.ts";
+import { branchKey, placeKey, shortlistsOf } from "../../../core/questions/brief/shortlist.ts";
 import { idKey } from "../../../core/record/id.ts";
 import type { Session } from "../../../core/record/session/session.ts";
 import { sessionFromMasked } from "../../../core/record/session/session.ts";
@@ -11,7 +11,9 @@ import type { FolderSessions } from "../../machine/folder-sessions.ts";
 
 const MAX_CLEARS = 3;
 
-export const placesOf = ({ lookup }: FolderSessions): string[] => (lookup.place ?? []).map(plainLabel);
+/** The keys of the shortlists that a folder's brief is made of. */
+export const placesOf = ({ lookup, branch }: FolderSessions): string[] =>
+  (lookup.place ?? []).map(plainLabel).flatMap((place) => (branch ? [place, branchKey(place, branch)] : place));
 
 /** A session's record, and those of the sessions that it was cleared from. `cleared` is the last, if it has no record yet. */
 export function ownAndClearedSessions(root: string, id: string, cleared?: string): Session[] {
@@ -45,5 +47,5 @@ export function otherSessionsToBrief(
     }
   }
   const shortlists = shortlistsOf([...byId.values()].map(({ entry }) => entry));
-  return [...shortlists.values()].flat().flatMap(({ id }) => byId.get(idKey(id))?.whole() ?? []);
+  return [...new Set(places.flatMap((key) => shortlists.get(key) ?? []))].flatMap(({ id }) => byId.get(idKey(id))?.whole() ?? []);
 }

@@ -151,7 +151,7 @@ async function gatherBriefing(address: LedgerAddress, { id, cwd, source }: HookC
   const own = hasForgotten ? ownAndClearedSessions(root, id, cleared) : [readById(root, id) ?? []].flat();
   const paths = shortlisted(placesOf(folder)).filter((path) => book.isRecordPath(path));
   const others = otherSessionsToBrief(root, paths, folder, own);
-  return { place: folder.name, id, own, hasForgotten, others, now: host.now(), alarm };
+  return { place: folder.name, branch: folder.branch, id, own, hasForgotten, others, now: host.now(), alarm };
 }
 
 /** The id of the session that `/clear` has just ended. Waits briefly for the sweep that is still writing its record. */

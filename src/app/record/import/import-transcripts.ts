@@ -29,6 +29,7 @@ import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { factsWrite } from "../../ledger/write/write-facts.ts";
 import { type Survey, surveyWhatAnswers } from "../../machine/survey.ts";
 import { type Imported, type ImportRun, type Job, runJobs } from "./import-run.ts";
+import { shareRepos } from "./share-repos.ts";
 
 type Mark = [key: string, state: string];
 
@@ -71,7 +72,7 @@ export async function importTranscripts(run: ImportRun, paths: string[]): Promis
     } else run.data.files_skipped += family.length;
   }
   for (const database of databases) found.push(...(await sessionsInDatabase(run, survey, database, recap)));
-  return runJobs(
+  const outcome = await runJobs(
     run,
     [...bySession(found)].map(([id, group]) => ({
       file: group[0]?.path ?? "",
@@ -79,6 +80,8 @@ export async function importTranscripts(run: ImportRun, paths: string[]): Promis
       work: () => importSession(run, survey, id, group),
     })),
   );
+  await shareRepos(run);
+  return outcome;
 }
 
 const ID_IN_PATH = new RegExp(UUID_SOURCE, "g");

@@ -1,4 +1,5 @@
-import { asList, compareText, forEachString, type Path, sameJson } from "../../base/json/value.ts";
+import { repoOfIssue } from "../../ledger/mentions.ts";
+import { asList, asText, compareText, forEachString, type Path, sameJson } from "../../base/json/value.ts";
 import { atMost, oneLine } from "../../base/text.ts";
 import { isProse } from "../../ledger/check/reference-rule.ts";
 import { joined } from "../../record/session/item-text.ts";
@@ -7,7 +8,7 @@ import { blocksThatFit, fileLink, type LedgerSite, MAX_BODY, prose } from "../..
 import { blankCode, issueKey, scanReferences } from "../../text/references/references.ts";
 import type { BacklinkEntry } from "./entries.ts";
 
-/** A comment stands in other people's repositories, so of `stored` it gets only the sentences that name the issue. */
+/** A comment stands in other people's repositories, so of `stored` it gets only the sentences that name the issue, and commits. */
 type BacklinkedSession = Pick<
   Session,
   "id" | "path" | "statusLabel" | "day" | "title" | "work" | "stored" | "openSteps"
@@ -60,6 +61,7 @@ function entryText(site: LedgerSite, session: BacklinkedSession, detailed: boole
   const facts = joined(" · ", fileLink(site, path, id), session.statusLabel, session.day);
   if (!detailed) return `- ${facts}`;
   const lines = detailLines(session, sentencesNaming(session, keys, new URL(site.server).host));
+  const commits = commitsIn(session, keys);
   return [
     title === undefined ? `- ${facts}` : `- ${prose(title)}<br>${facts}`,
     ...atMost(
@@ -67,7 +69,19 @@ function entryText(site: LedgerSite, session: BacklinkedSession, detailed: boole
       lines.map((line) => `  - ${line}`),
       "  - ",
     ),
+    ...(commits.length > 0 ? [`  - Commits: ${atMost(MAX_COMMITS, commits).join(", ")}`] : []),
   ].join("\n");
+}
+
+const MAX_COMMITS = 10;
+
+/** Only those in the issue's own repository, whose readers can see them anyway. The forge makes a link of each. */
+function commitsIn({ stored }: BacklinkedSession, keys: string[]): string[] {
+  const repos = keys.map(repoOfIssue);
+  return asList(stored.commits).flatMap((commit) => {
+    const [, repo = "", hash = ""] = /^(\S+)@([0-9a-f]{7,40})$/.exec(asText(commit) ?? "") ?? [];
+    return repos.includes(repo.toLowerCase()) ? hash : [];
+  });
 }
 
 /** The work is told only where the whole session is about the issue: its title names it, or no sentence does. */

@@ -8,7 +8,7 @@ import { promptedBy } from "./launch.ts";
 import { commandIn, isAsked, planIn, summaryIn } from "./prompts.ts";
 import { isDerivedName } from "./registry.ts";
 
-/** `summary` lines describe other files, and `api-request` lines hold copies of messages. Neither is read. */
+/** `api-request` lines hold copies of messages, and are not read. */
 export const LINE_TYPES = new Set<unknown>(
   `user assistant system attachment custom-title ai-title agent-name pr-link continued-in
   summary last-prompt mode permission-mode progress queue-operation cost-state tools-used call-started
@@ -47,15 +47,21 @@ interface Reading {
 
 export function parser(): Parser {
   const readings = new Map<string, Reading>();
+  // A `summary` line names no session, and is about another file unless the message that it names is in this one.
+  const [summaries, sessionOfMessage] = [new Map<unknown, string>(), new Map<unknown, string>()];
   return (line): TranscriptEntry | undefined => {
-    const session = asText(line.sessionId);
+    if (line.type === "summary" && asText(line.leafUuid)) summaries.set(line.leafUuid, textOf(line.summary));
+    const session = asText(line.sessionId) ?? sessionOfMessage.get(line.leafUuid);
     if (!session) return undefined;
+    if (line.type === "assistant" || line.type === "user") sessionOfMessage.set(line.uuid ?? "", session);
     const subagent = line.isSidechain === true;
     const key = subagent ? `${session} subagent` : session;
     const reading = readings.get(key) ?? { tasks: { byId: new Map(), calls: new Map() } };
     readings.set(key, reading);
     const events: Event[] = [];
     if (!subagent) readPlace(reading, line, events);
+    const generatedTitle = summaries.get(line.leafUuid ?? line.uuid);
+    if (generatedTitle && !reading.generatedTitle) events.push({ kind: "meta", generatedTitle });
     if (line.type === "assistant") readAssistant(reading, line, events);
     else if (line.type === "user") readUser(reading, line, events);
     else readOther(reading, line, events);

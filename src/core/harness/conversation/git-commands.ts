@@ -3,6 +3,7 @@ import { folderAfterCd, type ShellCommand } from "./shell.ts";
 /** A step that can make a commit. */
 export interface GitStep extends Omit<ShellCommand, "words"> {
   verb: string;
+  amends: boolean;
 }
 
 export interface PrintedCommit {
@@ -26,7 +27,7 @@ export function gitSteps(steps: ShellCommand[]): GitStep[] {
       }
       const verb = args[at] ?? "";
       return program === "git" && VERBS.includes(verb) && !args.includes("--dry-run")
-        ? [{ ...step, folder, verb }]
+        ? [{ ...step, folder, verb, amends: args.includes("--amend") }]
         : [];
     })
     .slice(0, MAX_STEPS);

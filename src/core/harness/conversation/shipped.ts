@@ -1,5 +1,6 @@
 // What a shell command published, and which issues it touched. The proof is what the tool prints on success, or
 // else the exit status where that is the step's own.
+import { asText, parseObject } from "../../base/json/value.ts";
 import { lastSegment } from "../../base/paths.ts";
 import type { ShellCommand } from "./shell.ts";
 
@@ -14,6 +15,9 @@ export interface TouchedIssue {
   repo?: string;
   number: string;
   folder?: string;
+  /** Set for a pull request: the session's part in it. One that was only `read` gets no back-link. */
+  role?: "opened" | "updated" | "read";
+  title?: string;
 }
 
 /** A cheap test that spares most commands the parsing. */
@@ -91,26 +95,54 @@ export function publishedBy(steps: ShellCommand[], whole: string, ok: boolean): 
 const ADDRESS = "https?://[^/\\s]+/([^/\\s]+/[^/\\s]+)/(?:pull|issues)/([1-9]\\d*)";
 const PRINTED: Record<string, RegExp> = {
   create: new RegExp(`^${ADDRESS}\\r?$`, "gm"),
+  edit: new RegExp(`^${ADDRESS}\\r?$`, "gm"),
   comment: new RegExp(`^${ADDRESS}#issuecomment-\\d+\\r?$`, "gm"),
   close: /^(?:✓ )?Closed (?:issue|pull request) ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm,
   merge: /^(?:✓ )?(?:Squashed and m|Rebased and m|M)erged pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm,
   review: /^(?:✓ )?(?:Approved|Reviewed|Requested changes to) pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm,
 };
 
+const READS = ["view", "diff", "checkout"];
+const PRINTED_TITLE = /^title:\s+(.+)|"title": ?("(?:[^"\\]|\\.)*")/m;
+
 export function issuesTouchedBy(steps: ShellCommand[], output: string, ok: boolean): TouchedIssue[] {
-  return steps.flatMap(({ words, folder, decidesStatus }): TouchedIssue[] => {
-    const [program, noun = "", verb = "", target = ""] = words;
-    const pattern =
-      program === "gh" && /^(?:pr|issue)$/.test(noun) && Object.hasOwn(PRINTED, verb) && PRINTED[verb];
+  const calls = steps.filter(({ words: [program, noun] }) => program === "gh" && (noun === "pr" || noun === "issue"));
+  return calls.flatMap((step): TouchedIssue[] => {
+    const { words, decidesStatus } = step;
+    const [, noun, verb = ""] = words;
+    if (noun === "pr" && READS.includes(verb)) {
+      return ok ? pullRequestRead(step, verb === "view" && calls.length === 1 ? output.slice(0, MAX_OUTPUT) : "") : [];
+    }
+    const pattern = Object.hasOwn(PRINTED, verb) && PRINTED[verb];
     if (!pattern || /already (?:exists|closed|merged)/.test(output) || words.includes("--dry-run")) return [];
     const printed = [...output.matchAll(pattern)].map(([, repo, number = ""]) => ({ repo, number }));
     // Away from a terminal gh says nothing of a merge or a review.
-    if (printed.length > 0 || verb === "create" || !ok || !decidesStatus) return printed;
-    const [, inAddress, number = /^#?([1-9]\d*)$/.exec(target)?.[1]] =
-      new RegExp(`^${ADDRESS}`).exec(target) ?? [];
-    const named = /(?:^| )(?:-R ?|--repo[ =])(\S+)/.exec(
-      words.filter((word) => !word.includes(" ")).join(" "),
-    )?.[1];
-    return number ? [{ repo: inAddress ?? named, number, folder }] : [];
+    const touched = printed.length > 0 || verb === "create" || !ok || !decidesStatus ? printed : namedIn(step);
+    if (noun !== "pr") return touched;
+    // A title that the shell puts together is not known.
+    const title = touched.length === 1 && valueOf(words, "-t", "--title")?.replace(/^.*\$[({A-Z].*$/s, "");
+    return touched.map((one) => ({ ...one, role: verb === "create" ? "opened" : "updated", title: title || undefined }));
   });
+}
+
+function valueOf(words: string[], short: string, long: string): string | undefined {
+  const at = words.findIndex((word) => word === short || word === long);
+  const joined = words.find((word) => word.startsWith(`${long}=`) || (word.startsWith(short) && !word.includes(" ")));
+  return at >= 0 ? words[at + 1] : joined?.slice((joined.startsWith(long) ? `${long}=` : short).length);
+}
+
+/** The issue that a command names, by its number or its address. */
+function namedIn({ words, folder }: ShellCommand): TouchedIssue[] {
+  const target = words[3] ?? "";
+  const [, inAddress, number = /^#?([1-9]\d*)$/.exec(target)?.[1]] = new RegExp(`^${ADDRESS}`).exec(target) ?? [];
+  return number ? [{ repo: inAddress ?? valueOf(words, "-R", "--repo"), number, folder }] : [];
+}
+
+/** Without a number `gh pr view` shows the branch's own, and only its output says which that is. */
+function pullRequestRead(step: ShellCommand, output: string): TouchedIssue[] {
+  const [, line, quoted] = PRINTED_TITLE.exec(output) ?? [];
+  const title = line ?? asText(parseObject(`{"title":${quoted}}`)?.title);
+  const number = /(?:^number:\s+|"number": ?)([1-9]\d*)/m.exec(output)?.[1];
+  const shown = number ? [{ repo: valueOf(step.words, "-R", "--repo"), number, folder: step.folder }] : [];
+  return [...namedIn(step), ...shown].slice(0, 1).map((one) => ({ ...one, role: "read", title }));
 }

@@ -12,6 +12,12 @@ export interface Said {
   time?: number;
 }
 
+interface TurnWork {
+  edits: number;
+  /** The words that ended it. What was said before a call is not among them. */
+  reply?: string;
+}
+
 /** What a conversation was asked and what it answered. The texts are whole and not masked. */
 export interface Story {
   firstPrompt?: Said;
@@ -22,15 +28,30 @@ export interface Story {
   tasks?: Task[];
   /** The latest call of the present turn, or else its prompt. */
   doing?: string;
+  /** The present turn, the first that came to its end, and the one of those that edited the most. */
+  turn?: TurnWork;
+  firstTurn?: TurnWork;
+  busiestTurn?: TurnWork;
+  /** The last call asked for a plan's approval. A person who breaks off there has handed the plan on, or dropped it. */
+  endsOnPlan?: boolean;
   /** Named in full in a person's prompts. */
   issues: string[];
 }
 
 export const isSubstantial = ({ text }: Said): boolean => text.length >= SUBSTANTIAL_LENGTH;
 
+/** Counts the present turn in, if it has come to its end. */
+export function finishedTurns({ turn, firstTurn, busiestTurn }: Story): Pick<Story, "firstTurn" | "busiestTurn"> {
+  if (!turn?.reply) return { firstTurn, busiestTurn };
+  return { firstTurn: firstTurn ?? turn, busiestTurn: turn.edits > (busiestTurn?.edits ?? 0) ? turn : busiestTurn };
+}
+
 export function addToStory(story: Story, event: Event, time: number | undefined): void {
   switch (event.kind) {
     case "prompt": {
+      Object.assign(story, finishedTurns(story), { endsOnPlan: undefined });
+      // A prompt in the middle of a turn goes on with its work.
+      story.turn = { edits: story.turn?.reply ? 0 : (story.turn?.edits ?? 0) };
       const text = ownWords(event.text);
       if (text) story.firstPrompt ??= { text, time };
       if (text) story.lastPrompt = { text, time };
@@ -50,6 +71,8 @@ export function addToStory(story: Story, event: Event, time: number | undefined)
       return;
     case "call":
       story.doing = describeCall(event);
+      story.endsOnPlan = event.isPlan;
+      story.turn = { edits: (story.turn?.edits ?? 0) + Number(event.tool === "write") };
       return;
     case "turn-end":
       if (event.outcome !== "error" && event.text && event.text.trim() !== story.reply?.text) {
@@ -61,5 +84,6 @@ export function addToStory(story: Story, event: Event, time: number | undefined)
 function addReply(story: Story, reply: Said, mayBeLast: boolean): void {
   if (!hasWords(reply.text)) return;
   story.reply = reply;
+  if (mayBeLast) story.turn = { edits: story.turn?.edits ?? 0, reply: reply.text };
   if (isSubstantial(reply) && mayBeLast) story.substantialReply = reply;
 }

@@ -1,3 +1,5 @@
+import { isBelow } from "../../base/paths.ts";
+import { MAY_NAME_REPO, type RepoSign, repoSignsIn } from "./repo-signs.ts";
 import type { Call, Event, Meta, Prompt, Result, TranscriptEntry } from "./event.ts";
 import { type GitStep, gitSteps, MAY_COMMIT, type PrintedCommit, printedCommits } from "./git-commands.ts";
 import { ownWords } from "./own-words.ts";
@@ -26,13 +28,17 @@ export interface Trace {
   id: string;
   /** The file is a subagent's, and `id` is its parent's. */
   subagentOnly: boolean;
-  /** A name that a person gave, one that the harness made, the first prompt, and a fork's parent's. */
-  titles: { custom?: string; generated?: string; prompt?: string; inherited?: string };
+  /** A name that a person gave, one that the harness made, the first prompt, and a fork's parent's. `plan` is the heading of a plan that was the first prompt. */
+  titles: { custom?: string; generated?: string; prompt?: string; plan?: string; inherited?: string };
   name?: string;
   cwd?: string;
   projectFolder?: string;
   /** Every branch that it stood on, in order. */
   branches: Set<string>;
+  branch?: string;
+  /** When it last changed a file of its project, and on which branch. */
+  lastEdit?: { time?: number; branch?: string };
+  repoSigns: RepoSign[];
   remoteUrl?: string;
   source?: string;
   derivedFrom?: string;
@@ -68,6 +74,7 @@ export function emptyTrace(harness: string, id: string): Trace {
     subagentOnly: false,
     titles: {},
     branches: new Set(),
+    repoSigns: [],
     children: new Set(),
     prompts: { person: 0, program: 0, script: 0 },
     openCalls: new Map(),
@@ -118,6 +125,7 @@ function addOwnEvent(trace: Trace, event: Exclude<Event, Call | Result>): void {
     case "meta":
       return addMeta(trace, event);
     case "prompt":
+      if (trace.titles.prompt === undefined) trace.titles.plan = event.title;
       trace.titles.prompt ??= event.title ?? (ownWords(event.text) || undefined);
       trace.prompts[event.by]++;
       trace.used = true;
@@ -133,7 +141,8 @@ function addOwnEvent(trace: Trace, event: Exclude<Event, Call | Result>): void {
       if (
         !trace.parentsIssues.some(({ repo, number }) => repo === event.repo && number === `${event.number}`)
       ) {
-        trace.issues.push({ repo: event.repo, number: `${event.number}` });
+        trace.issues.push({ repo: event.repo, number: `${event.number}`, role: "updated" });
+        trace.repoSigns.push({ repo: event.repo, source: "pull-request" });
       }
       return;
     case "compacted":
@@ -148,7 +157,7 @@ function addOwnEvent(trace: Trace, event: Exclude<Event, Call | Result>): void {
 
 function addMeta(trace: Trace, meta: Meta): void {
   if (trace.cwd === undefined) [trace.cwd, trace.projectFolder] = [meta.cwd, meta.projectFolder];
-  if (meta.branch && meta.branch !== "HEAD") trace.branches.add(meta.branch);
+  if (meta.branch && meta.branch !== "HEAD") trace.branches.add((trace.branch = meta.branch));
   trace.remoteUrl ??= meta.remoteUrl;
   trace.source ??= meta.source;
   if (meta.customTitle !== undefined) trace.titles.custom = meta.customTitle ?? undefined;
@@ -182,11 +191,14 @@ function addResult(trace: Trace, { id, outcome, text, paths = [] }: Result, time
   if (outcome === "ok" && (call.tool === "write" || call.tool === "shell")) {
     for (const path of call.paths) trace.files.add(path);
   }
-  if (call.tool !== "shell" || !(MAY_COMMIT.test(call.text) || MAY_SHIP.test(call.text))) return;
+  const edited = outcome === "ok" && call.tool === "write" ? call.paths : [];
+  if (edited.some((path) => isBelow(trace.cwd ?? "", path))) trace.lastEdit = { time, branch: trace.branch };
+  if (call.tool !== "shell" || ![MAY_COMMIT, MAY_SHIP, MAY_NAME_REPO].some((may) => may.test(call.text))) return;
   // A command can commit or publish and then fail at its next step, so its output is read either way.
   const all = shellCommandsIn(call.text, call.folder);
   trace.published.push(...publishedBy(all, text, outcome === "ok").map(copyOf));
   trace.issues.push(...issuesTouchedBy(all, text, outcome === "ok").map(copyOf));
+  trace.repoSigns.push(...repoSignsIn(all, text).map(copyOf));
   const steps = gitSteps(all).map(copyOf);
   if (steps.length === 0) return;
   if (!open.attempt) {
@@ -209,7 +221,8 @@ function forgetParentsWork(trace: Trace): void {
   const { children, prompts, usage, files } = emptyTrace(trace.harness, trace.id);
   parentsIssues.push(...issues);
   titles.inherited ??= titles.prompt;
-  titles.prompt = trace.firstTime = trace.lastTime = trace.used = trace.compacted = undefined;
+  titles.prompt = titles.plan = trace.firstTime = trace.lastTime = undefined;
+  trace.used = trace.compacted = trace.lastEdit = undefined;
   Object.assign(trace, { children, prompts, usage, files, commitAttempts: [], published: [], issues: [] });
   trace.branches = new Set([...branches].slice(-1));
   trace.story = { issues: [], tasks: story.tasks };

@@ -1,8 +1,8 @@
 import { asObject, asText } from "../../base/json/value.ts";
-import { ASKING_TOOLS, SERVER_NAME } from "../../setup/mcp-tools.ts";
 import { textOf } from "../content.ts";
 import { type DialogHook, permissionDialog, questionDialog } from "../dialog.ts";
 import { DIALOG_HOOK_SECONDS, scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
+import { ASKING_TOOLS, SERVER_NAME } from "../mcp-tools.ts";
 
 export const SESSION_VARIABLE = "SESSLEDGER_OPENCODE_SESSION";
 

@@ -16,6 +16,7 @@ import {
   replaceBare,
   scanReferences,
 } from "../../text/references/references.ts";
+import { knownRepo } from "../../record/facts/apply-facts.ts";
 import { isRepoName } from "../../text/references/repo-name.ts";
 
 const VERBATIM_OR_PATH = new Set<Path[number]>([
@@ -45,6 +46,8 @@ const TOP_LEVEL_EXEMPT = new Set<Path[number] | undefined>([
 export const MAX_BACKLINKS = 50;
 
 export function isProse(path: Path): boolean {
+  // Those of a session's pull requests that are to get a back-link stand under `related` too.
+  if (path[0] === "recap" && path[1] === "pull_requests") return false;
   return !TOP_LEVEL_EXEMPT.has(path[0]) && !path.some((step) => VERBATIM_OR_PATH.has(step));
 }
 
@@ -81,7 +84,8 @@ function limitProblem(issues: string[], path: Path): Problem {
   };
 }
 
-function bareProblem(bare: BareReference, path: Path, { repo }: JsonObject): Problem {
+function bareProblem(bare: BareReference, path: Path, record: JsonObject): Problem {
+  const repo = knownRepo(record);
   const qualified = isRepoName(repo) ? qualify(bare, repo) : undefined;
   const named = isRepoName(repo) && bare.prefix === "" ? repo : "owner/repo";
   const write = qualified ? `${qualified} (--assume-repo does that)` : `${named}#${bare.number}`;

@@ -1,3 +1,4 @@
+import { knownRepo } from "../../record/facts/apply-facts.ts";
 import { timeOf } from "../../base/dates.ts";
 import { type Finding } from "../../base/finding.ts";
 import { encode } from "../../base/json/decode.ts";
@@ -97,7 +98,7 @@ export function mend(files: LedgerFile[], options: MendOptions): Mended | undefi
   const stored = readStored(files, options.at);
   if (!stored.record || !stored.path) return undefined;
   const { assume, rules } = options;
-  const record = assumeRepo(stored.record, assume === true ? stored.record.repo : assume);
+  const record = assumeRepo(stored.record, assume === true ? knownRepo(stored.record) : assume);
   const named = planFile(record, { ...options, path: stored.path });
   // An orphan has no name to take, and a file outside a ledger needs none.
   const path = idOf(named.record) === undefined || rules.loose ? stored.path : named.path;

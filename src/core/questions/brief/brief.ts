@@ -1,4 +1,7 @@
 import { DAY_MS, dayOf } from "../../base/dates.ts";
+import { asText } from "../../base/json/value.ts";
+import { joined } from "../../record/session/item-text.ts";
+import { workBranch } from "../../record/session/threads.ts";
 import { idKey } from "../../record/id.ts";
 import { inWords } from "../../record/session/item.ts";
 import { passageLine } from "../../record/session/retelling.ts";
@@ -16,6 +19,8 @@ const MORE = "There is more: `sessledger list --here`, with --steps or --held.";
 export interface Briefing {
   /** The repository, as `owner/repo` or by its folder's name. */
   place: string;
+  /** The branch that the folder is on, whose sessions come first. */
+  branch?: string;
   /** The session that is told, if one is. */
   id?: string;
   /** Its own record, and then those of the sessions that it was cleared from. */
@@ -31,13 +36,15 @@ export interface Briefing {
 }
 
 /** The brief, and the news that is in it. It is empty when there is nothing to say. */
-export function renderBrief({ place, id = "", own, hasForgotten, news, others, now, alarm }: Briefing): {
+export function renderBrief({ place, branch, id = "", own, hasForgotten, news, others, now, alarm }: Briefing): {
   text: string;
   told: News[];
 } {
-  const recent = others.toSorted((a, b) => recency(b) - recency(a));
+  const isOnBranch = (session: Session): number => Number(branch !== undefined && session.branch === branch);
+  const recent = others.toSorted((a, b) => isOnBranch(b) - isOnBranch(a) || recency(b) - recency(a));
+  const order = recent.some(isOnBranch) ? "this branch's first" : "the latest first";
   const [ownLines, otherLines] = [linesOfOwn(own, news, hasForgotten), linesOfOthers(recent, now)];
-  const intro = `Other sessions in ${quotedUnlessPlain(place, 100)}, the latest first:`;
+  const intro = `Other sessions in ${quotedUnlessPlain(place, 100)}, ${order}:`;
   const heading = (session: Session): string => {
     const isThis = idKey(session.id) === idKey(id);
     return headingOf(
@@ -111,8 +118,15 @@ const ranked = (lines: Unranked[], first: number, step = 1): Line[] =>
   lines.map((line, at) => ({ ...line, rank: first + at * step }));
 
 function headingOf(session: Session, label: string): string {
-  const { id, title, statusLabel, lastSeenAt } = session;
-  const state = [quotedUnlessPlain(statusLabel), ...(lastSeenAt ? [dayOf(recency(session))] : [])].join(", ");
+  const { id, title, statusLabel, lastSeenAt, stored } = session;
+  const [branch, tmux] = [workBranch(session.branch), asText(stored.tmux_session_name)];
+  const state = joined(
+    ", ",
+    quotedUnlessPlain(statusLabel),
+    lastSeenAt ? dayOf(recency(session)) : undefined,
+    branch && `on ${quotedUnlessPlain(branch, 60)}`,
+    tmux && `tmux ${quotedUnlessPlain(tmux)}`,
+  );
   return `${label} ${quotedUnlessPlain(id, 200)}${title ? ` ${quoted(title, 80)}` : ""} (${state})`;
 }
 
@@ -141,11 +155,12 @@ function answerLines(sessions: Session[], isWanted: (news: News) => boolean): Un
 
 /** How a session ended: its written outcome first, and then quotes from its conversation, marked as such. */
 function endingLines(session: Session): Unranked[] {
-  const { outcome, summary, closingNotes, retelling } = session;
+  const { outcome, summary, closingNotes, retelling, recap } = session;
   const written = outcome ?? summary;
   const told = [
-    ...retelling.filter(({ topic }) => topic === "left"),
-    ...retelling.filter(({ topic, quote }) => topic === "did" && quote),
+    ...retelling.filter(({ topic }) => topic === "left").slice(0, 1),
+    // A harness's summary is written for the session itself, and holds orders that may have been carried out since.
+    ...retelling.filter(({ topic, quote }) => topic === "did" && quote && quote !== recap.summary).slice(0, 1),
   ].map((passage) => `- From its conversation: ${quoted(passageLine(passage, MAX_ENDING), 2 * MAX_ENDING)}`);
   const texts = [
     ...(written
@@ -153,7 +168,7 @@ function endingLines(session: Session): Unranked[] {
       : workLines(session)
           .slice(0, 1)
           .map(({ text }) => text)),
-    ...told.slice(0, 2),
+    ...told,
     ...(closingNotes && !written ? [`- Closed with: ${quoted(closingNotes, MAX_TEXT)}`] : []),
   ];
   return texts.map((text) => ({ session, text }));
@@ -187,7 +202,7 @@ function linesOfOwn(own: Session[], news: News[], hasForgotten: boolean): Line[]
   ];
 }
 
-/** `recent` has the latest first. */
+/** `recent` has those that matter most first. */
 function linesOfOthers(recent: Session[], now: number): Line[] {
   // Of the many that may be running, only one that has written something has anything to tell.
   const last = recent

@@ -1,7 +1,7 @@
 import { ANSWER_PLACEHOLDER } from "../answer-question.ts";
 import { type CommentOrigin, type MailFault, typedText } from "./typed-text.ts";
 
-const VERBS = ["decide", "close", "snooze", "note", "tell"] as const;
+const VERBS = ["decide", "close", "snooze", "note", "tell", "dismiss"] as const;
 type CommandVerb = (typeof VERBS)[number];
 
 export const USAGE: Record<CommandVerb, string> = {
@@ -10,6 +10,7 @@ export const USAGE: Record<CommandVerb, string> = {
   snooze: "/snooze SESSION 7d",
   note: "/note SESSION TEXT",
   tell: "/tell SESSION TEXT",
+  dismiss: "/dismiss",
 };
 
 /** One command of a comment, not yet tied to a session. */

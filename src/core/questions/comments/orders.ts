@@ -125,6 +125,11 @@ const MISSING = { note: "The note is empty.", tell: "The message is empty.", sno
 
 export function toOrder(command: TypedCommand, context: CommentPlace): Order {
   const { verb, force } = command;
+  if (verb === "dismiss") {
+    throw new LedgerError("usage", "`/dismiss` goes alone, on a week's digest.", {
+      hint: `For one session, write \`${USAGE.close}\`.`,
+    });
+  }
   const [id, text] = takeSession(command, context);
   if (verb === "decide") return decideOrder(command, id, text, context);
   if (verb === "close") return { verb, id, notes: text || undefined, force };

@@ -2,38 +2,44 @@ import { groupBy } from "../../base/group.ts";
 import { PARTS, type PartName, type Report, type RepositoryReport } from "./model.ts";
 
 /** With a heading for the repository and one for each part, this fills a terminal of 24 rows. */
-export const ROWS_A_SCREEN = 18;
+const FEWEST_ROWS = 17;
+const MOST_ROWS = 60;
 
-/** `rows` are shared among a repository's parts, and a line with a title takes two. `lines` holds for each part. */
-type ReportSize = { rows: number } | { lines: number };
+/** How many lines a part is dealt in each round. Commits mostly repeat what stands under "Done". */
+const LINES_A_ROUND: Record<PartName, number> = { waits: 4, left: 1, pull_requests: 4, done: 4, shipped: 0.5, decided: 1 };
 
-/** Keeps the first lines of each part, and then puts each session's together. */
-export function fitReport(report: Report, room: ReportSize): Report {
+/**
+ * Keeps the first lines of each part, and then puts each session's together. `limit` holds for each part. Without it a
+ * repository gets about a row for each of its sessions.
+ */
+export function fitReport(report: Report, limit?: number): Report {
   const repositories = report.repositories.map((repository) => {
-    const shares = "rows" in room ? shareOut(repository, room.rows) : undefined;
+    const shares = shareOut(repository);
     const fitted = { ...repository };
     for (const name of PARTS) {
       const { total, lines } = repository[name];
-      const kept = lines.slice(0, "lines" in room ? room.lines : (shares?.get(name) ?? 0));
-      fitted[name] = { total, lines: [...groupBy(kept, (line) => line.session_id).values()].flat() };
+      const kept = lines.slice(0, limit ?? shares.get(name) ?? 0);
+      const together = name === "pull_requests" ? kept : [...groupBy(kept, (line) => line.session_id).values()].flat();
+      fitted[name] = { total, lines: together };
     }
     return fitted;
   });
   return { ...report, repositories };
 }
 
-/** Deals each part a line in turn, so that a short part leaves its room to the long ones. */
-function shareOut(repository: RepositoryReport, rows: number): Map<PartName, number> {
+/** Deals the parts their lines in rounds, so that a short part leaves its room to the long ones. A title takes a row. */
+function shareOut(repository: RepositoryReport): Map<PartName, number> {
   const shares = new Map<PartName, number>();
-  let rowsLeft = rows;
-  for (let turn = 0; turn < rows; turn++) {
-    for (const name of PARTS) {
-      const line = repository[name].lines[turn];
-      const cost = line?.about ? 2 : 1;
-      if (!line || cost > rowsLeft || (shares.get(name) ?? 0) < turn) continue;
-      shares.set(name, turn + 1);
-      rowsLeft -= cost;
-    }
+  let rowsLeft = Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, repository.sessions));
+  const dealt = PARTS.flatMap((name) =>
+    repository[name].lines
+      .slice(0, rowsLeft)
+      .map(({ about }, at) => ({ name, at, round: at / LINES_A_ROUND[name], rows: about ? 2 : 1 })),
+  );
+  for (const { name, at, rows } of dealt.sort((a, b) => a.round - b.round)) {
+    if (rows > rowsLeft || (shares.get(name) ?? 0) < at) continue;
+    shares.set(name, at + 1);
+    rowsLeft -= rows;
   }
   return shares;
 }

@@ -11,7 +11,10 @@ import { numberSteps } from "../../record/session/steps.ts";
 import type { SessionSummary } from "../../record/session/summary.ts";
 import { isClosed } from "../../record/status.ts";
 import { daysOf, overlaps, type Period } from "../query/conditions.ts";
-import type { Line } from "./model.ts";
+import { groupBy } from "../../base/group.ts";
+import { modelSummaryOf } from "../../record/session/model-summary.ts";
+import { issueKey } from "../../text/references/references.ts";
+import { type Line, shortRef } from "./model.ts";
 
 // What one session adds to each part of a report, the most telling line first.
 
@@ -32,23 +35,17 @@ export function waitLine(session: SessionSummary, { kind, name, text }: Need): L
   return kind === "question" ? line(session, "written", `${name}: ${text}`) : titled(session, "facts", text);
 }
 
-/** A reply is Markdown. Its code, headings, rules, bullets and opening cheer only get in the way on one line. */
-function gistOf(reply: string): string {
-  const prose = reply
-    .replace(/^```[^]*?(?:^```|(?![^]))/gm, "")
-    .replace(/^(?:#+ .*|[-*_|: ]{3,})$|^ *(?:[-*]|\d+\.) +|\*\*/gm, "")
-    .replace(/^\s*(?:Perfect|Excellent|Great|Done)[!.]\s/, "");
-  return prose.trim() || reply;
-}
-
+/** A session whose outcome is the pull request that it opened is told there. */
 export function doneLines(session: Session): Line[] {
   const { work, summary, outcome, closingNotes, recap, files, stored } = session;
   if (work.length > 0) return work.map((item) => line(session, "written", itemLine(item, [], short)));
   const written = summary ?? outcome ?? closingNotes;
   if (written) return [titled(session, "written", written)];
-  // A reply that is only a question is reported under "Left".
-  const said = recap.summary ?? (recap.reply === recap.stoppedOn?.quote ? undefined : recap.reply);
-  if (said) return [titled(session, "conversation", gistOf(said))];
+  const byModel = modelSummaryOf(stored)?.outcome;
+  if (byModel) return [titled(session, "model", byModel)];
+  const { from, quote } = recap.outcome ?? {};
+  if (from === "pull-request") return [];
+  if (quote) return [(from === "reply" ? titled : line)(session, "conversation", quote)];
   const counts: [number, string][] = [
     [hashesOf(stored).length, "commit"],
     [files.length, "changed file"],
@@ -101,15 +98,35 @@ export function decidedLines(session: Session, period: Period, wasActive: boolea
   return [...answers, ...decisions].map((text) => line(session, "written", text));
 }
 
-export function leftLines(session: Session): Line[] {
+/** Each once. Those that were opened come first, and those that were only read share a line. */
+export function pullRequestLines(sessions: Session[], repo: string | undefined): Line[] {
+  const all = sessions.flatMap((session) => session.recap.pullRequests.map((one) => ({ ...one, session })));
+  const byRef = [...groupBy(all, ({ ref }) => issueKey(ref)).values()].flatMap((same) => {
+    const [main] = ["opened", "updated", "read"].flatMap((role) => same.filter((one) => one.role === role));
+    return main ? { ...main, title: main.title ?? same.find(({ title }) => title)?.title } : [];
+  });
+  const inOrder = byRef.sort((a, b) => a.ref.localeCompare(b.ref, "en", { numeric: true }));
+  const worked = Object.entries({ opened: "Opened", updated: "Updated" }).flatMap(([role, verb]) =>
+    inOrder
+      .filter((one) => one.role === role)
+      .map(({ session, ref, title }) => ({ ...line(session, "facts", joined(" ", verb, shortRef(ref, repo), title)), ref })),
+  );
+  const read = inOrder.filter(({ role }) => role === "read");
+  const refs = read.map(({ ref }) => shortRef(ref, repo)).join(", ");
+  return [...worked, ...(read[0] ? [line(read[0].session, "facts", `Read ${refs}`)] : [])];
+}
+
+/** What needs a person, beside its questions. `isContinued` says that another session has taken its conversation up. */
+export function leftLines(session: Session, isContinued: boolean): Line[] {
   const { steps, status, leftOff } = session;
   const open = numberSteps(steps)
     .filter(({ done }) => !done)
     .map(({ number, title }) => line(session, "written", `Step ${number}: ${title}`));
   // For a closed session only the written steps count, and not what its conversation left unfinished.
-  if (isClosed(status)) return open;
+  if (isClosed(status) || isContinued || session.waiting.some(({ wait }) => wait)) return open;
   if (leftOff?.unfinished) {
     return [...open, titled(session, "conversation", joined(": ", leftOff.state, leftOff.quote))];
   }
-  return status === "interrupted" ? [...open, titled(session, "facts", "Interrupted")] : open;
+  // One that died after it had finished its turn has left nothing.
+  return status === "interrupted" && !session.recap.turns ? [...open, titled(session, "facts", "Interrupted")] : open;
 }

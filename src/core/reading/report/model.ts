@@ -1,12 +1,14 @@
+import { groupBy } from "../../base/group.ts";
 import { count } from "../../base/text.ts";
 
 // A report as `report --json` gives it, and as the text, the Markdown and the page tell it.
 
-export const PARTS = ["waits", "done", "shipped", "decided", "left"] as const;
+export const PARTS = ["waits", "left", "pull_requests", "done", "shipped", "decided"] as const;
 export type PartName = (typeof PARTS)[number];
 
 export const PART_HEADINGS: Record<PartName, string> = {
   waits: "Waits for you",
+  pull_requests: "Pull requests",
   done: "Done",
   shipped: "Shipped",
   decided: "Decided",
@@ -19,8 +21,24 @@ export interface Line {
   text: string;
   /** The session's title, where the text says little without it. */
   about?: string;
-  /** Whether someone wrote it for the record, the recap quotes it, or the tool observed it. */
-  source: "written" | "conversation" | "facts";
+  /** Whether someone wrote it for the record, the recap quotes it, a model wrote it, or the tool observed it. */
+  source: "written" | "conversation" | "model" | "facts";
+  /** Under "Done": the name of its thread, where that has other sessions too. */
+  thread?: string;
+  /** Under "Done": files were edited, and no commit was seen in its whole thread. */
+  uncommitted?: true;
+  /** Under "Pull requests": the one that it is about, as `owner/repo#n`. */
+  ref?: string;
+}
+
+/** Several sessions on one piece of work. */
+export interface ThreadSummary {
+  /** Its branch, or else the title of its first session. */
+  name: string;
+  session_ids: string[];
+  commits: number;
+  /** As `owner/repo#n`. */
+  pull_requests: string[];
 }
 
 export interface Part {
@@ -36,6 +54,8 @@ export interface RepositoryReport extends Record<PartName, Part> {
   sessions: number;
   statuses: Record<string, number>;
   commits: number;
+  /** The largest first. */
+  threads: ThreadSummary[];
 }
 
 /** Days such as 2026-01-31, both included. */
@@ -80,3 +100,28 @@ export const partsOf = (repository: RepositoryReport): (Part & { name: PartName 
 /** "Done (4 of 61)" */
 export const partHeading = ({ name, lines, total }: Part & { name: PartName }): string =>
   `${PART_HEADINGS[name]}${lines.length < total ? ` (${lines.length} of ${total})` : ""}`;
+
+/** `acme/app#12` as it is written within `repo`. */
+export const shortRef = (ref: string, repo: string | null | undefined): string =>
+  ref.toLowerCase().startsWith(`${repo?.toLowerCase()}#`) ? ref.slice(ref.indexOf("#")) : ref;
+
+/** "5 sessions, 3 commits" */
+export const threadTally = ({ session_ids, commits }: ThreadSummary): string =>
+  `${count(session_ids.length, "session")}${commits > 0 ? `, ${count(commits, "commit")}` : ""}`;
+
+/** A part's lines, thread by thread. A part that has no thread is one group with no heading. */
+export function groupsOf(
+  { name, threads }: RepositoryReport,
+  lines: Line[],
+): { heading?: string; thread?: ThreadSummary; lines: Line[] }[] {
+  const byThread = groupBy(lines, ({ thread }) => thread);
+  const groups = threads.flatMap((thread) => {
+    const own = byThread.get(thread.name);
+    const facts = [threadTally(thread), ...thread.pull_requests.map((ref) => shortRef(ref, name))];
+    return own ? { heading: `${thread.name}: ${facts.join(", ")}`, thread, lines: own } : [];
+  });
+  const single = byThread.get(undefined);
+  return single ? [...groups, { heading: groups.length > 0 ? "Single sessions" : undefined, lines: single }] : groups;
+}
+
+export const NO_COMMIT = "no commit seen";

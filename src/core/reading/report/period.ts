@@ -1,4 +1,5 @@
 import { DAY_MS, dayOf } from "../../base/dates.ts";
+import { idKey } from "../../record/id.ts";
 import { needsSince } from "../../record/session/needs.ts";
 import type { SessionSummary } from "../../record/session/summary.ts";
 import { daysOf, periodTest } from "../query/conditions.ts";
@@ -23,7 +24,7 @@ export function chooseSessions<One extends SessionSummary>(
   sessions: One[],
   period: ReportPeriod,
   filters?: Filters,
-): { active: One[]; earlier: One[]; waiting: One[] } {
+): { active: One[]; earlier: One[]; waiting: One[]; continued: Set<string> } {
   const [isActive, hadBegun] = [periodTest(period, filters), periodTest({ until: period.until })];
   const mayHaveAnswer = ({ answeredAt }: One): boolean =>
     answeredAt !== undefined && dayOf(answeredAt) >= period.since;
@@ -31,5 +32,10 @@ export function chooseSessions<One extends SessionSummary>(
     active: sessions.filter(isActive),
     earlier: sessions.filter((session) => mayHaveAnswer(session) && !isActive(session)),
     waiting: sessions.filter((session) => session.day === undefined || hadBegun(session)),
+    continued: continuedAmong(sessions),
   };
 }
+
+/** The `idKey`s of the sessions whose conversation a later one has taken up. */
+export const continuedAmong = (sessions: readonly SessionSummary[]): Set<string> =>
+  new Set(sessions.flatMap(({ derivedFrom }) => (derivedFrom ? idKey(derivedFrom) : [])));

@@ -50,6 +50,7 @@ export function applyFacts(record: JsonObject, facts: JsonObject): { record: Jso
     ),
   );
   for (const field of ORIGIN) next[field] = asText(record[field]) ?? facts[field] ?? record[field];
+  Object.assign(next, withBetterRepo(record, facts));
   // The work has moved to another branch. A branch that the transcript never showed was written by somebody.
   if (asList(facts.branches_seen).includes(record.branch ?? null)) next.branch = facts.branch;
   // A work tree's name was taken for the project before its repository was known.
@@ -77,12 +78,27 @@ export function applyFacts(record: JsonObject, facts: JsonObject): { record: Jso
     next.title_source = facts.title_source;
     next.title_digest = digest(asText(facts.title) ?? "");
   }
+  if (facts.amended && Array.isArray(record.commits)) {
+    const amended = new Set(asList(facts.amended).map(listKey));
+    next.commits = record.commits.filter((item) => !amended.has(listKey(item)));
+  }
   for (const field of LISTS.filter((name) => asList(facts[name]).length > 0)) {
-    const { list, leftOut } = extend(asList(record[field]), asList(facts[field]));
+    const { list, leftOut } = extend(asList(next[field]), asList(facts[field]));
     next[field] = list;
     if (leftOut > 0) notices.push(`${field} is full: ${leftOut} more were left out.`);
   }
   return { record: next, notices };
+}
+
+/** The record's repository, unless the tool has only guessed it. No back-link may rest on a guess. */
+export const knownRepo = ({ repo, metadata }: JsonObject): Json | undefined =>
+  repo === asObject(metadata).guessed_repo ? undefined : repo;
+
+/** A guess fills a gap, and gives way to a later guess or to proof. What somebody wrote over it stays. */
+function withBetterRepo(record: JsonObject, { repo, guessed_repo }: JsonObject): JsonObject {
+  if (asText(knownRepo(record)) || !(repo ?? guessed_repo)) return {};
+  const metadata = { ...asObject(record.metadata), guessed_repo: repo ? undefined : guessed_repo };
+  return { repo: repo ?? guessed_repo, metadata: record.metadata || !repo ? metadata : undefined };
 }
 
 /** The time of the latest prompt or reply in a recap. */
@@ -131,23 +147,22 @@ export function combineFacts(first: JsonObject, second: JsonObject): JsonObject 
   };
 }
 
+/** git lengthens a short hash as a repository grows, so a commit goes by its first seven digits. */
+const listKey = (item: Json): Json =>
+  asObject(item).path ?? /^(?:[\w.-]+\/[\w.-]+@)?([0-9a-f]{7})[0-9a-f]*$/.exec(asText(item) ?? "")?.[1] ?? item;
+
 function extend(old: Json[], found: Json[]): { list: Json[]; leftOut: number } {
-  // git lengthens a short hash as a repository grows, so a commit goes by its first seven digits.
-  const keyOf = (item: Json): Json =>
-    asObject(item).path ??
-    /^(?:[\w.-]+\/[\w.-]+@)?([0-9a-f]{7})[0-9a-f]*$/.exec(asText(item) ?? "")?.[1] ??
-    item;
   // A hash that was stored before its repository was known gives way to the full form.
   const qualified = new Map(
-    found.filter((item) => asText(item)?.includes("@")).map((item) => [keyOf(item), item]),
+    found.filter((item) => asText(item)?.includes("@")).map((item) => [listKey(item), item]),
   );
   const list = old.map(
-    (item) => (/^[0-9a-f]+$/.test(asText(item) ?? "") && qualified.get(keyOf(item))) || item,
+    (item) => (/^[0-9a-f]+$/.test(asText(item) ?? "") && qualified.get(listKey(item))) || item,
   );
-  const known = new Set(list.map(keyOf));
+  const known = new Set(list.map(listKey));
   let room = MAX_LIST_CHARACTERS - JSON.stringify(list).length;
   let leftOut = 0;
-  for (const item of found.filter((one) => !known.has(keyOf(one)))) {
+  for (const item of found.filter((one) => !known.has(listKey(one)))) {
     room -= JSON.stringify(item).length + 1;
     if (room < 0) leftOut++;
     else list.push(item);

@@ -6,6 +6,8 @@ export interface MadeCommit extends PrintedCommit {
   folder?: string;
   /** The command made the repository that it is in. */
   inNewRepository: boolean;
+  /** It replaces the commit before it. */
+  amends?: boolean;
 }
 
 /** One move of a work tree's HEAD. */
@@ -44,8 +46,10 @@ export function commitsOf(attempt: CommitAttempt, reflogs: Map<string, ReflogEnt
   const isOneFolder = steps.every(({ folder }) => folder === steps[0]?.folder);
   const folderOf = (index: number): string | undefined =>
     steps[printed.length === steps.length ? index : isOneFolder ? 0 : -1]?.folder;
+  const amends = (index: number): boolean | undefined =>
+    printed.length === steps.length ? steps[index]?.amends : steps.every((step) => step.amends);
   return [
-    ...printed.map((commit, index) => ({ ...commit, folder: folderOf(index), inNewRepository })),
+    ...printed.map((commit, index) => ({ ...commit, folder: folderOf(index), inNewRepository, amends: amends(index) })),
     ...quietFolders(attempt).flatMap((folder) => {
       const reflog = reflogs.get(folder) ?? [];
       const here = steps.filter((step) => step.folder === folder);
@@ -55,6 +59,7 @@ export function commitsOf(attempt: CommitAttempt, reflogs: Map<string, ReflogEnt
         branch: branchAt(reflog, entry),
         folder,
         inNewRepository,
+        amends: entry.action.startsWith("commit (amend)"),
       }));
     }),
   ];
@@ -98,6 +103,14 @@ function branchAt(reflog: ReflogEntry[], entry: ReflogEntry): string | undefined
     /^checkout: moving from \S+ to (\S+)$/.exec(one.action)?.[1];
   const branch = reflog.slice(0, reflog.indexOf(entry)).map(moved).findLast(Boolean);
   return branch === undefined || /^[0-9a-f]{7,40}$|[~^]|^(?:origin|refs)\//.test(branch) ? undefined : branch;
+}
+
+/** Those of `commits`, which run from old to new, that a later one has amended. */
+export function amendedAmong<One extends MadeCommit>(commits: One[]): One[] {
+  return commits.flatMap(({ amends, folder, branch }, at) => {
+    const before = amends ? commits.slice(0, at).findLast((one) => one.folder === folder) : undefined;
+    return before && before.branch === branch ? before : [];
+  });
 }
 
 /** git lengthens a short hash as a repository grows. */

@@ -2,13 +2,15 @@ import { utc } from "../../base/dates.ts";
 import { encode } from "../../base/json/decode.ts";
 import { type JsonObject, unlessEmpty } from "../../base/json/value.ts";
 import { activityOf, reportedKind, type Signals } from "../../harness/conversation/activity.ts";
-import { isSubstantial, type Said } from "../../harness/conversation/story.ts";
-import type { Trace } from "../../harness/conversation/trace.ts";
+import { oneLine } from "../../base/text.ts";
+import { claimIn, mainSubjects } from "../../text/gist.ts";
+import { finishedTurns, isSubstantial, type Said } from "../../harness/conversation/story.ts";
+import type { CommitAttempt, Trace } from "../../harness/conversation/trace.ts";
 import { excerpt, startAndEnd } from "../../text/secrets/excerpt.ts";
 
 /** Below the 8 KB that a recap may have, since it is indented in its file and a mask can be longer than its secret. */
 const MAX_BYTES = 7600;
-const LENGTHS = { prompt: 600, reply: 2000, summary: 1500, stop: 500, task: 160, subject: 120 };
+const LENGTHS = { prompt: 600, reply: 2000, summary: 1500, stop: 500, task: 160, subject: 120, outcome: 200 };
 const MAX_ITEMS = 20;
 const MAX_MODELS = 5;
 /** Where a recap is too large, all its quotes and lists shrink alike. */
@@ -20,6 +22,8 @@ export type Presence = Signals | undefined;
 interface RecapSources {
   subagents: Trace[];
   commits: { commit: string; branch?: string; subject?: string }[];
+  /** As `owner/repo#n`, each once. */
+  pullRequests: { ref: string; role: string; title?: string }[];
   presence: Presence;
 }
 
@@ -33,8 +37,37 @@ function stopOf(
     return { kind: reportedKind(activity), text: activity.summary, time: activity.since || undefined };
   }
   const wasCutOff = turn.outcome === "interrupted" || (activity.state === "busy" && !presence);
+  if (story.endsOnPlan) return undefined;
   const { text = story.doing ?? "", time = turn.since } = turn.calls?.[0] ?? {};
   return wasCutOff ? { kind: "interruption", text, time } : undefined;
+}
+
+/** The main result in one line. What was shipped comes before what was said. */
+function outcomeOf({ story, titles }: Trace, { commits, pullRequests }: RecapSources): [from?: string, text?: string] {
+  const { firstTurn, busiestTurn } = finishedTurns(story);
+  const subjects = commits.flatMap(({ subject }) => subject ?? []);
+  // The words are masked before a sentence is picked, since a secret is recognised by what stands around it.
+  const claim = (reply?: string) => () => reply && claimIn(excerpt(reply, LENGTHS.reply));
+  const sources: [string, () => string | undefined][] = [
+    ["pull-request", () => pullRequests.find(({ role, title }) => role === "opened" && title)?.title],
+    ["commits", () => mainSubjects(subjects)],
+    ["plan", () => busiestTurn && titles.plan],
+    ["reply", claim((busiestTurn ?? firstTurn)?.reply)],
+    ["commits", () => subjects[0]],
+  ];
+  for (const [from, read] of sources) {
+    const text = read();
+    if (text) return [from, text];
+  }
+  return [];
+}
+
+/** A commit that git made quietly, in a folder that has gone, is known only by its command's success. */
+function isUncommitted({ lastEdit, commitAttempts }: Trace, { subagents }: RecapSources): boolean {
+  const attempts = [...commitAttempts, ...subagents.flatMap((one) => one.commitAttempts)];
+  const mayHaveCommitted = ({ ok, printed, to = Infinity }: CommitAttempt): boolean =>
+    (ok || printed.length > 0) && to >= (lastEdit?.time ?? 0);
+  return lastEdit !== undefined && !attempts.some(mayHaveCommitted);
 }
 
 /** The story of a conversation, in its own words and in a fixed size. */
@@ -48,7 +81,7 @@ export function recapOf(trace: Trace, parts: RecapSources): JsonObject | undefin
 }
 
 function atScale(trace: Trace, parts: RecapSources, scale: number): JsonObject {
-  const { subagents, commits } = parts;
+  const { subagents, commits, pullRequests } = parts;
   const { firstPrompt, lastPrompt, reply, substantialReply, tasks = [] } = trace.story;
   const size = (length: number): number => Math.ceil(length * scale);
   const quoted = (said: Said | undefined, length: number, cut = startAndEnd): JsonObject | undefined =>
@@ -66,7 +99,9 @@ function atScale(trace: Trace, parts: RecapSources, scale: number): JsonObject {
   const all = [trace, ...subagents].map(({ usage }) => usage);
   const total = (side: "input" | "output"): number | undefined =>
     all.reduce((sum, one) => sum + one[side], 0) || undefined;
+  const [from, outcome] = outcomeOf(trace, parts);
   return {
+    outcome: outcome ? { quote: excerpt(oneLine(outcome), size(LENGTHS.outcome)), from } : undefined,
     prompts: unlessEmpty(
       prompts.map((one) => quoted(one, LENGTHS.prompt)).filter((one) => one !== undefined),
     ),
@@ -85,6 +120,14 @@ function atScale(trace: Trace, parts: RecapSources, scale: number): JsonObject {
         quote: subject ? excerpt(subject, size(LENGTHS.subject)) : undefined,
       })),
     ),
+    pull_requests: unlessEmpty(
+      pullRequests.slice(0, size(MAX_ITEMS)).map(({ ref, role, title }) => ({
+        ref,
+        role,
+        quote: title && excerpt(oneLine(title), size(LENGTHS.subject)),
+      })),
+    ),
+    uncommitted: isUncommitted(trace, parts) || undefined,
     usage: {
       // A model's name is the one text here that the reference rule reads.
       models: unlessEmpty(

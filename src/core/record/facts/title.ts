@@ -1,6 +1,7 @@
 import { oneLine, shorten } from "../../base/text.ts";
 import { ownWords } from "../../harness/conversation/own-words.ts";
 import { quoteBareReferences } from "../../text/references/references.ts";
+import { requestIn } from "../../text/gist.ts";
 import { maskText } from "../../text/secrets/mask.ts";
 
 const TITLE_LENGTH = 100;
@@ -14,5 +15,8 @@ export function deriveTitle(text: string): string {
 
 export function titleOfPrompt(prompt: string): string | undefined {
   const words = ownWords(prompt);
-  return words ? deriveTitle(words) : undefined;
+  return words ? deriveTitle(requestOf(words)) : undefined;
 }
+
+/** Masked first, since a secret is recognised by what stands around it. */
+export const requestOf = (prompt: string): string => requestIn(maskText(prompt.trim().slice(0, SCANNED_LENGTH)));

@@ -1,13 +1,16 @@
 import { utc } from "../../base/dates.ts";
-import type { JsonObject } from "../../base/json/value.ts";
-import { isBelow, lastSegment } from "../../base/paths.ts";
+import { type JsonObject, unlessEmpty } from "../../base/json/value.ts";
+import { isBelow, lastSegment, withoutWorktree } from "../../base/paths.ts";
 import type { Trace } from "../../harness/conversation/trace.ts";
 import { issueKey, quoteBareReferences } from "../../text/references/references.ts";
 import { isRepoName, repoOfRemote } from "../../text/references/repo-name.ts";
 import { cleanId, isSessionId } from "../id.ts";
-import { isSameCommit, type MadeCommit } from "./commits.ts";
+import { groupBy } from "../../base/group.ts";
+import { repoBySigns } from "../../harness/conversation/repo-signs.ts";
+import type { TouchedIssue } from "../../harness/conversation/shipped.ts";
+import { amendedAmong, isSameCommit, type MadeCommit } from "./commits.ts";
 import { type Presence, recapOf } from "./recap.ts";
-import { deriveTitle } from "./title.ts";
+import { deriveTitle, requestOf } from "./title.ts";
 
 const MAX_LISTED = 500;
 const MAX_LABEL = 4096;
@@ -45,6 +48,8 @@ export function toFacts(
   const start = trace.projectFolder ?? trace.cwd;
   const checkout = checkouts.get(trace.cwd ?? "") ?? checkouts.get(start ?? "");
   const repo = repoOfRemote(trace.remoteUrl ?? checkout?.remoteUrl ?? "");
+  const signs = all.flatMap(({ repoSigns }) => repoSigns);
+  const guessed = (checkout ?? trace.remoteUrl) || !trace.cwd ? undefined : repoBySigns(signs, trace.cwd);
   const isOwn = ({ folder }: MadeCommit): boolean => {
     const other = checkouts.get(folder ?? "");
     return other ? other.project === checkout?.project : Boolean(folder && start && isBelow(start, folder));
@@ -58,32 +63,39 @@ export function toFacts(
   const made = commits
     .filter((commit, index) => commits.findIndex(({ sha }) => isSameCommit(sha, commit.sha)) === index)
     .filter((commit) => !isScratch(commit));
-  const named = made.map((commit) => ({
+  const amended = amendedAmong(made);
+  const named = made.filter((commit) => !amended.includes(commit)).map((commit) => ({
     ...commit,
     commit: [isOwn(commit) ? repo : repoOfRemote(remoteOf(commit) ?? ""), commit.sha]
       .filter(Boolean)
       .join("@"),
   }));
-  const [issues, packages] = [issuesOf(trace, subagents, checkouts), packagesOf(all)];
+  const touched = all.flatMap((one) => one.issues);
+  const issues = issuesOf(touched, trace, checkouts);
+  const pullRequests = pullRequestsOf(touched, ({ folder = "" }) =>
+    folder === trace.cwd && guessed ? guessed : onlyRepoOf(checkouts.get(folder)),
+  );
   // A subagent often works on a branch of its own, which says nothing of where the session stands.
   const committedOn = made
     .filter((commit) => isOwn(commit) && !commit.bySubagent)
     .flatMap(({ branch }) => branch ?? []);
   const branches = [...trace.branches, ...committedOn];
-  const cwd = label(trace.cwd);
+  const branch = label(committedOn.at(-1) ?? trace.lastEdit?.branch ?? branches[0]);
+  const [cwd, packages] = [label(trace.cwd), packagesOf(all)];
   return {
     harness: trace.harness,
-    ...titleOf(trace),
+    ...titleOf(trace, branch, pullRequests.find(({ role }) => role === "opened")?.title),
     source: /^[a-z][\w.-]{0,40}$/i.test(trace.source ?? "")
       ? quoteBareReferences(trace.source ?? "")
       : undefined,
-    project: cwd && lastSegment(checkout?.project ?? start ?? cwd),
+    project: cwd && lastSegment(checkout?.project ?? withoutWorktree(start ?? cwd)),
     claude_session_name: label(trace.name),
     started_at: trace.firstTime === undefined ? undefined : utc(trace.firstTime),
     last_activity_at: trace.lastTime === undefined ? undefined : utc(trace.lastTime),
     cwd,
     repo,
-    branch: label(committedOn.at(-1) ?? branches[0]),
+    guessed_repo: guessed,
+    branch,
     branches_seen: branches.length > 1 ? branches : undefined,
     derived_from: isSessionId(trace.derivedFrom, trace.harness) ? cleanId(trace.derivedFrom) : undefined,
     transcript: trace.subagentOnly || !path ? undefined : { path },
@@ -91,23 +103,39 @@ export function toFacts(
       ...new Set([...all.flatMap((one) => [...one.files]), ...made.flatMap(({ files = [] }) => files)]),
     ].sort(),
     commits: named.map(({ commit }) => commit),
+    amended: unlessEmpty(amended.map(({ sha }) => sha)),
     related: issues.length > 0 ? { issues } : undefined,
     published: packages.length > 0 ? { packages } : undefined,
-    recap: trace.subagentOnly ? undefined : recapOf(trace, { subagents, commits: named, presence }),
+    recap: trace.subagentOnly ? undefined : recapOf(trace, { subagents, commits: named, pullRequests, presence }),
   };
 }
 
-function issuesOf(trace: Trace, subagents: Trace[], checkouts: FromGit["checkouts"]): string[] {
-  const touched = [trace, ...subagents]
-    .flatMap(({ issues }) => issues)
-    .map(({ repo, number, folder = "" }) => {
-      const { hasOneRemote, remoteUrl = "" } = checkouts.get(folder) ?? {};
-      return `${repo ?? (hasOneRemote ? repoOfRemote(remoteUrl) : undefined)}#${number}`;
-    });
-  const valid = [...touched, ...trace.story.issues].filter((name) =>
-    isRepoName(/^(.*)#[1-9]\d{0,14}$/.exec(name)?.[1]),
-  );
+const onlyRepoOf = (checkout: Checkout | undefined): string | undefined =>
+  checkout?.hasOneRemote ? repoOfRemote(checkout.remoteUrl ?? "") : undefined;
+
+const isIssueName = (name: string): boolean => isRepoName(/^(.*)#[1-9]\d{0,14}$/.exec(name)?.[1]);
+
+/** These get back-links, so no repository is guessed for them. */
+function issuesOf(touched: TouchedIssue[], { story }: Trace, checkouts: FromGit["checkouts"]): string[] {
+  const names = touched
+    .filter(({ role }) => role !== "read")
+    .map(({ repo, number, folder = "" }) => `${repo ?? onlyRepoOf(checkouts.get(folder))}#${number}`);
+  const valid = [...names, ...story.issues].filter(isIssueName);
   return [...new Map(valid.map((name) => [issueKey(name), name])).values()].slice(0, MAX_LISTED);
+}
+
+/** Each once, with the largest part that the session had in it and its latest title. Those that it opened come first. */
+function pullRequestsOf(touched: TouchedIssue[], repoOf: (one: TouchedIssue) => string | undefined) {
+  const named = touched
+    .map((one) => ({ ...one, ref: `${one.repo ?? repoOf(one)}#${one.number}` }))
+    .filter(({ role, ref }) => role && isIssueName(ref));
+  const titled = groupBy(named, ({ ref }) => issueKey(ref));
+  const byRole = ["opened", "updated", "read"].flatMap((role) =>
+    named.filter((one) => one.role === role).map(({ ref }) => ({ ref, role })),
+  );
+  return [...groupBy(byRole, ({ ref }) => issueKey(ref))].flatMap(([key, [first]]) =>
+    first ? { ...first, title: titled.get(key)?.findLast(({ title }) => title)?.title } : [],
+  );
 }
 
 function packagesOf(traces: Trace[]): JsonObject[] {
@@ -130,8 +158,13 @@ function label(text: string | undefined): string | undefined {
   return text !== undefined && text.length <= MAX_LABEL ? text : undefined;
 }
 
-function titleOf({ titles: { custom, generated, prompt, inherited } }: Trace): JsonObject {
-  const [source, text] =
-    Object.entries({ custom, generated, prompt: prompt ?? inherited }).find(([, one]) => one?.trim()) ?? [];
+/** `/review` or `/review 12` says what was done, and only its branch says to what. */
+const BARE_COMMAND = /^\/[\w:-]+(?: \S+)?$/;
+
+function titleOf({ titles }: Trace, branch: string | undefined, pullRequest: string | undefined): JsonObject {
+  const { custom, generated, plan, prompt = titles.inherited } = titles;
+  const asked = prompt && (BARE_COMMAND.test(prompt) && branch ? `${prompt} on ${branch}` : requestOf(prompt));
+  const sources = [["custom", custom], ["generated", generated], ["prompt", plan], ["pull-request", pullRequest], ["prompt", asked]];
+  const [source, text] = sources.find(([, one]) => one?.trim()) ?? [];
   return text ? { title: deriveTitle(text), title_source: source } : {};
 }

@@ -1,4 +1,7 @@
-import { asList, asObject, asText, isObject, type Json } from "../../base/json/value.ts";
+import { timeOf } from "../../base/dates.ts";
+import { claimIn, mainSubjects } from "../../text/gist.ts";
+import { modelSummaryOf } from "./model-summary.ts";
+import { asList, asObject, asText, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { count, oneLine, shorten } from "../../base/text.ts";
 import { isClosed } from "../status.ts";
 import type { StoredFields } from "./stored.ts";
@@ -12,9 +15,12 @@ type StopKind = (typeof STOP_KINDS)[number] | "other";
 
 /** What the tool took from the conversation. Every text is a quote, and a ledger that keeps only facts has none. */
 export interface Recap {
+  /** The main result in one line. `from` is pull-request, commits, plan or reply. */
+  readonly outcome?: { readonly quote: string; readonly from: string };
   readonly firstPrompt?: string;
   /** Absent when there was only one. */
   readonly lastPrompt?: string;
+  /** Absent once a later prompt has outdated it. */
   readonly summary?: string;
   readonly reply?: string;
   /** What nobody followed up. */
@@ -22,6 +28,9 @@ export interface Recap {
   /** The agent's own last task list. */
   readonly tasks: readonly { readonly quote?: string; readonly done: boolean }[];
   readonly commits: readonly { readonly commit: string; readonly subject?: string }[];
+  readonly pullRequests: readonly { readonly ref: string; readonly role: string; readonly title?: string }[];
+  /** Edits came after the last commit. */
+  readonly uncommitted: boolean;
   readonly turns?: number;
   readonly models: readonly string[];
 }
@@ -35,14 +44,17 @@ const isEntry = (value: Json | undefined): boolean => isObject(value) || quoteIn
 
 /** Reads a stored recap, and ignores any part that has an unexpected shape. */
 export function toRecap(recap: Json | undefined): Recap {
-  const { prompts, summary, reply, stopped_on, tasks, commits, usage } = asObject(recap);
+  const { prompts, summary, reply, stopped_on, tasks, commits, pull_requests, uncommitted, usage } = asObject(recap);
+  const timeIn = (said: Json | undefined): number | undefined => timeOf(asObject(said).at);
+  const isOutdated = (timeIn(summary) ?? Infinity) < (timeIn(asList(prompts).at(-1)) ?? 0);
   const { turns, models } = asObject(usage);
   const [firstPrompt, ...laterPrompts] = asList(prompts).map(quoteIn);
   const kind = STOP_KINDS.find((one) => one === asObject(stopped_on).kind) ?? "other";
   return {
+    outcome: outcomeIn(asObject(recap)),
     firstPrompt,
     lastPrompt: laterPrompts.at(-1),
-    summary: quoteIn(summary),
+    summary: isOutdated ? undefined : quoteIn(summary),
     reply: quoteIn(reply),
     stoppedOn: isEntry(stopped_on) ? { kind, quote: quoteIn(stopped_on) } : undefined,
     tasks: asList(tasks)
@@ -52,13 +64,29 @@ export function toRecap(recap: Json | undefined): Recap {
       const commit = asText(asObject(entry).commit);
       return commit ? { commit, subject: quoteIn(entry) } : [];
     }),
+    pullRequests: asList(pull_requests).flatMap((entry) => {
+      const [ref, role] = [asText(asObject(entry).ref), asText(asObject(entry).role)];
+      return ref && role ? { ref, role, title: quoteIn(entry) } : [];
+    }),
+    uncommitted: uncommitted === true,
     turns: typeof turns === "number" && turns > 0 ? turns : undefined,
     models: asList(models).flatMap((model) => asText(model) ?? []),
   };
 }
 
+/** A recap whose transcript has expired may have no outcome stored. Its commits or its last reply then give one. */
+function outcomeIn({ outcome, commits, reply, stopped_on }: JsonObject): Recap["outcome"] {
+  const stored = quoteIn(outcome);
+  if (stored) return { quote: stored, from: asText(asObject(outcome).from) ?? "reply" };
+  const subjects = mainSubjects(asList(commits).flatMap((entry) => quoteIn(asObject(entry)) ?? []));
+  if (subjects) return { quote: subjects, from: "commits" };
+  const claim = stopped_on ? undefined : claimIn(quoteIn(reply) ?? "");
+  return claim ? { quote: claim, from: "reply" } : undefined;
+}
+
 /** Marks everything that no person or agent wrote for the record. */
 export const FROM_CONVERSATION = "From the conversation";
+export const FROM_MODEL = "In a model's words";
 
 const STOPS: Record<StopKind, string> = {
   question: "Stopped on a question",
@@ -103,10 +131,14 @@ export function retell(record: StoredFields, recap: Recap): Passage[] {
     const items = some.flatMap(({ quote }) => quote ?? []);
     return some.length > 0 ? [{ topic, label: count(some.length, noun), items }] : [];
   };
+  const pulls = recap.pullRequests.map(({ ref, role, title }) => `${role} ${ref}${title ? `: ${title}` : ""}`);
   const committed = commits.map(({ commit, subject }) => (subject ? `${subject} (${commit})` : commit));
   return [
     ...said("asked", "Asked", asText(record.mission) ? undefined : recap.firstPrompt),
     ...said("asked", "Last asked", recap.lastPrompt),
+    ...said("did", FROM_MODEL, modelSummaryOf(record)?.outcome),
+    // A short reply that is all outcome is told once.
+    ...said("did", "Outcome", recap.outcome?.quote === recap.reply ? undefined : recap.outcome?.quote),
     ...said("did", "Summary", recap.summary),
     // A short reply that is one question is told once, as what the session stopped on.
     ...said("did", "Last reply", recap.reply === stoppedOn?.quote ? undefined : recap.reply),
@@ -114,6 +146,7 @@ export function retell(record: StoredFields, recap: Recap): Passage[] {
     ...(commits.length > 0
       ? [{ topic: "did" as const, label: count(commits.length, "commit"), items: committed }]
       : []),
+    ...(pulls.length > 0 ? [{ topic: "did" as const, label: count(pulls.length, "pull request"), items: pulls }] : []),
     ...(stoppedOn
       ? [{ topic: "left" as const, label: STOPS[stoppedOn.kind], quote: stoppedOn.quote, items: [] }]
       : []),
@@ -122,7 +155,8 @@ export function retell(record: StoredFields, recap: Recap): Passage[] {
 }
 
 export function leftOffIn(record: StoredFields): LeftOff | undefined {
-  const recap = toRecap(record.recap);
+  const { stopped_on, tasks, reply } = asObject(record.recap);
+  const recap = { ...toRecap({ stopped_on, tasks }), reply: quoteIn(reply) };
   const left = retell(record, recap).filter(({ topic }) => topic === "left");
   const short = (quote: string | undefined): string | undefined =>
     quote && shorten(oneLine(quote), MAX_SHORT_QUOTE);

@@ -35,7 +35,6 @@ export interface Session extends SessionSummary {
     readonly closed?: string;
   };
   readonly source?: string;
-  readonly branch?: string;
   readonly transcriptPath?: string;
   readonly tags: readonly string[];
   readonly apps: readonly Item[];
@@ -116,7 +115,6 @@ export function sessionFromMasked(masked: MaskedRecord): Session {
       closed: wordsIfAny(closed_at),
     },
     source: wordsIfAny(record.source),
-    branch: wordsIfAny(record.branch),
     transcriptPath: asText(record.transcript) ?? asText(asObject(record.transcript).path),
     tags: entriesIn(record.tags).map(inWords),
     apps: toItems(record.apps),

@@ -9,6 +9,8 @@ import {
 } from "../../base/json/value.ts";
 import { oneLine, shorten } from "../../base/text.ts";
 import { harnessOfRecord } from "../id.ts";
+import { hasWrittenTitle } from "../facts/apply-facts.ts";
+import { modelSummaryOf } from "./model-summary.ts";
 import { nameOf } from "../items.ts";
 import { isOngoing, isOpen, statusLabel } from "../status.ts";
 import { lastAnswerTime, type QuestionSummary, summariseWaiting } from "./question.ts";
@@ -51,6 +53,7 @@ export interface SessionSummary {
   readonly names: readonly string[];
   readonly repo?: string;
   readonly project?: string;
+  readonly branch?: string;
   readonly host?: string;
   /** As the record states it. `harnessOf` also goes by the form of the id. */
   readonly harness?: string;
@@ -92,6 +95,7 @@ export function summariseMasked({ id, path, record }: MaskedRecord): SessionSumm
     names: namesOf(record),
     repo: asText(record.repo),
     project: asText(record.project),
+    branch: asText(record.branch),
     host: asText(record.host),
     harness: asText(record.harness),
     team: asText(record.team),
@@ -113,6 +117,7 @@ export function harnessOf({ id, harness }: Pick<SessionSummary, "id" | "harness"
 export function titleOf(record: StoredFields): string | undefined {
   const [work = null] = asList(record.work_completed);
   const candidates = [
+    record.title_source === "prompt" && !hasWrittenTitle(record) ? modelTitleOf(record) : undefined,
     record.title,
     record.mission,
     nameOf(work) ?? asObject(work).description,
@@ -125,6 +130,12 @@ export function titleOf(record: StoredFields): string | undefined {
     if (line) return shorten(line, MAX_TITLE);
   }
   return undefined;
+}
+
+/** A model's title is better than a prompt's start, and says whose words it is. */
+function modelTitleOf(record: StoredFields): string | undefined {
+  const title = modelSummaryOf(record)?.title;
+  return title && `${title} (by a model)`;
 }
 
 export function namesOf(record: StoredFields): string[] {
