@@ -17,6 +17,28 @@ const SWITCH_LABELS: Record<(typeof SWITCHES)[number], string> = {
 /** A filter that is `undefined` is dropped. */
 type Changes = Record<string, string | undefined>;
 
+/** "typed on" continues a run of typing, and so replaces what the last change made. */
+type ChangeKind = "chose" | "began typing" | "typed on";
+
+/** Text that has stood for this long is a search that the reader has seen, and no slip of the finger. */
+const SETTLED_MS = 1000;
+
+/** Tells the changes apart. A run of typing ends when its field is left, or when settled text is taken back. */
+function changeKinds(): (source: HTMLElement | undefined) => ChangeKind {
+  let run: { field: HTMLInputElement; text: string; at: number } | undefined;
+  const endRun = (): void => void (run = undefined);
+  return (source) => {
+    const before = run;
+    endRun();
+    if (!(source instanceof HTMLInputElement)) return "chose";
+    run = { field: source, text: source.value, at: performance.now() };
+    source.addEventListener("blur", endRun);
+    const goesOn =
+      before?.field === source && (run.text.startsWith(before.text) || run.at - before.at < SETTLED_MS);
+    return goesOn ? "typed on" : "began typing";
+  };
+}
+
 interface FilterForm {
   element: HTMLElement;
   set(changes: Changes): void;
@@ -26,9 +48,10 @@ interface FilterForm {
 export function filterForm(
   sessions: PageEntry[],
   initial: URLSearchParams,
-  onChange: (filters: URLSearchParams, isTyping: boolean) => void,
+  onChange: (filters: URLSearchParams, change: ChangeKind) => void,
 ): FilterForm {
   let filters = initial;
+  const kindOfChange = changeKinds();
   const search = el("input", {
     type: "search",
     placeholder: "Words or an issue",
@@ -93,7 +116,7 @@ export function filterForm(
     }
     filters = filtersIn(next.toString());
     show(source);
-    onChange(filters, source instanceof HTMLInputElement);
+    onChange(filters, kindOfChange(source));
   };
   search.addEventListener("input", () => set({ q: search.value }, search));
   for (const [name, field] of fields) {

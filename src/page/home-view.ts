@@ -1,12 +1,12 @@
-import { type CardGroup, isNeed } from "../core/reading/page/data.ts";
+import { type Card, type CardGroup, isNeed } from "../core/reading/page/data.ts";
 import { CARD_HEADINGS } from "../core/reading/page/headings.ts";
-import { cardPassage } from "../core/reading/page/spoken.ts";
+import { cardPassage, moreInWords } from "../core/reading/page/spoken.ts";
 import { cardView } from "./card-view.ts";
 import { commandBox } from "./command-box.ts";
 import { button, type Child, el, section, viewHead } from "./dom.ts";
 import { showCount, showInstant } from "./format.ts";
 import { listenButton } from "./listen.ts";
-import { front, loadRest } from "./load.ts";
+import { front } from "./load.ts";
 import { splitList } from "./paged-list.ts";
 import { sessionsLink } from "./route.ts";
 import { sessionRows } from "./session-rows.ts";
@@ -22,6 +22,8 @@ interface HomeSection {
   label: Child[];
   kind: string;
   element: HTMLElement;
+  /** What Listen says of it, as it now shows. */
+  passages(): Iterable<string> | AsyncIterable<string>;
 }
 
 /** What needs the reader, then the week's report, then what is worth a look. */
@@ -30,7 +32,14 @@ export function homeView(): HTMLElement {
   if (sessions === 0) return el("div", {}, viewHead("No sessions yet", undefined), gettingStarted());
   const first = needs.map(cardSection);
   const middle: HomeSection[] = week
-    ? [{ label: [weekHeading(week)], kind: "week", element: weekSection(week) }]
+    ? [
+        {
+          label: [weekHeading(week)],
+          kind: "week",
+          element: weekSection(week),
+          passages: () => weekPassages(week),
+        },
+      ]
     : [];
   const last = worthALook.map(cardSection);
   // The report of the present week tells the recent sessions already.
@@ -40,6 +49,10 @@ export function homeView(): HTMLElement {
     const children = [...own.map(({ element }) => element), ...more].filter(Boolean);
     return children.length > 0 && el("div", { class: `stack ${place}` }, children);
   };
+  async function* passages(): AsyncGenerator<string> {
+    if (needCount === 0) yield `${calmHeading()}.`;
+    for (const one of sections) yield* one.passages();
+  }
   const asOf = `as of ${showInstant(rules.now)}`;
   return el(
     "div",
@@ -70,8 +83,18 @@ function cardSection(group: CardGroup): HomeSection {
     " ",
     el("span", { class: "count" }, total.toLocaleString()),
   ];
-  const cards = splitList(group, { className: "cards", render: (card) => cardView(card, "inbox") });
-  return { label: label(), kind, element: section(label(), cards) };
+  const shown: Card[] = [];
+  const render = (card: Card): HTMLElement => {
+    shown.push(card);
+    return cardView(card, "inbox");
+  };
+  const passages = (): string[] => [
+    `${CARD_HEADINGS[kind]}: ${total}.`,
+    ...shown.map((card) => cardPassage(card, true)),
+    moreInWords(total - shown.length),
+  ];
+  const cards = splitList(group, { className: "cards", render });
+  return { label: label(), kind, element: section(label(), cards), passages };
 }
 
 function jump({ label, kind, element }: HomeSection): HTMLElement {
@@ -91,22 +114,12 @@ function recentSection(): HomeSection {
     { class: "onward", href: sessionsLink() },
     `Browse ${showCount(front.sessions, "session")}`,
   );
-  return { label: [heading], kind: "recent", element: section(heading, sessionRows(front.recent), browse) };
-}
-
-async function* passages(): AsyncGenerator<string> {
-  if (needCount === 0) yield `${calmHeading()}.`;
-  yield* groupPassages(needs);
-  if (front.week) yield* weekPassages(front.week);
-  yield* groupPassages(worthALook);
-}
-
-async function* groupPassages(some: CardGroup[]): AsyncGenerator<string> {
-  for (const group of some) {
-    yield `${CARD_HEADINGS[group.kind]}: ${group.total}.`;
-    yield* group.first.map((card) => cardPassage(card, true));
-    yield* (await loadRest(group)).map((card) => cardPassage(card, true));
-  }
+  return {
+    label: [heading],
+    kind: "recent",
+    element: section(heading, sessionRows(front.recent), browse),
+    passages: () => [],
+  };
 }
 
 function step(why: string, command: string): HTMLElement[] {

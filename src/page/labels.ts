@@ -1,7 +1,8 @@
 import { messageOf } from "../core/base/errors.ts";
 import type { SessionLink } from "../core/reading/page/data.ts";
 import { fieldLabel } from "../core/reading/page/headings.ts";
-import { type Child, el } from "./dom.ts";
+import { button, type Child, el } from "./dom.ts";
+import { OutOfDate } from "./load.ts";
 import { recordLink } from "./route.ts";
 
 export function statusBadges(status: string, ongoing: boolean): Child[] {
@@ -27,5 +28,6 @@ export function byline(...parts: Child[]): HTMLElement {
 }
 
 export function failure(error: unknown): HTMLElement {
-  return el("p", { class: "failure", role: "alert" }, messageOf(error));
+  const reload = error instanceof OutOfDate && button("reload", "Reload", () => location.reload());
+  return el("p", { class: "failure", role: "alert" }, messageOf(error), reload);
 }

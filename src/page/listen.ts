@@ -1,5 +1,6 @@
 import { messageOf } from "../core/base/errors.ts";
-import { chooseVoice, utterancesOf } from "../core/reading/page/spoken.ts";
+import { utterancesOf } from "../core/reading/page/spoken.ts";
+import { chooseVoice } from "../core/reading/page/voice.ts";
 import { button, el } from "./dom.ts";
 
 type Passages = () => Iterable<string> | AsyncIterable<string>;

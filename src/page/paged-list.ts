@@ -1,9 +1,8 @@
 import type { SplitList } from "../core/reading/page/data.ts";
+import { LIST_STEP } from "../core/reading/page/fold.ts";
 import { button, el } from "./dom.ts";
 import { failure } from "./labels.ts";
 import { loadRest } from "./load.ts";
-
-const STEP = 30;
 
 interface Paging<Item> {
   className: string;
@@ -18,7 +17,7 @@ export function pagedList<Item>(items: Item[], { className, render, more }: Pagi
   const problem = el("div");
   const extend = (all: Item[]): HTMLElement | undefined => {
     const added = all
-      .slice(list.children.length, list.children.length + STEP)
+      .slice(list.children.length, list.children.length + LIST_STEP)
       .map((item) => el("li", { tabindex: "-1" }, render(item)));
     list.append(...added);
     const left = (more?.total ?? all.length) - list.children.length;

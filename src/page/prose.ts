@@ -1,5 +1,7 @@
+import { foldedQuote } from "../core/reading/page/fold.ts";
 import { isRepoName } from "../core/text/references/repo-name.ts";
 import { type Child, el } from "./dom.ts";
+import { foldButton } from "./fold-view.ts";
 import { front } from "./load.ts";
 
 const CODE_OR_LINK =
@@ -47,9 +49,16 @@ export function unlinkedProse(text: string): Child[] {
   });
 }
 
+export function quoteParts(text: string): Child[] {
+  return text.split(FENCED).flatMap((part, at) => (at % 2 === 0 ? unlinkedProse(part) : el("pre", {}, part)));
+}
+
+/** A long quote is folded. */
 export function quoteView(text: string): HTMLElement {
-  const parts = text
-    .split(FENCED)
-    .flatMap((part, at) => (at % 2 === 0 ? unlinkedProse(part) : el("pre", {}, part)));
-  return el("blockquote", { class: "prose", dir: "auto" }, parts);
+  const start = foldedQuote(text);
+  if (start === text) return el("blockquote", { class: "prose", dir: "auto" }, quoteParts(text));
+  const words = el("div");
+  const show = (isOpen: boolean): void =>
+    words.replaceChildren(el("span", {}, quoteParts(isOpen ? text : start)));
+  return el("blockquote", { class: "prose", dir: "auto" }, words, foldButton(text, show));
 }

@@ -1,28 +1,24 @@
 import { stringify } from "../core/base/json/numbers.ts";
 import { type Card, isNeed, linkText, type PageRecord } from "../core/reading/page/data.ts";
-import { recordFileOf } from "../core/reading/page/source.ts";
-import { sessionPassages } from "../core/reading/page/spoken.ts";
+import { openingOf } from "../core/reading/page/opening.ts";
+import { type Opened, sessionPassages } from "../core/reading/page/spoken.ts";
 import { DETAIL_FIELDS, storyOf } from "../core/reading/page/story.ts";
-import { idKey } from "../core/record/id.ts";
 import { matchSessions } from "../core/record/session/match.ts";
 import { type Session, sessionFromMasked } from "../core/record/session/session.ts";
 import { cardView } from "./card-view.ts";
 import { commandBox } from "./command-box.ts";
 import { type Child, el, section, viewHead } from "./dom.ts";
+import { isUnfolded } from "./fold-view.ts";
 import { showAge } from "./format.ts";
 import { byline, sessionLink, statusBadges } from "./labels.ts";
 import { listenButton } from "./listen.ts";
-import { front, loadCatalogue, loadList } from "./load.ts";
+import { loadCatalogue, loadRecord } from "./load.ts";
+import { openingView } from "./opening-view.ts";
 import { pagedList } from "./paged-list.ts";
-import { forgeLink, paragraph } from "./prose.ts";
+import { forgeLink } from "./prose.ts";
 import { sessionsLink } from "./route.ts";
 import { sessionRows } from "./session-rows.ts";
 import { fieldsView, valueView } from "./value-view.ts";
-
-async function loadRecord(id: string): Promise<PageRecord | undefined> {
-  const records = await loadList<PageRecord>(recordFileOf(front, id));
-  return records.find((record) => idKey(record.id) === idKey(id));
-}
 
 /** As on the command line, a session goes by its id, the start of that, or a name. */
 export async function recordView(wanted: string): Promise<HTMLElement> {
@@ -48,11 +44,20 @@ export async function recordView(wanted: string): Promise<HTMLElement> {
 
 function viewOf(record: PageRecord): HTMLElement {
   const session = sessionFromMasked(record);
-  const { mission, stored, repo, project, lastSeenAt } = session;
-  const title = linkText(session);
+  const { stored, repo, project, lastSeenAt } = session;
   // The badges under the title already say that it is interrupted or ongoing.
   const cards = record.cards.filter((card) => isNeed(card) || card.text);
   const story = storyOf(session);
+  const opening = openingView(openingOf(session));
+  const chapters = new Map(story.map(({ heading, shown }) => [heading, section(heading, valueView(shown))]));
+  const shownCards = new Set<Card>();
+  const cardSection = (heading: string, some: Card[]): Child => {
+    const render = (card: Card): HTMLElement => {
+      shownCards.add(card);
+      return cardView(card, "record");
+    };
+    return some.length > 0 && section(heading, pagedList(some, { className: "cards", render }));
+  };
   const main = [
     cardSection(
       record.putOffUntil ? `Put off until ${record.putOffUntil}` : "Needs you",
@@ -62,13 +67,9 @@ function viewOf(record: PageRecord): HTMLElement {
       "Worth a look",
       cards.filter((card) => !isNeed(card)),
     ),
-    story.length > 0 &&
-      el(
-        "div",
-        { class: "card story" },
-        story.map(({ heading, shown }) => section(heading, valueView(shown))),
-      ),
-    cards.length + story.length === 0 &&
+    story.length > 0 && el("div", { class: "card story" }, [...chapters.values()]),
+    !opening &&
+      cards.length + story.length === 0 &&
       el("p", { class: "card detail" }, "Nothing is written about this session's work yet."),
   ];
   const details = fieldsView(
@@ -79,16 +80,22 @@ function viewOf(record: PageRecord): HTMLElement {
     "div",
     { class: "record" },
     viewHead(
-      title,
+      linkText(session),
       el(
         "div",
         { class: "state" },
         statusBadges(session.status ?? "", session.ongoing),
         byline(repo ?? project, lastSeenAt !== undefined && showAge(lastSeenAt)),
       ),
-      listenButton(() => sessionPassages(session, cards)),
+      listenButton(() =>
+        sessionPassages(
+          session,
+          cards.filter((card) => shownCards.has(card)),
+          openedIn(opening, chapters),
+        ),
+      ),
     ),
-    mission && mission !== title && paragraph(mission, "mission"),
+    opening,
     el(
       "div",
       { class: "columns" },
@@ -105,9 +112,13 @@ function viewOf(record: PageRecord): HTMLElement {
   );
 }
 
-function cardSection(heading: string, cards: Card[]): Child {
-  const render = (card: Card): HTMLElement => cardView(card, "record");
-  return cards.length > 0 && section(heading, pagedList(cards, { className: "cards", render }));
+function openedIn(opening: HTMLElement | undefined, chapters: Map<string, HTMLElement>): Opened {
+  return {
+    isLineUnfolded: (whole) => opening !== undefined && isUnfolded(opening, whole),
+    isQuoteUnfolded: (quote) => [...chapters.values()].some((chapter) => isUnfolded(chapter, quote)),
+    itemsUnder: (heading) =>
+      chapters.get(heading)?.querySelector(":scope > div > .items")?.children.length ?? Infinity,
+  };
 }
 
 /** The resume command, the issues and the lineage. They come before the story, which can be many screens long. */

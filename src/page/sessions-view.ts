@@ -11,6 +11,7 @@ import { failure } from "./labels.ts";
 import { front, loadCatalogue, loadList } from "./load.ts";
 import { paragraph } from "./prose.ts";
 import { sessionsLink } from "./route.ts";
+import { rowNotes } from "./row-notes.ts";
 import { sessionRows } from "./session-rows.ts";
 
 /** A first letter matches many words, and its part of the index is large. */
@@ -22,7 +23,6 @@ export async function sessionsView(initial: URLSearchParams): Promise<HTMLElemen
   const tally = el("span", { role: "status" });
   const results = el("div", { class: "results", tabindex: "-1" });
   let latest = initial;
-  let wasTyping = false;
 
   const pickDays = (since: string, until: string): void => {
     form.set({ date: undefined, since, until });
@@ -32,11 +32,17 @@ export async function sessionsView(initial: URLSearchParams): Promise<HTMLElemen
   const answer = async (query: Query): Promise<{ found: number; shown: Child[] }> => {
     const { sessions, notices } = await findSessions(source, query);
     if (sessions.length === 0) return { found: 0, shown: [paragraph(whyNone(query, all.length), "empty")] };
+    const problem = el("div", { hidden: "" });
+    const showProblem = (error: unknown): void => {
+      problem.replaceChildren(failure(error));
+      problem.hidden = false;
+    };
     const shown = [
+      problem,
       ...notices.map((notice) => paragraph(notice, "detail")),
       // A search is for its matches, which on a phone the chart would push off the screen.
       query.words.length === 0 && chart(sessions, query, periodOf(query, front.rules.now), pickDays),
-      sessionRows(sessions),
+      sessionRows(sessions, rowNotes(query, showProblem)),
     ];
     return { found: sessions.length, shown };
   };
@@ -57,11 +63,10 @@ export async function sessionsView(initial: URLSearchParams): Promise<HTMLElemen
     results.replaceChildren(...shown.flatMap((child) => child || []));
     results.ariaBusy = "false";
   };
-  const form = filterForm(all, initial, (filters, isTyping) => {
+  const form = filterForm(all, initial, (filters, change) => {
     // Back undoes one choice, or one run of typing.
-    history[isTyping && wasTyping ? "replaceState" : "pushState"](null, "", sessionsLink(filters));
-    wasTyping = isTyping;
-    void update(filters, isTyping ? TYPING_PAUSE_MS : 0);
+    history[change === "typed on" ? "replaceState" : "pushState"](null, "", sessionsLink(filters));
+    void update(filters, change === "chose" ? 0 : TYPING_PAUSE_MS);
   });
   await update(initial);
   return el("div", {}, viewHead("Sessions", tally), form.element, results);

@@ -1,14 +1,13 @@
 import { stringify } from "../core/base/json/numbers.ts";
 import { asText, entriesOf, isObject, type Json, type JsonObject } from "../core/base/json/value.ts";
 import { fieldLabel } from "../core/reading/page/headings.ts";
-import { isBlank } from "../core/reading/page/story.ts";
+import { isBlank, QUOTE_KEYS } from "../core/reading/page/story.ts";
 import { el } from "./dom.ts";
 import { showTime } from "./format.ts";
 import { pagedList } from "./paged-list.ts";
 import { paragraph, quoteView } from "./prose.ts";
 
 const LEADS = ["title", "what", "text", "recommendation", "name", "path", "ref", "note"];
-const VERBATIM = ["quote", "last_input"];
 
 /** Any JSON, by the shape that it has and not the one that it should have. */
 export function valueView(value: Json): HTMLElement {
@@ -40,7 +39,7 @@ function itemView(item: JsonObject): HTMLElement {
     rest.delete(key);
     return asText(item[key]);
   };
-  const [lead, description, quote] = [take(LEADS), take(["description"]), take(VERBATIM)];
+  const [lead, description, quote] = [take(LEADS), take(["description"]), take(QUOTE_KEYS)];
   const done = typeof item.done === "boolean" && rest.delete("done") && item.done;
   return el(
     "div",

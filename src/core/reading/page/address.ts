@@ -38,11 +38,14 @@ export function filtersIn(search: string): URLSearchParams {
   return filters;
 }
 
+/** A commit's URL or `owner/repo@hash`. A record may hold the hash alone, so only that is searched for. */
+const COMMIT_ADDRESS = /(?:https?:\/\/\S+\/commits?\/|[\w.-]+\/[\w.-]+@)([0-9a-f]{7,64})\b\S*/gi;
+
 export function queryOf(filters: URLSearchParams): Query {
   const all = (name: string): string[] | undefined => (filters.has(name) ? filters.getAll(name) : undefined);
   const last = (name: string): string | undefined => all(name)?.at(-1);
   return {
-    words: filters.getAll("q"),
+    words: filters.getAll("q").map((text) => text.replace(COMMIT_ADDRESS, "$1")),
     status: all("status"),
     repo: all("repo"),
     project: all("project"),

@@ -17,6 +17,7 @@ import { resumeCommand } from "../../record/session/resume-command.ts";
 import { FROM_CONVERSATION } from "../../record/session/retelling.ts";
 import type { Session } from "../../record/session/session.ts";
 import { type Card, type CardKind, linkTo } from "./data.ts";
+import { stoppedToolCall } from "./opening.ts";
 
 type CardBody = Omit<Card, "session" | "since" | "place" | "host">;
 
@@ -108,6 +109,7 @@ function resumeCard(session: Session, kind: CardKind, details: string[]): CardBo
     kind,
     details: leftOff ? [...details, `${FROM_CONVERSATION}: ${leftOff.state}`] : details,
     quote: leftOff?.quote,
+    quotesToolCall: stoppedToolCall(session) !== undefined || undefined,
     command: resumeCommand(session),
   };
 }

@@ -13,8 +13,8 @@ export const DATA_FILE_NAME = /^[a-z]+-[0-9a-f]{12}\.js$/;
 export const FRONT_ELEMENT = "front";
 export const SCRIPT_POLICY = "sessledger";
 
-/** The kinds of need, as `needsOf` defines them. */
-const NEED_KINDS = ["question", "conflict", "overdue"] as const;
+/** The kinds of need, as `needsOf` defines them. What is overdue comes before what may have arisen today. */
+const NEED_KINDS = ["overdue", "question", "conflict"] as const;
 /** After the needs come things that are worth a look, and ask for nothing. */
 export const CARD_KINDS = [...NEED_KINDS, "unfinished", "unverified", "interrupted", "ongoing"] as const;
 export type CardKind = (typeof CARD_KINDS)[number];
@@ -53,6 +53,8 @@ export interface Card {
   question?: CardQuestion;
   /** Words of the conversation, which are shown with no links. */
   quote?: string;
+  /** The quote is a tool call, which is not read aloud. */
+  quotesToolCall?: boolean;
   command?: string;
 }
 

@@ -60,11 +60,24 @@ function filesFor(typed: string, files: WordFile[]): WordFile[] {
   return files.filter((file) => file === first || file.key.startsWith(wanted));
 }
 
+/** As git abbreviates by default. Fewer characters would match by chance. */
+const SHORT_HASH = 7;
+/** A run of digits is a number, unless it is as long as a whole hash. */
+const TYPED_HASH = /^ (?:(?=\d*[a-f])[0-9a-f]{8,64}|\d{40})$/;
+
+/** A record keeps a hash as git printed it, which is often shorter than what the reader pastes. */
+const abbreviates = (word: string, pattern: string): boolean =>
+  word.length >= SHORT_HASH && pattern.startsWith(word, 1) && TYPED_HASH.test(pattern);
+
+export const isMatch = (pattern: string, word: string): boolean =>
+  ` ${word} `.includes(pattern) || abbreviates(word, pattern);
+
 /** The score of each row that has the pattern. */
 function scoresFor(pattern: string, postings: Posting[]): Map<number, number> {
   const fieldsByRow = new Map<number, SearchedField[]>();
-  for (const [word, uses] of postings) {
-    if (!` ${word} `.includes(pattern)) continue;
+  for (const [indexed, uses] of postings) {
+    if (!isMatch(pattern, indexed)) continue;
+    const word = abbreviates(indexed, pattern) ? pattern.trim() : indexed;
     for (let at = 0, row = 0; at < uses.length; at += 2) {
       const [step = 0, field = 0] = uses.slice(at, at + 2);
       row += step;

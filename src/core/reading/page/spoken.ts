@@ -1,5 +1,5 @@
-import { oneLine } from "../../base/text.ts";
 import { PROPOSAL } from "../../record/session/question.ts";
+import { FROM_CONVERSATION } from "../../record/session/retelling.ts";
 import type { Session } from "../../record/session/session.ts";
 import {
   nameOfRepository,
@@ -9,27 +9,33 @@ import {
   tallyInWords,
 } from "../report/model.ts";
 import type { Card } from "./data.ts";
+import { foldedQuote, LIST_STEP } from "./fold.ts";
 import { CARD_HEADINGS, fieldLabel } from "./headings.ts";
+import { type OpeningLine, openingOf, stoppedToolCall } from "./opening.ts";
+import { speakable } from "./speakable.ts";
 import { storyOf } from "./story.ts";
+import { languagesOf } from "./voice.ts";
 
 // Some engines fall silent after about fifteen seconds of one utterance.
 const MAX_UTTERANCE = 160;
 
-const sentences = (...parts: (string | false | undefined)[]): string =>
+/** Each part as a person would read it, ended as a sentence. */
+export const sentences = (...parts: (string | false | undefined)[]): string =>
   parts
-    .flatMap((part) => (part ? oneLine(part) : []))
+    .flatMap((part) => (part && speakable(part)) || [])
     .map((part) => (/[.?!:…。？！]$/.test(part) ? part : `${part}.`))
     .join(" ");
 
 /** A card as spoken text. One passage is the unit that the Skip button skips. */
-export function cardPassage({ session, text, details, quote, question }: Card, nameSession: boolean): string {
+export function cardPassage(card: Card, nameSession: boolean): string {
+  const { session, text, details, quote, quotesToolCall, question } = card;
   const options = question?.options ?? [];
   return sentences(
     nameSession && session.title !== session.id && (text ? `From ${session.title}` : session.title),
     question && (question.name === PROPOSAL ? "Proposal" : `Decision ${question.name}`),
     text,
     ...details,
-    quote,
+    !quotesToolCall && quote,
     ...options.map((option) =>
       sentences(`Option ${option.label}: ${option.text}`, option.detail, option.recommended && "Recommended"),
     ),
@@ -53,22 +59,70 @@ export function repositoryPassages(repository: RepositoryReport): string[] {
   ];
 }
 
-export function sessionPassages(session: Session, cards: Card[]): string[] {
-  const { title, mission, closingNotes } = session;
+/** How much of a record's view the reader has opened. */
+export interface Opened {
+  isLineUnfolded(whole: string): boolean;
+  isQuoteUnfolded(quote: string): boolean;
+  /** How many items show in the chapter with this heading. */
+  itemsUnder(heading: string): number;
+}
+
+const NOTHING_OPENED: Opened = {
+  isLineUnfolded: () => false,
+  isQuoteUnfolded: () => false,
+  itemsUnder: () => LIST_STEP,
+};
+
+/** A record's view, as far as it shows. */
+export function sessionPassages(session: Session, cards: Card[], opened = NOTHING_OPENED): string[] {
+  const { title, closingNotes } = session;
+  const lines = openingOf(session).filter(({ label, whole, isQuote }) => whole || (isQuote && label));
+  const firstQuote = lines.find(({ isQuote }) => isQuote);
+  const isWhole = ({ isCut, whole }: OpeningLine): boolean => !isCut || opened.isLineUnfolded(whole);
+  const linePassage = (line: OpeningLine): string => {
+    const words = line.whole !== stoppedToolCall(session) && (isWhole(line) ? line.whole : line.short);
+    const label = line.label && (words ? `${line.label}:` : line.label);
+    return sentences(line === firstQuote && FROM_CONVERSATION, `${line.heading}:`, label, words);
+  };
+  // What the opening lines said in full is not said again.
+  const said = new Set(lines.filter(isWhole).map(({ whole }) => whole));
+  const isNew = (parts: (string | undefined)[]): boolean =>
+    parts.some((part) => part && !part.endsWith(":") && !said.has(part));
+  const story = storyOf(session, (quote) => (opened.isQuoteUnfolded(quote) ? quote : foldedQuote(quote)));
   return [
-    sentences(title, fieldLabel(session.statusLabel.toLowerCase()), mission !== title && mission),
+    sentences(title, fieldLabel(session.statusLabel.toLowerCase())),
+    ...lines.map(linePassage),
     ...cards.map((card) => sentences(!card.question && CARD_HEADINGS[card.kind], cardPassage(card, false))),
-    ...storyOf(session).flatMap(({ heading, spoken }) =>
-      spoken.map((said, at) => sentences(at === 0 && heading, ...said)),
-    ),
-    sentences(closingNotes && `Closing notes: ${closingNotes}`),
+    ...story.flatMap(({ heading, spoken }) => {
+      const shown = spoken.slice(0, opened.itemsUnder(heading));
+      return [
+        ...shown.filter(isNew).map((parts, at) => sentences(at === 0 && heading, ...parts)),
+        moreInWords(spoken.length - shown.length),
+      ];
+    }),
+    sentences(closingNotes && isNew([closingNotes]) && `Closing notes: ${closingNotes}`),
   ].filter(Boolean);
 }
 
-/** Short pieces, cut after a sentence where there is one, else between words. An address is said as its host. */
+/** What stands for the items behind "Show more". */
+export const moreInWords = (hidden: number): string => (hidden > 0 ? `And ${hidden} more.` : "");
+
+/** Short pieces, each of which one voice can say. */
 export function utterancesOf(passage: string): string[] {
+  const runs: { languages: string; text: string }[] = [];
+  for (const sentence of speakable(passage).split(/(?<=[.?!] |[。？！])/)) {
+    const languages = languagesOf(sentence).join();
+    const last = runs.at(-1);
+    if (last?.languages === languages) last.text += sentence;
+    else runs.push({ languages, text: sentence });
+  }
+  return runs.flatMap(({ text }) => shortPieces(text.trim()));
+}
+
+/** Cut after a sentence where there is one, else between words. */
+function shortPieces(text: string): string[] {
   const pieces: string[] = [];
-  let rest = oneLine(passage.replace(/\bhttps?:\/\/([^\s/]+)\S*/g, "$1").replaceAll("`", ""));
+  let rest = text;
   while (rest.length > MAX_UTTERANCE) {
     const head = rest.slice(0, MAX_UTTERANCE).replace(/[\uD800-\uDBFF]$/, "");
     const piece = /^.*(?:[.?!] |[。？！])/.exec(head)?.[0] ?? /^.*[ ，、]/.exec(head)?.[0] ?? head;
@@ -76,49 +130,4 @@ export function utterancesOf(passage: string): string[] {
     rest = rest.slice(piece.length).trimStart();
   }
   return rest ? [...pieces, rest] : pieces;
-}
-
-interface Voice {
-  lang: string;
-  localService: boolean;
-  default: boolean;
-}
-
-// Kana comes before Han, which Japanese also uses.
-const LANGUAGES_BY_SCRIPT: [RegExp, string[]][] = [
-  [/[\p{sc=Hiragana}\p{sc=Katakana}]/u, ["ja"]],
-  [/\p{sc=Hangul}/u, ["ko"]],
-  [/\p{sc=Han}/u, ["zh", "ja"]],
-  [/\p{sc=Cyrillic}/u, ["ru", "uk", "bg", "sr"]],
-  [/\p{sc=Greek}{2}/u, ["el"]],
-  [/\p{sc=Arabic}/u, ["ar", "fa", "ur"]],
-  [/\p{sc=Hebrew}/u, ["he"]],
-  [/\p{sc=Devanagari}/u, ["hi"]],
-  [/\p{sc=Thai}/u, ["th"]],
-];
-
-const languageOf = (tag: string): string => tag.toLowerCase().replace(/[-_].*/, "");
-
-/** A voice on the device wins over any other, whatever it speaks. `preferred` are the reader's languages. */
-export function chooseVoice<One extends Voice>(
-  text: string,
-  voices: One[],
-  preferred: readonly string[],
-): One | undefined {
-  const local = voices.filter((voice) => voice.localService);
-  const usable = (local.length > 0 ? local : voices).toSorted(
-    (a, b) => Number(b.default) - Number(a.default),
-  );
-  const ofScript = LANGUAGES_BY_SCRIPT.find(([script]) => script.test(text))?.[1] ?? [];
-  const isOfOtherScript = (tag: string): boolean =>
-    LANGUAGES_BY_SCRIPT.some(([, languages]) => languages.includes(languageOf(tag)));
-  const wanted = [
-    ...preferred.filter((tag) => ofScript.includes(languageOf(tag))),
-    ...ofScript,
-    ...preferred.filter((tag) => !isOfOtherScript(tag)),
-    "en",
-  ];
-  const speaking = (tag: string): One[] =>
-    usable.filter((voice) => languageOf(voice.lang) === languageOf(tag));
-  return wanted.flatMap(speaking)[0] ?? usable[0];
 }

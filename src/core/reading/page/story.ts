@@ -2,10 +2,12 @@ import { entriesOf, type Json } from "../../base/json/value.ts";
 import { type Item, toFreeField } from "../../record/session/item.ts";
 import { detailText, freeFieldLines } from "../../record/session/item-text.ts";
 import type { Question } from "../../record/session/question.ts";
-import { FROM_CONVERSATION, type Passage } from "../../record/session/retelling.ts";
+import { FROM_CONVERSATION } from "../../record/session/retelling.ts";
 import type { Session } from "../../record/session/session.ts";
 import type { Field } from "../../record/session/stored.ts";
+import { foldedQuote } from "./fold.ts";
 import { fieldLabel } from "./headings.ts";
+import { stoppedToolCall } from "./opening.ts";
 
 export function isBlank(value: Json | undefined): boolean {
   if (typeof value !== "object" || value === null) return value == null || value === "";
@@ -73,8 +75,27 @@ const UNSPOKEN_FIELDS = new Set<string>([
   "metadata",
 ] satisfies Field[]);
 
+/** The keys of an item that hold words of a conversation. */
+export const QUOTE_KEYS = ["quote", "last_input"];
+
+/** The part of a quote that is on the screen. */
+type ShownPart = (quote: string) => string;
+
 /** In the order to read or hear them, and without what still waits: cards tell that first. */
-export function storyOf(session: Session): Chapter[] {
+export function storyOf(session: Session, shownPart: ShownPart = foldedQuote): Chapter[] {
+  const itemChapter = (heading: string, items: readonly Item[]): Chapter => ({
+    heading,
+    shown: items.map(({ value }) => value),
+    spoken: items.map((item) => sentencesOf(item, shownPart)),
+  });
+  const answerChapter = (heading: string, questions: Question[]): Chapter => ({
+    heading,
+    shown: questions.map(({ item }) => item.value),
+    spoken: questions.map(({ item, answer }) => [
+      ...sentencesOf(item, shownPart),
+      answer && `Answer: ${answer.text}`,
+    ]),
+  });
   const { stored, answered, unaskedProposal } = session;
   const unasked = freeFieldLines(unaskedProposal);
   const chapters: Chapter[] = [
@@ -97,7 +118,7 @@ export function storyOf(session: Session): Chapter[] {
       spoken: [unasked],
     },
     itemChapter("Failures", session.failures),
-    retoldChapter(session.retelling),
+    retoldChapter(session, shownPart),
     itemChapter("Observations", session.observations),
     ...otherChapters(session),
   ];
@@ -134,37 +155,25 @@ function insideFolder(paths: Json, folder: string | undefined): Json {
 /** Keys of an item that are not read aloud, or are read separately. Any other key is read, also one that the format does not know. */
 const UNSPOKEN = new Set(["evidence", "related_files", "path", "at", "by", "answer", "earlier_answers"]);
 
-function sentencesOf({ name, details, done }: Item): (string | undefined)[] {
+function sentencesOf({ name, details, done }: Item, shownPart: ShownPart): (string | undefined)[] {
   const said = details
     .filter(({ key }) => !name || !UNSPOKEN.has(key))
+    .map(({ key, words }) => ({ key, words: QUOTE_KEYS.includes(key) ? shownPart(words) : words }))
     .map((detail) => (detail.key === "what" ? detail.words : detailText(detail)));
   return [...new Set([name, ...said]), done ? "Done" : undefined];
 }
 
-function itemChapter(heading: string, items: readonly Item[]): Chapter {
-  return { heading, shown: items.map(({ value }) => value), spoken: items.map(sentencesOf) };
-}
-
 /** Under `quote`, the page shows text as it is and makes no link of it. */
-function retoldChapter(passages: readonly Passage[]): Chapter {
+function retoldChapter(session: Session, shownPart: ShownPart): Chapter {
+  const shown = session.retelling.map(({ label, quote, items }) => ({
+    title: label,
+    quote: quote ?? items.map((item) => `• ${item}`).join("\n"),
+  }));
   return {
     heading: FROM_CONVERSATION,
-    shown: passages.map(({ label, quote, items }) => ({
-      title: label,
-      quote: quote ?? items.map((item) => `• ${item}`).join("\n"),
-    })),
-    spoken: passages.map(({ label, quote, items }) => [
-      `${label}${quote || items.length > 0 ? ":" : ""}`,
-      quote,
-      ...items,
-    ]),
-  };
-}
-
-function answerChapter(heading: string, questions: Question[]): Chapter {
-  return {
-    heading,
-    shown: questions.map(({ item }) => item.value),
-    spoken: questions.map(({ item, answer }) => [...sentencesOf(item), answer && `Answer: ${answer.text}`]),
+    shown,
+    spoken: shown.map(({ title, quote }) =>
+      quote && quote !== stoppedToolCall(session) ? [`${title}:`, shownPart(quote)] : [title],
+    ),
   };
 }
