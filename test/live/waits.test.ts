@@ -322,8 +322,9 @@ describeLive("a blocked agent", () => {
     await ledger.must(["sweep"]);
     await phone.reply(tracking, "/tell build Add jitter\n/tell docs Describe the jitter");
     for (const words of ['"Add jitter"', '"Describe the jitter"']) await live.hears(words);
-    for (const id of ids)
+    for (const id of ids) {
       await live.recorded(id, ({ observations }) => observations?.at(-1).message === "delivered");
+    }
     await ledger.sync();
     await phone.afterPush();
     expect((await phone.thread(tracking)).match(/reached the agent/g)).toHaveLength(2);

@@ -37,8 +37,9 @@ describeWith(["tmux"], "a wait", () => {
       status: "held",
       recap: { reply: { quote: expect.stringContaining("moved") } },
     });
-    for (const view of [["list", "--held"], ["audit"]])
+    for (const view of [["list", "--held"], ["audit"]]) {
       expect((await ledger.cli(view)).stdout).toContain(CHOICE);
+    }
 
     await ledger.must(["decide", A, "H1", "Keep it"]);
     await until(asks.isRung);

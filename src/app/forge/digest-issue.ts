@@ -1,5 +1,11 @@
 import { DAY_MS } from "../../core/base/dates.ts";
-import { DIGEST_MARKER, type Digest, digestMarker, renderDigest, weekToTell } from "../../core/forge/digest.ts";
+import {
+  DIGEST_MARKER,
+  type Digest,
+  digestMarker,
+  renderDigest,
+  weekToTell,
+} from "../../core/forge/digest.ts";
 import { isValid } from "../../core/ledger/check/check-file.ts";
 import { sessionOfFile, summaryOfFile } from "../../core/ledger/check/from-checked.ts";
 import { repoOfIssue } from "../../core/ledger/mentions.ts";
@@ -21,18 +27,27 @@ import type { Run } from "./run.ts";
 const MAX_STATES = 50;
 
 /** Opens the issue that tells the past week, unless there is one, and closes those before it. */
-export async function openDigest(run: Run, request: { tokens: Map<string, string>; ledgerIsPrivate: boolean }): Promise<void> {
+export async function openDigest(
+  run: Run,
+  request: { tokens: Map<string, string>; ledgerIsPrivate: boolean },
+): Promise<void> {
   const { client, site, book, host } = run;
   const week = weekToTell(host.now());
   if (!week || !book.policy.digest || run.dryRun) return;
   const { finished, ...sessions } = sessionsOfWeek(run, week);
   if (sessions.active.length === 0) return;
-  const isThisWeeks = ({ body }: { body?: string | null }): boolean => body?.startsWith(digestMarker(week)) === true;
-  const recent = await listOwnIssues(client, site.repo, DIGEST_MARKER, { state: "all", since: host.now() - 3 * DAY_MS });
+  const isThisWeeks = ({ body }: { body?: string | null }): boolean =>
+    body?.startsWith(digestMarker(week)) === true;
+  const recent = await listOwnIssues(client, site.repo, DIGEST_MARKER, {
+    state: "all",
+    since: host.now() - 3 * DAY_MS,
+  });
   if (!recent.some(isThisWeeks)) {
     const rules = { now: host.now(), staleDays: book.policy.audit.stale_days };
     const report = buildReport({ period: week, rules, ...sessions });
-    const refs = report.repositories.flatMap(({ pull_requests }) => pull_requests.lines.flatMap(({ ref }) => ref ?? []));
+    const refs = report.repositories.flatMap(({ pull_requests }) =>
+      pull_requests.lines.flatMap(({ ref }) => ref ?? []),
+    );
     const paths = new Map(run.files.map(({ id, path }) => [id, path]));
     const owners = await ownersOf(run);
     const issue = renderDigest(report, {
@@ -45,7 +60,8 @@ export async function openDigest(run: Run, request: { tokens: Map<string, string
     await createIssue(client, site.repo, { ...issue, assignees: owners });
   }
   for (const issue of await listOwnIssues(client, site.repo, DIGEST_MARKER, { state: "open" })) {
-    if (!isThisWeeks(issue)) await updateIssue(client, { repo: site.repo, number: issue.number }, { state: "closed" });
+    if (!isThisWeeks(issue))
+      await updateIssue(client, { repo: site.repo, number: issue.number }, { state: "closed" });
   }
 }
 
@@ -72,7 +88,8 @@ async function statesOf(run: Run, refs: string[], tokens: Map<string, string>): 
     const repo = repoOfIssue(ref);
     const address = { repo, number: Number(ref.slice(repo.length + 1)) };
     try {
-      if (isRepoName(repo)) states.set(ref, await pullState(clientFor({ run, tokens, clients }, repo), address));
+      if (isRepoName(repo))
+        states.set(ref, await pullState(clientFor({ run, tokens, clients }, repo), address));
     } catch (error) {
       if (!isRefusal(error)) throw error;
     }

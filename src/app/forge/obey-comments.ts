@@ -1,5 +1,6 @@
 import { DAY_MS } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
+import { count } from "../../core/base/text.ts";
 import { type PlaceOnMachines, toOrderByPane } from "../../core/forge/order-by-pane.ts";
 import { summaryOfFile } from "../../core/ledger/check/from-checked.ts";
 import { questionNamed, type Replied } from "../../core/questions/answer-question.ts";
@@ -25,7 +26,6 @@ import { isRefusal } from "../../io/forge/client.ts";
 import { putComment } from "../../io/forge/comments.ts";
 import { markObeyed } from "../../io/forge/repo-comments.ts";
 import { isOwner } from "../ledger/remote/owners.ts";
-import { count } from "../../core/base/text.ts";
 import { sessionsToDismiss } from "./digest-issue.ts";
 import { type PendingComment, pendingComments } from "./pending-comments.ts";
 import { listQuestionIssues } from "./question-issues.ts";
@@ -96,7 +96,10 @@ interface Dismissal {
 }
 
 /** One function for each thing that the comment asks for, so that one that is refused stops no other. */
-function ordersIn({ content, question, digest }: PendingComment, place: PlaceOnMachines): (() => Order | Dismissal)[] {
+function ordersIn(
+  { content, question, digest }: PendingComment,
+  place: PlaceOnMachines,
+): (() => Order | Dismissal)[] {
   const refuse = (message: string, hint: string) => (): never => {
     throw new LedgerError("usage", message, { hint });
   };
@@ -114,10 +117,11 @@ function ordersIn({ content, question, digest }: PendingComment, place: PlaceOnM
   const loose = content.hasLooseWords
     ? [refuse("`/status` takes no words under it.", "Send them in a comment of their own.")]
     : [];
-  const orders = content.commands.map((command, index) => (): Order | Dismissal =>
-    digest && command.verb === "dismiss" && /^[.!]?$/.test(command.rest)
-      ? { verb: "dismiss", digest }
-      : toOrderByPane(command, place, index),
+  const orders = content.commands.map(
+    (command, index) => (): Order | Dismissal =>
+      digest && command.verb === "dismiss" && /^[.!]?$/.test(command.rest)
+        ? { verb: "dismiss", digest }
+        : toOrderByPane(command, place, index),
   );
   return [...loose, ...orders];
 }

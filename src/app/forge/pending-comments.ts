@@ -95,9 +95,19 @@ export async function pendingComments(
     }
     const pull = comment.isOnPull ? await ownPull(client, { repo, number: comment.issue }) : undefined;
     const sessionId = question?.id ?? (pull && sessionOfBranch(pull.branch));
-    const told = issue && (await isOurs(client, issue, DIGEST_MARKER)) ? parseDigest(issue.body ?? "") : undefined;
+    const told =
+      issue && (await isOurs(client, issue, DIGEST_MARKER)) ? parseDigest(issue.body ?? "") : undefined;
     const digest = told && { ...told, openedAt: timeOf(issue?.created_at) ?? 0 };
-    pending.push({ ...comment, content, question, digest, sessionId, reply, receipt, refusals: thread.refusals });
+    pending.push({
+      ...comment,
+      content,
+      question,
+      digest,
+      sessionId,
+      reply,
+      receipt,
+      refusals: thread.refusals,
+    });
   }
   return { pending, readUpTo: comments.reduce((last, { updatedAt }) => Math.max(last, updatedAt), since) };
 }

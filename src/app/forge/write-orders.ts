@@ -2,21 +2,21 @@ import { LedgerError } from "../../core/base/errors.ts";
 import type { Replied } from "../../core/questions/answer-question.ts";
 import { obey } from "../../core/questions/comments/obey.ts";
 import type { Order } from "../../core/questions/comments/orders.ts";
-import { PUSH_SECRET } from "../../core/record/format/layout.ts";
 import { dismissRecord } from "../../core/reading/dismissal.ts";
+import { PUSH_SECRET } from "../../core/record/format/layout.ts";
 import { idKey } from "../../core/record/id.ts";
 import type { SessionSummary } from "../../core/record/session/summary.ts";
 import { readRefs } from "../../io/git/refs.ts";
-import { reviewBranches } from "../ledger/remote/review-branches.ts";
-import { attemptWrites } from "../ledger/write/write-many.ts";
 import { push } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Ledger, openLedger, requireRepository } from "../ledger/ledger.ts";
 import { remoteError } from "../ledger/remote/remote-errors.ts";
+import { reviewBranches } from "../ledger/remote/review-branches.ts";
 import { upstreamOf } from "../ledger/remote/upstream.ts";
 import { syncLedger } from "../ledger/sync/sync-ledger.ts";
 import { advance, currentBranch, inTransaction } from "../ledger/write/transaction.ts";
 import { writeWhereItStands } from "../ledger/write/write-existing.ts";
+import { attemptWrites } from "../ledger/write/write-many.ts";
 import { type Write, type Written, writeRecord } from "../ledger/write/write-record.ts";
 import type { Run } from "./run.ts";
 
@@ -91,7 +91,8 @@ export async function writeDismissals(
       (session): Write => ({
         id: session.id,
         verb: "close",
-        edit: (stored, base) => dismissRecord(stored, session, {}, { ...base, name: author.login, now: author.at }),
+        edit: (stored, base) =>
+          dismissRecord(stored, session, {}, { ...base, name: author.login, now: author.at }),
       }),
     );
   const closed = (await attemptWrites(writer.ledger, writes)).filter((one) => "written" in one).length;
@@ -100,7 +101,10 @@ export async function writeDismissals(
   return closed;
 }
 
-async function deliver(repo: Repository, { review, commit }: Pick<Written, "review" | "commit">): Promise<void> {
+async function deliver(
+  repo: Repository,
+  { review, commit }: Pick<Written, "review" | "commit">,
+): Promise<void> {
   const upstream = upstreamOf(repo, (await currentBranch(repo)).branch);
   if (review && commit && upstream) {
     const failure = await push(repo, upstream.remote, commit, review.branch);

@@ -3,10 +3,10 @@ import { LedgerError } from "../../core/base/errors.ts";
 import { isBelow } from "../../core/base/paths.ts";
 import { type Lookup, plainLabel } from "../../core/ledger/catalogue/entry.ts";
 import type { SessionSummary } from "../../core/record/session/summary.ts";
+import { workBranch } from "../../core/record/session/threads.ts";
 import { repoOfRemote } from "../../core/text/references/repo-name.ts";
 import { isFolder, realPath } from "../../io/base/files.ts";
 import { type Host } from "../../io/base/host.ts";
-import { workBranch } from "../../core/record/session/threads.ts";
 import { askGit } from "../../io/git/command.ts";
 import { checkoutAround } from "../../io/git/work-history.ts";
 import { isThisMachine } from "../../io/machine/this-machine.ts";
@@ -41,5 +41,10 @@ export async function sessionsOfFolder(host: Host, folder: string): Promise<Fold
     const isNamesake = isThisMachine(host, ranOn) && cwd.split("/").includes(project);
     return checkout !== undefined && repo === undefined && !isNamesake;
   };
-  return { name: repo ?? project, branch: workBranch(branch || undefined), lookup: { place: repo ? [repo, project] : [project] }, includes };
+  return {
+    name: repo ?? project,
+    branch: workBranch(branch || undefined),
+    lookup: { place: repo ? [repo, project] : [project] },
+    includes,
+  };
 }

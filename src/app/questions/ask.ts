@@ -1,4 +1,3 @@
-import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import * as z from "zod/mini";
 import { digest } from "../../core/base/digest.ts";
 import { LedgerError } from "../../core/base/errors.ts";
@@ -6,6 +5,7 @@ import { asObject, type JsonObject } from "../../core/base/json/value.ts";
 import { assumeRepo } from "../../core/ledger/check/reference-rule.ts";
 import { answerNews, type News, questionsBack, receiptOf } from "../../core/questions/brief/news.ts";
 import { restates } from "../../core/record/edit/patch-questions.ts";
+import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import { foldProse, itemText } from "../../core/record/items.ts";
 import { nextDecisionId } from "../../core/record/questions/decisions.ts";
 import { questionFingerprint } from "../../core/record/questions/wording.ts";

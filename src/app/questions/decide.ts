@@ -1,4 +1,3 @@
-import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import * as z from "zod/mini";
 import { utc } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
@@ -18,6 +17,7 @@ import {
 } from "../../core/questions/answer-question.ts";
 import { answerNews } from "../../core/questions/brief/news.ts";
 import type { Resume } from "../../core/reading/session-text.ts";
+import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import { waitingNames } from "../../core/record/questions/answer.ts";
 import { toSession } from "../../core/record/session/from-parsed.ts";
 import type { Question } from "../../core/record/session/question.ts";

@@ -4,8 +4,8 @@ import type { CatalogueEntry } from "../../core/ledger/catalogue/entry.ts";
 import { checkInput } from "../../core/ledger/check/check-input.ts";
 import { CLOSES_AS, dismissRecord, whatIsLeft, whyKept } from "../../core/reading/dismissal.ts";
 import { type Filters, filtersModel } from "../../core/reading/query/filters.ts";
-import { idKey } from "../../core/record/id.ts";
 import { continuedAmong } from "../../core/reading/report/period.ts";
+import { idKey } from "../../core/record/id.ts";
 import { sessionFromMasked } from "../../core/record/session/session.ts";
 import { isClosed } from "../../core/record/status.ts";
 import { readRefs } from "../../io/git/refs.ts";
@@ -56,7 +56,10 @@ export const dismissSessions = useCase(
     await requireRepository(ledger);
     checkInput({ file: "(argument)", text: "", patch: { "--notes": notes, "--by": by } }, "", undefined);
     const pullRequest = asked ?? (await rulebookOnDisk(ledger.root)).policy.close.pr;
-    const { planned, refused, ...outcome } = await planDismissal(ledger, named, filters, { pullRequest, finished });
+    const { planned, refused, ...outcome } = await planDismissal(ledger, named, filters, {
+      pullRequest,
+      finished,
+    });
     const { data: plan } = outcome;
     const stop = (message: string, hint: string): Dismissed => ({
       ...outcome,

@@ -33,7 +33,12 @@ export const reportPeriod = useCase(reportRequest, async (ledger, { limit, ...fi
     Array.from(readWhole(root, entries, notices), sessionFromMasked);
   const report = buildReport({ period, rules, active: whole(active), earlier: whole(earlier), ...others });
   if (report.sessions === 0) notices.push(whyNone ?? whyQuiet(report, sessions));
-  return { data: fitReport(report, limit === "all" ? Infinity : limit), findings: [], notices, shortId: shortIdsIn(catalogue) };
+  return {
+    data: fitReport(report, limit === "all" ? Infinity : limit),
+    findings: [],
+    notices,
+    shortId: shortIdsIn(catalogue),
+  };
 });
 
 /** With no first day, it is the week up to the last one. */

@@ -1,4 +1,3 @@
-import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import * as z from "zod/mini";
 import { LedgerError } from "../../core/base/errors.ts";
 import { encode } from "../../core/base/json/decode.ts";
@@ -9,6 +8,7 @@ import { assumeRepo } from "../../core/ledger/check/reference-rule.ts";
 import { requireSeatName, signJudging } from "../../core/live/watch/seat-judgments.ts";
 import { type Closing, type Edited, editRecord, type Writer } from "../../core/record/edit/edit.ts";
 import { applyPatch } from "../../core/record/edit/patch.ts";
+import { knownRepo } from "../../core/record/facts/apply-facts.ts";
 import { withQuotedAnswers } from "../../core/record/questions/answer.ts";
 import { checkpointPatch, withStepStates } from "../../core/record/session/checkpoint.ts";
 import { claimsOf, markClaims, type Verdict } from "../../core/wrap/claims.ts";

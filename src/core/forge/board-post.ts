@@ -4,7 +4,6 @@ import { utc } from "../base/dates.ts";
 import { digest } from "../base/digest.ts";
 import { groupBy } from "../base/group.ts";
 import { count } from "../base/text.ts";
-import { sessionNote } from "./session-lines.ts";
 import type { BoardSession, MachineBoard, PassedOver } from "../live/board/board.ts";
 import {
   boardsInOrder,
@@ -20,6 +19,7 @@ import type { Trouble } from "../live/board/trouble.ts";
 import { paneNames } from "../live/board/where-runs.ts";
 import { decideReply } from "../questions/comments/commands.ts";
 import { blocksThatFit, code, mentions, prose } from "../text/forge-markdown.ts";
+import { sessionNote } from "./session-lines.ts";
 
 export const TROUBLE_MARKER = "<!-- sessledger:trouble ";
 export const STATUS_MARKER = "<!-- sessledger:status ";

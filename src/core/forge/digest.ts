@@ -60,7 +60,10 @@ interface DigestContext {
 const spokenDay = (day: string): string =>
   new Date(day).toLocaleDateString("en-GB", { day: "numeric", month: "long", timeZone: "UTC" });
 
-export function renderDigest(whole: Report, context: DigestContext): { marker: string; title: string; body: string } {
+export function renderDigest(
+  whole: Report,
+  context: DigestContext,
+): { marker: string; title: string; body: string } {
   const report = { ...whole, repositories: whole.repositories.map(withoutCommitLines) };
   const fitted = fitReport(report);
   const finished = context.finished.slice(0, MAX_FINISHED);
@@ -69,7 +72,9 @@ export function renderDigest(whole: Report, context: DigestContext): { marker: s
   const rest = report.repositories.flatMap((repository, at) =>
     repositoryBlocks(whatWasCut(repository, fitted.repositories[at] ?? repository), context, "cut"),
   );
-  const folded = blocksThatFit(rest, ROOM - shown.length).join("\n").trim();
+  const folded = blocksThatFit(rest, ROOM - shown.length)
+    .join("\n")
+    .trim();
   const marker = digestMarker(report);
   const paragraphs = [
     `${marker}\n<!-- finished ${finished.map((id) => digest(idKey(id))).join(" ")} -->`,
@@ -125,9 +130,18 @@ function lineInWords(line: Line, { states, recordUrl }: DigestContext): string {
   const { session_id: id, about, text, source, uncommitted, ref = "" } = line;
   // A reference would leave a trace in the pull request's repository, and a code span is spelt out.
   const plain = (words: string): string =>
-    prose(words.replaceAll("`", "").replace(/(?<![\w/])#(\d+)/g, "$1").replace(/[.:]$/, ""));
+    prose(
+      words
+        .replaceAll("`", "")
+        .replace(/(?<![\w/])#(\d+)/g, "$1")
+        .replace(/[.:]$/, ""),
+    );
   const [lead, url] = [plain(about ?? text), recordUrl(id)];
-  const notes = [states.get(ref), uncommitted && NO_COMMIT, source === "model" && "in a model's words"].filter(Boolean);
+  const notes = [
+    states.get(ref),
+    uncommitted && NO_COMMIT,
+    source === "model" && "in a model's words",
+  ].filter(Boolean);
   const words = `${url ? `[${lead}](${url})` : lead}${about ? `: ${plain(text)}` : ""}`;
   return `${words}${notes.length > 0 ? ` (${notes.join(", ")})` : ""} ${sessionNote(id, "words")}`;
 }

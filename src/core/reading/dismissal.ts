@@ -2,12 +2,12 @@ import { LedgerError } from "../base/errors.ts";
 import { asObject, asText, type JsonObject } from "../base/json/value.ts";
 import { count } from "../base/text.ts";
 import { type Edited, editRecord, type Writer } from "../record/edit/edit.ts";
-import { isPutOff } from "../record/session/needs.ts";
-import { type SessionSummary, summariseMasked } from "../record/session/summary.ts";
 import { idKey } from "../record/id.ts";
+import { isPutOff } from "../record/session/needs.ts";
 import type { Session } from "../record/session/session.ts";
-import { leftLines } from "./report/lines.ts";
+import { type SessionSummary, summariseMasked } from "../record/session/summary.ts";
 import { isClosed } from "../record/status.ts";
+import { leftLines } from "./report/lines.ts";
 
 /** The statuses that can be dismissed, and what each becomes. */
 export const CLOSES_AS = new Map<string | undefined, "complete" | "aborted">([

@@ -13,8 +13,8 @@ import { isPutOff, type Need, type NeedRules, needsEvenIfPutOff } from "../recor
 import type { Question } from "../record/session/question.ts";
 import { FROM_CONVERSATION, type Passage } from "../record/session/retelling.ts";
 import type { Session } from "../record/session/session.ts";
-import { openingOf } from "./page/opening.ts";
 import { unfamiliarFields } from "../record/session/unfamiliar.ts";
+import { openingOf } from "./page/opening.ts";
 
 export interface Relative {
   id: string;

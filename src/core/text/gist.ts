@@ -29,7 +29,8 @@ const SAYS_NOTHING = [
   /^(?:good|great) (?:question|catch|point)\b/i,
   /[?？]$/,
 ];
-const CHEER = /^(?:(?:perfect|excellent|great|good|done|fixed|all (?:done|clean|green)|yes|ok(?:ay)?)\b *[!.,—-]+ *)+/i;
+const CHEER =
+  /^(?:(?:perfect|excellent|great|good|done|fixed|all (?:done|clean|green)|yes|ok(?:ay)?)\b *[!.,—-]+ *)+/i;
 
 /** The first sentence of a reply that says something about the work. */
 export function claimIn(reply: string): string | undefined {
@@ -44,10 +45,16 @@ export function claimIn(reply: string): string | undefined {
         .replace(/^\s*(?:\d+[.)] +|\p{Extended_Pictographic}\uFE0F? *)/u, "")
         .replace(LONG_PATH, "$1"),
     );
-  const sentences = lines.flatMap((line) => oneLine(line).replace(CHEER, "").split(/(?<=[.!?]) (?=[\p{Lu}`])/u));
+  const sentences = lines.flatMap((line) =>
+    oneLine(line)
+      .replace(CHEER, "")
+      .split(/(?<=[.!?]) (?=[\p{Lu}`])/u),
+  );
   return sentences
     .map((sentence) => sentence.replace(CHEER, "").replace(/:$/, ""))
-    .find((sentence) => wordsIn(sentence) >= FEWEST_WORDS && !SAYS_NOTHING.some((kind) => kind.test(sentence)));
+    .find(
+      (sentence) => wordsIn(sentence) >= FEWEST_WORDS && !SAYS_NOTHING.some((kind) => kind.test(sentence)),
+    );
 }
 
 /** Code and asides are no words. A script that is written without spaces has about one in two characters. */

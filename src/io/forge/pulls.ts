@@ -77,7 +77,9 @@ export async function ownPull(
   return isOwn(pull, repo) ? toPullRequest(pull) : undefined;
 }
 
-const stateModel = z.extend(z.pick(pullModel, { state: true, merged_at: true }), { draft: z.nullish(z.boolean()) });
+const stateModel = z.extend(z.pick(pullModel, { state: true, merged_at: true }), {
+  draft: z.nullish(z.boolean()),
+});
 
 /** Of any repository's pull request, in a reader's words. */
 export async function pullState({ octokit }: Client, { repo, number }: IssueAddress): Promise<string> {

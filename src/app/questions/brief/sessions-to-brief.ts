@@ -13,7 +13,9 @@ const MAX_CLEARS = 3;
 
 /** The keys of the shortlists that a folder's brief is made of. */
 export const placesOf = ({ lookup, branch }: FolderSessions): string[] =>
-  (lookup.place ?? []).map(plainLabel).flatMap((place) => (branch ? [place, branchKey(place, branch)] : place));
+  (lookup.place ?? [])
+    .map(plainLabel)
+    .flatMap((place) => (branch ? [place, branchKey(place, branch)] : place));
 
 /** A session's record, and those of the sessions that it was cleared from. `cleared` is the last, if it has no record yet. */
 export function ownAndClearedSessions(root: string, id: string, cleared?: string): Session[] {
@@ -47,5 +49,7 @@ export function otherSessionsToBrief(
     }
   }
   const shortlists = shortlistsOf([...byId.values()].map(({ entry }) => entry));
-  return [...new Set(places.flatMap((key) => shortlists.get(key) ?? []))].flatMap(({ id }) => byId.get(idKey(id))?.whole() ?? []);
+  return [...new Set(places.flatMap((key) => shortlists.get(key) ?? []))].flatMap(
+    ({ id }) => byId.get(idKey(id))?.whole() ?? [],
+  );
 }

@@ -31,7 +31,9 @@ export async function shareRepos({ host, target, notices }: ImportRun): Promise<
         }),
       );
   });
-  const mended = (await attemptWrites(ledger, writes)).filter((one) => "written" in one && one.written.changed);
+  const mended = (await attemptWrites(ledger, writes)).filter(
+    (one) => "written" in one && one.written.changed,
+  );
   if (mended.length > 0) {
     notices.push(`${count(mended.length, "session")} got the repository of the others in the same folder.`);
   }

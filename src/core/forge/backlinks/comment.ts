@@ -1,7 +1,7 @@
-import { repoOfIssue } from "../../ledger/mentions.ts";
 import { asList, asText, compareText, forEachString, type Path, sameJson } from "../../base/json/value.ts";
 import { atMost, oneLine } from "../../base/text.ts";
 import { isProse } from "../../ledger/check/reference-rule.ts";
+import { repoOfIssue } from "../../ledger/mentions.ts";
 import { joined } from "../../record/session/item-text.ts";
 import type { Session } from "../../record/session/session.ts";
 import { blocksThatFit, fileLink, type LedgerSite, MAX_BODY, prose } from "../../text/forge-markdown.ts";

@@ -18,7 +18,8 @@ export const claude: Harness = {
     kind: "lines",
     folders: ["projects"],
     example: "~/.claude/projects/…/ID.jsonl",
-    recognises: (line) => typeof (line.sessionId ?? line.leafUuid) === "string" && typeof line.type === "string",
+    recognises: (line) =>
+      typeof (line.sessionId ?? line.leafUuid) === "string" && typeof line.type === "string",
     knows: (line) => LINE_TYPES.has(line.type),
     parser,
     // A project folder's name cannot be worked out from a path, so each is tried.

@@ -22,10 +22,16 @@ export function repoSignsIn(steps: ShellCommand[], whole: string): RepoSign[] {
   // The output is that of all steps, so it counts only if they all speak of one repository.
   const isElsewhere = ({ words, folder }: ShellCommand): boolean =>
     /^(?:git|gh)$/.test(words[0] ?? "") &&
-    (folder !== steps.at(-1)?.folder || words.some((word) => /^(?:-[CR]|--repo|--git-dir|clone$|submodule$)/.test(word)));
+    (folder !== steps.at(-1)?.folder ||
+      words.some((word) => /^(?:-[CR]|--repo|--git-dir|clone$|submodule$)/.test(word)));
   if (steps.some(isElsewhere)) return [];
   return steps.flatMap(({ words: [program, verb = "", ...args], folder }): RepoSign[] => {
-    const signs = (source: RepoSign["source"], pattern: RegExp, text = output, read = repoOfRemote): RepoSign[] =>
+    const signs = (
+      source: RepoSign["source"],
+      pattern: RegExp,
+      text = output,
+      read = repoOfRemote,
+    ): RepoSign[] =>
       [...text.matchAll(pattern)].flatMap(([, found = ""]) => {
         const repo = read(found);
         return isRepoName(repo) ? { repo, source, folder } : [];
@@ -35,13 +41,18 @@ export function repoSignsIn(steps: ShellCommand[], whole: string): RepoSign[] {
       return signs(target ? "origin" : "remote", /^(?:To|From) (\S+)\r?$/gm);
     }
     if (program === "git" && verb === "remote") {
-      return signs("origin", others.includes("origin") && target === "get-url" ? /^(\S+)\r?$/gm : /^origin\t(\S+)/gm);
+      return signs(
+        "origin",
+        others.includes("origin") && target === "get-url" ? /^(\S+)\r?$/gm : /^origin\t(\S+)/gm,
+      );
     }
     if (program === "gh" && verb === "pr" && !others[0]?.includes("/")) {
       return signs("pull-request", /(?:^(?:url:\s+)?|"url": ?")(https?:\/\/[^\s"]+?)\/pull\/\d+(?:"|\r?$)/gm);
     }
     const isApi = program === "gh" && verb === "api";
-    return isApi ? signs("api", /\brepos\/([^/\s]+\/[^/\s]+)\/pulls\/\d/g, args.join(" "), (name) => name) : [];
+    return isApi
+      ? signs("api", /\brepos\/([^/\s]+\/[^/\s]+)\/pulls\/\d/g, args.join(" "), (name) => name)
+      : [];
   });
 }
 
@@ -53,6 +64,8 @@ export function repoBySigns(signs: RepoSign[], folder: string): string | undefin
       (sign.folder ?? folder) === folder &&
       (sign.source !== "api" || names.includes(sign.repo.toLowerCase().split("/")[1] ?? "")),
   );
-  const surest = SOURCES.map((source) => own.filter((sign) => sign.source === source)).find(([first]) => first);
+  const surest = SOURCES.map((source) => own.filter((sign) => sign.source === source)).find(
+    ([first]) => first,
+  );
   return new Set(surest?.map(({ repo }) => repo.toLowerCase())).size === 1 ? surest?.[0]?.repo : undefined;
 }

@@ -106,35 +106,47 @@ const READS = ["view", "diff", "checkout"];
 const PRINTED_TITLE = /^title:\s+(.+)|"title": ?("(?:[^"\\]|\\.)*")/m;
 
 export function issuesTouchedBy(steps: ShellCommand[], output: string, ok: boolean): TouchedIssue[] {
-  const calls = steps.filter(({ words: [program, noun] }) => program === "gh" && (noun === "pr" || noun === "issue"));
+  const calls = steps.filter(
+    ({ words: [program, noun] }) => program === "gh" && (noun === "pr" || noun === "issue"),
+  );
   return calls.flatMap((step): TouchedIssue[] => {
     const { words, decidesStatus } = step;
     const [, noun, verb = ""] = words;
     if (noun === "pr" && READS.includes(verb)) {
-      return ok ? pullRequestRead(step, verb === "view" && calls.length === 1 ? output.slice(0, MAX_OUTPUT) : "") : [];
+      return ok
+        ? pullRequestRead(step, verb === "view" && calls.length === 1 ? output.slice(0, MAX_OUTPUT) : "")
+        : [];
     }
     const pattern = Object.hasOwn(PRINTED, verb) && PRINTED[verb];
     if (!pattern || /already (?:exists|closed|merged)/.test(output) || words.includes("--dry-run")) return [];
     const printed = [...output.matchAll(pattern)].map(([, repo, number = ""]) => ({ repo, number }));
     // Away from a terminal gh says nothing of a merge or a review.
-    const touched = printed.length > 0 || verb === "create" || !ok || !decidesStatus ? printed : namedIn(step);
+    const touched =
+      printed.length > 0 || verb === "create" || !ok || !decidesStatus ? printed : namedIn(step);
     if (noun !== "pr") return touched;
     // A title that the shell puts together is not known.
     const title = touched.length === 1 && valueOf(words, "-t", "--title")?.replace(/^.*\$[({A-Z].*$/s, "");
-    return touched.map((one) => ({ ...one, role: verb === "create" ? "opened" : "updated", title: title || undefined }));
+    return touched.map((one) => ({
+      ...one,
+      role: verb === "create" ? "opened" : "updated",
+      title: title || undefined,
+    }));
   });
 }
 
 function valueOf(words: string[], short: string, long: string): string | undefined {
   const at = words.findIndex((word) => word === short || word === long);
-  const joined = words.find((word) => word.startsWith(`${long}=`) || (word.startsWith(short) && !word.includes(" ")));
+  const joined = words.find(
+    (word) => word.startsWith(`${long}=`) || (word.startsWith(short) && !word.includes(" ")),
+  );
   return at >= 0 ? words[at + 1] : joined?.slice((joined.startsWith(long) ? `${long}=` : short).length);
 }
 
 /** The issue that a command names, by its number or its address. */
 function namedIn({ words, folder }: ShellCommand): TouchedIssue[] {
   const target = words[3] ?? "";
-  const [, inAddress, number = /^#?([1-9]\d*)$/.exec(target)?.[1]] = new RegExp(`^${ADDRESS}`).exec(target) ?? [];
+  const [, inAddress, number = /^#?([1-9]\d*)$/.exec(target)?.[1]] =
+    new RegExp(`^${ADDRESS}`).exec(target) ?? [];
   return number ? [{ repo: inAddress ?? valueOf(words, "-R", "--repo"), number, folder }] : [];
 }
 

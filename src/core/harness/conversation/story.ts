@@ -41,9 +41,16 @@ export interface Story {
 export const isSubstantial = ({ text }: Said): boolean => text.length >= SUBSTANTIAL_LENGTH;
 
 /** Counts the present turn in, if it has come to its end. */
-export function finishedTurns({ turn, firstTurn, busiestTurn }: Story): Pick<Story, "firstTurn" | "busiestTurn"> {
+export function finishedTurns({
+  turn,
+  firstTurn,
+  busiestTurn,
+}: Story): Pick<Story, "firstTurn" | "busiestTurn"> {
   if (!turn?.reply) return { firstTurn, busiestTurn };
-  return { firstTurn: firstTurn ?? turn, busiestTurn: turn.edits > (busiestTurn?.edits ?? 0) ? turn : busiestTurn };
+  return {
+    firstTurn: firstTurn ?? turn,
+    busiestTurn: turn.edits > (busiestTurn?.edits ?? 0) ? turn : busiestTurn,
+  };
 }
 
 export function addToStory(story: Story, event: Event, time: number | undefined): void {

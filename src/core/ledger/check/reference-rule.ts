@@ -8,6 +8,7 @@ import {
   mapStrings,
   type Path,
 } from "../../base/json/value.ts";
+import { knownRepo } from "../../record/facts/apply-facts.ts";
 import {
   type BareReference,
   issueKey,
@@ -16,7 +17,6 @@ import {
   replaceBare,
   scanReferences,
 } from "../../text/references/references.ts";
-import { knownRepo } from "../../record/facts/apply-facts.ts";
 import { isRepoName } from "../../text/references/repo-name.ts";
 
 const VERBATIM_OR_PATH = new Set<Path[number]>([

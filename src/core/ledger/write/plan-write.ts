@@ -1,9 +1,9 @@
-import { knownRepo } from "../../record/facts/apply-facts.ts";
 import { timeOf } from "../../base/dates.ts";
 import { type Finding } from "../../base/finding.ts";
 import { encode } from "../../base/json/decode.ts";
 import { parseStrict } from "../../base/json/parse.ts";
 import { asText, compareText, type JsonObject, sameJson } from "../../base/json/value.ts";
+import { knownRepo } from "../../record/facts/apply-facts.ts";
 import { type Layout, pathFor, usualPaths, withOngoingFromName } from "../../record/format/layout.ts";
 import { readRecord } from "../../record/format/read.ts";
 import { serialise } from "../../record/format/serialise.ts";

@@ -1,12 +1,12 @@
 import { DAY_MS, dayOf } from "../../base/dates.ts";
 import { asText } from "../../base/json/value.ts";
-import { joined } from "../../record/session/item-text.ts";
-import { workBranch } from "../../record/session/threads.ts";
 import { idKey } from "../../record/id.ts";
 import { inWords } from "../../record/session/item.ts";
+import { joined } from "../../record/session/item-text.ts";
 import { passageLine } from "../../record/session/retelling.ts";
 import type { Session } from "../../record/session/session.ts";
 import { numberSteps } from "../../record/session/steps.ts";
+import { workBranch } from "../../record/session/threads.ts";
 import { EMPTY_FRAME_LENGTH, framed, framedLength, quoted, quotedUnlessPlain } from "./frame.ts";
 import { answerNews, guidanceFor, type News, newsLine, ownNewsLine, waitingLine } from "./news.ts";
 import { hasEnded, recency } from "./shortlist.ts";
@@ -36,7 +36,17 @@ export interface Briefing {
 }
 
 /** The brief, and the news that is in it. It is empty when there is nothing to say. */
-export function renderBrief({ place, branch, id = "", own, hasForgotten, news, others, now, alarm }: Briefing): {
+export function renderBrief({
+  place,
+  branch,
+  id = "",
+  own,
+  hasForgotten,
+  news,
+  others,
+  now,
+  alarm,
+}: Briefing): {
   text: string;
   told: News[];
 } {
@@ -160,7 +170,9 @@ function endingLines(session: Session): Unranked[] {
   const told = [
     ...retelling.filter(({ topic }) => topic === "left").slice(0, 1),
     // A harness's summary is written for the session itself, and holds orders that may have been carried out since.
-    ...retelling.filter(({ topic, quote }) => topic === "did" && quote && quote !== recap.summary).slice(0, 1),
+    ...retelling
+      .filter(({ topic, quote }) => topic === "did" && quote && quote !== recap.summary)
+      .slice(0, 1),
   ].map((passage) => `- From its conversation: ${quoted(passageLine(passage, MAX_ENDING), 2 * MAX_ENDING)}`);
   const texts = [
     ...(written

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/group.ts";
 import { type CatalogueEntry, placeOf, plainLabel } from "../../ledger/catalogue/entry.ts";
-import { workBranch } from "../../record/session/threads.ts";
 import type { SessionSummary } from "../../record/session/summary.ts";
+import { workBranch } from "../../record/session/threads.ts";
 
 /** Twice what a brief has room for, so that some are left when steps are finished and questions answered. */
 const OF_EACH_KIND = 6;
@@ -22,7 +22,10 @@ export function shortlistsOf(entries: CatalogueEntry[]): Map<string, CatalogueEn
     ...groupBy(some, ({ repo, host, cwd }) => repo ?? `${host} ${cwd}`).values(),
   ];
   return new Map(
-    byPlace.flatMap(([place, some]) => [[place, apart(some).flatMap(shortlist)], ...ofEachBranch(place, some)]),
+    byPlace.flatMap(([place, some]) => [
+      [place, apart(some).flatMap(shortlist)],
+      ...ofEachBranch(place, some),
+    ]),
   );
 }
 

@@ -9,7 +9,7 @@ import { resumeCommand } from "../../record/session/resume-command.ts";
 import type { Session } from "../../record/session/session.ts";
 import { issueKey } from "../../text/references/references.ts";
 import { buildReport } from "../report/build.ts";
-import { fitReport, ROWS_A_SCREEN } from "../report/fit.ts";
+import { fitReport } from "../report/fit.ts";
 import { type Report, totalInWords } from "../report/model.ts";
 import { chooseSessions, latestDay, weekUpTo } from "../report/period.ts";
 import { type CardRules, cardsOf, clipCard, isImported } from "./cards.ts";
@@ -160,7 +160,7 @@ function latestWeek(sessions: Session[], rules: NeedRules): Report | undefined {
   const reportUpTo = (until: string): Report => {
     const period = weekUpTo(until);
     const report = buildReport({ period, rules, ...chooseSessions(sessions, period), waiting: [] });
-    return fitReport(report, { rows: ROWS_A_SCREEN });
+    return fitReport(report);
   };
   const thisWeek = reportUpTo(today);
   if (thisWeek.repositories.length > 0) return thisWeek;

@@ -3,14 +3,22 @@ import { compareText } from "../../base/json/value.ts";
 import { oneLine, shorten } from "../../base/text.ts";
 import { hashesOf } from "../../ledger/catalogue/commits.ts";
 import { plainLabel } from "../../ledger/catalogue/entry.ts";
+import { idKey } from "../../record/id.ts";
 import { type NeedRules, needsOf, needsSince } from "../../record/session/needs.ts";
 import type { Session } from "../../record/session/session.ts";
 import type { SessionSummary } from "../../record/session/summary.ts";
-import { STATUSES } from "../../record/status.ts";
-import { commitLines, decidedLines, doneLines, leftLines, publishedLines, pullRequestLines, waitLine } from "./lines.ts";
-import type { Line, Part, Report, ReportPeriod, RepositoryReport, ThreadSummary } from "./model.ts";
-import { idKey } from "../../record/id.ts";
 import { threadsOf } from "../../record/session/threads.ts";
+import { STATUSES } from "../../record/status.ts";
+import {
+  commitLines,
+  decidedLines,
+  doneLines,
+  leftLines,
+  publishedLines,
+  pullRequestLines,
+  waitLine,
+} from "./lines.ts";
+import type { Line, Part, Report, ReportPeriod, RepositoryReport, ThreadSummary } from "./model.ts";
 
 const MAX_NAME = 140;
 
@@ -87,7 +95,8 @@ function reportOn(input: ReportInput): Omit<RepositoryReport, "name"> {
   };
 }
 
-const commitsIn = (sessions: Session[]): number => new Set(sessions.flatMap(({ stored }) => hashesOf(stored))).size;
+const commitsIn = (sessions: Session[]): number =>
+  new Set(sessions.flatMap(({ stored }) => hashesOf(stored))).size;
 
 /** The lines of "Done", in such an order that any first few give each thread room in proportion to its work. */
 function byThread(all: Session[]): { threads: ThreadSummary[]; done: Line[] } {
@@ -104,13 +113,18 @@ function byThread(all: Session[]): { threads: ThreadSummary[]; done: Line[] } {
     };
     const marks = (session: Session) => ({
       ...(sessions.length > 1 && { thread: summary.name }),
-      ...(session.recap.uncommitted && summary.commits + pulls.length === 0 && { uncommitted: true as const }),
+      ...(session.recap.uncommitted &&
+        summary.commits + pulls.length === 0 && { uncommitted: true as const }),
     });
-    const lines = interleave(sessions.map((one) => doneLines(one).map((line) => ({ ...line, ...marks(one) }))));
+    const lines = interleave(
+      sessions.map((one) => doneLines(one).map((line) => ({ ...line, ...marks(one) }))),
+    );
     return { summary, lines, weight: sessions.reduce((sum, one) => sum + workOf(one), 0) };
   });
   weighed.sort((a, b) => b.weight - a.weight);
-  const ranked = weighed.flatMap(({ lines, weight }) => lines.map((line, at) => ({ line, claim: weight / (at + 1) ** 2 })));
+  const ranked = weighed.flatMap(({ lines, weight }) =>
+    lines.map((line, at) => ({ line, claim: weight / (at + 1) ** 2 })),
+  );
   return {
     threads: weighed.map(({ summary }) => summary).filter(({ session_ids }) => session_ids.length > 1),
     done: ranked.sort((a, b) => b.claim - a.claim).map(({ line }) => line),
@@ -121,7 +135,8 @@ function byThread(all: Session[]): { threads: ThreadSummary[]; done: Line[] } {
 const workOf = (session: Session): number =>
   1 + session.commits.length + Math.min(1, session.files.length / 10) + 3 * Number(isTold(session));
 
-const isTold = ({ work, summary, outcome }: Session): boolean => work.length > 0 || Boolean(summary ?? outcome);
+const isTold = ({ work, summary, outcome }: Session): boolean =>
+  work.length > 0 || Boolean(summary ?? outcome);
 
 const partOf = (lines: Line[]): Part => ({ total: lines.length, lines });
 

@@ -6,7 +6,14 @@ const FEWEST_ROWS = 17;
 const MOST_ROWS = 60;
 
 /** How many lines a part is dealt in each round. Commits mostly repeat what stands under "Done". */
-const LINES_A_ROUND: Record<PartName, number> = { waits: 4, left: 1, pull_requests: 4, done: 4, shipped: 0.5, decided: 1 };
+const LINES_A_ROUND: Record<PartName, number> = {
+  waits: 4,
+  left: 1,
+  pull_requests: 4,
+  done: 4,
+  shipped: 0.5,
+  decided: 1,
+};
 
 /**
  * Keeps the first lines of each part, and then puts each session's together. `limit` holds for each part. Without it a
@@ -19,7 +26,8 @@ export function fitReport(report: Report, limit?: number): Report {
     for (const name of PARTS) {
       const { total, lines } = repository[name];
       const kept = lines.slice(0, limit ?? shares.get(name) ?? 0);
-      const together = name === "pull_requests" ? kept : [...groupBy(kept, (line) => line.session_id).values()].flat();
+      const together =
+        name === "pull_requests" ? kept : [...groupBy(kept, (line) => line.session_id).values()].flat();
       fitted[name] = { total, lines: together };
     }
     return fitted;

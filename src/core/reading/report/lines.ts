@@ -1,19 +1,19 @@
 import { timeOf } from "../../base/dates.ts";
+import { groupBy } from "../../base/group.ts";
 import { asObject } from "../../base/json/value.ts";
 import { count, oneLine, shorten } from "../../base/text.ts";
 import { hashesOf, hashIn } from "../../ledger/catalogue/commits.ts";
 import { packagesOf } from "../../ledger/catalogue/packages.ts";
 import { entriesIn, inWords } from "../../record/session/item.ts";
 import { itemLine, joined } from "../../record/session/item-text.ts";
+import { modelSummaryOf } from "../../record/session/model-summary.ts";
 import type { Need } from "../../record/session/needs.ts";
 import type { Session } from "../../record/session/session.ts";
 import { numberSteps } from "../../record/session/steps.ts";
 import type { SessionSummary } from "../../record/session/summary.ts";
 import { isClosed } from "../../record/status.ts";
-import { daysOf, overlaps, type Period } from "../query/conditions.ts";
-import { groupBy } from "../../base/group.ts";
-import { modelSummaryOf } from "../../record/session/model-summary.ts";
 import { issueKey } from "../../text/references/references.ts";
+import { daysOf, overlaps, type Period } from "../query/conditions.ts";
 import { type Line, shortRef } from "./model.ts";
 
 // What one session adds to each part of a report, the most telling line first.
@@ -109,7 +109,10 @@ export function pullRequestLines(sessions: Session[], repo: string | undefined):
   const worked = Object.entries({ opened: "Opened", updated: "Updated" }).flatMap(([role, verb]) =>
     inOrder
       .filter((one) => one.role === role)
-      .map(({ session, ref, title }) => ({ ...line(session, "facts", joined(" ", verb, shortRef(ref, repo), title)), ref })),
+      .map(({ session, ref, title }) => ({
+        ...line(session, "facts", joined(" ", verb, shortRef(ref, repo), title)),
+        ref,
+      })),
   );
   const read = inOrder.filter(({ role }) => role === "read");
   const refs = read.map(({ ref }) => shortRef(ref, repo)).join(", ");
@@ -128,5 +131,7 @@ export function leftLines(session: Session, isContinued: boolean): Line[] {
     return [...open, titled(session, "conversation", joined(": ", leftOff.state, leftOff.quote))];
   }
   // One that died after it had finished its turn has left nothing.
-  return status === "interrupted" && !session.recap.turns ? [...open, titled(session, "facts", "Interrupted")] : open;
+  return status === "interrupted" && !session.recap.turns
+    ? [...open, titled(session, "facts", "Interrupted")]
+    : open;
 }

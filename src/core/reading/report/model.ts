@@ -121,7 +121,9 @@ export function groupsOf(
     return own ? { heading: `${thread.name}: ${facts.join(", ")}`, thread, lines: own } : [];
   });
   const single = byThread.get(undefined);
-  return single ? [...groups, { heading: groups.length > 0 ? "Single sessions" : undefined, lines: single }] : groups;
+  return single
+    ? [...groups, { heading: groups.length > 0 ? "Single sessions" : undefined, lines: single }]
+    : groups;
 }
 
 export const NO_COMMIT = "no commit seen";

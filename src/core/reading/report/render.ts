@@ -3,14 +3,14 @@ import { inline } from "../../text/note-markdown.ts";
 import { clip } from "../query/table.ts";
 import {
   groupsOf,
-  NO_COMMIT,
-  type RepositoryReport,
   type Line,
+  NO_COMMIT,
   nameOfRepository,
   partHeading,
   partsOf,
   periodInWords,
   type Report,
+  type RepositoryReport,
   tallyInWords,
   totalInWords,
 } from "./model.ts";
@@ -45,7 +45,9 @@ export function reportText(report: Report, shortId: ShortId, width = Infinity): 
   const isCut = parts.some(({ lines, total }) => lines.length < total);
   const sources = new Set(parts.flatMap(({ lines }) => lines.map(({ source }) => source)));
   const notes = [
-    ...[...sources].flatMap((source) => MARKS[source]?.join(" ").concat(": nobody wrote it for the record.") ?? []),
+    ...[...sources].flatMap(
+      (source) => MARKS[source]?.join(" ").concat(": nobody wrote it for the record.") ?? [],
+    ),
     ...(isCut ? [HOW_TO_OPEN] : []),
   ];
   return [
@@ -53,7 +55,10 @@ export function reportText(report: Report, shortId: ShortId, width = Infinity): 
     ...report.repositories.flatMap((repository) => [
       "",
       `${nameOfRepository(repository)}: ${tallyInWords(repository)}`,
-      ...partsOf(repository).flatMap((part) => [`  ${partHeading(part)}`, ...partRows(repository, part.lines)]),
+      ...partsOf(repository).flatMap((part) => [
+        `  ${partHeading(part)}`,
+        ...partRows(repository, part.lines),
+      ]),
     ]),
     ...(notes.length > 0 ? ["", ...notes] : []),
   ];

@@ -149,7 +149,9 @@ export function combineFacts(first: JsonObject, second: JsonObject): JsonObject 
 
 /** git lengthens a short hash as a repository grows, so a commit goes by its first seven digits. */
 const listKey = (item: Json): Json =>
-  asObject(item).path ?? /^(?:[\w.-]+\/[\w.-]+@)?([0-9a-f]{7})[0-9a-f]*$/.exec(asText(item) ?? "")?.[1] ?? item;
+  asObject(item).path ??
+  /^(?:[\w.-]+\/[\w.-]+@)?([0-9a-f]{7})[0-9a-f]*$/.exec(asText(item) ?? "")?.[1] ??
+  item;
 
 function extend(old: Json[], found: Json[]): { list: Json[]; leftOut: number } {
   // A hash that was stored before its repository was known gives way to the full form.

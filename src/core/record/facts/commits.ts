@@ -49,7 +49,12 @@ export function commitsOf(attempt: CommitAttempt, reflogs: Map<string, ReflogEnt
   const amends = (index: number): boolean | undefined =>
     printed.length === steps.length ? steps[index]?.amends : steps.every((step) => step.amends);
   return [
-    ...printed.map((commit, index) => ({ ...commit, folder: folderOf(index), inNewRepository, amends: amends(index) })),
+    ...printed.map((commit, index) => ({
+      ...commit,
+      folder: folderOf(index),
+      inNewRepository,
+      amends: amends(index),
+    })),
     ...quietFolders(attempt).flatMap((folder) => {
       const reflog = reflogs.get(folder) ?? [];
       const here = steps.filter((step) => step.folder === folder);

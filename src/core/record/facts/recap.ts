@@ -1,11 +1,11 @@
 import { utc } from "../../base/dates.ts";
 import { encode } from "../../base/json/decode.ts";
 import { type JsonObject, unlessEmpty } from "../../base/json/value.ts";
-import { activityOf, reportedKind, type Signals } from "../../harness/conversation/activity.ts";
 import { oneLine } from "../../base/text.ts";
-import { claimIn, mainSubjects } from "../../text/gist.ts";
+import { activityOf, reportedKind, type Signals } from "../../harness/conversation/activity.ts";
 import { finishedTurns, isSubstantial, type Said } from "../../harness/conversation/story.ts";
 import type { CommitAttempt, Trace } from "../../harness/conversation/trace.ts";
+import { claimIn, mainSubjects } from "../../text/gist.ts";
 import { excerpt, startAndEnd } from "../../text/secrets/excerpt.ts";
 
 /** Below the 8 KB that a recap may have, since it is indented in its file and a mask can be longer than its secret. */
@@ -43,7 +43,10 @@ function stopOf(
 }
 
 /** The main result in one line. What was shipped comes before what was said. */
-function outcomeOf({ story, titles }: Trace, { commits, pullRequests }: RecapSources): [from?: string, text?: string] {
+function outcomeOf(
+  { story, titles }: Trace,
+  { commits, pullRequests }: RecapSources,
+): [from?: string, text?: string] {
   const { firstTurn, busiestTurn } = finishedTurns(story);
   const subjects = commits.flatMap(({ subject }) => subject ?? []);
   // The words are masked before a sentence is picked, since a secret is recognised by what stands around it.

@@ -1,7 +1,7 @@
 import { oneLine, shorten } from "../../base/text.ts";
 import { ownWords } from "../../harness/conversation/own-words.ts";
-import { quoteBareReferences } from "../../text/references/references.ts";
 import { requestIn } from "../../text/gist.ts";
+import { quoteBareReferences } from "../../text/references/references.ts";
 import { maskText } from "../../text/secrets/mask.ts";
 
 const TITLE_LENGTH = 100;
@@ -19,4 +19,5 @@ export function titleOfPrompt(prompt: string): string | undefined {
 }
 
 /** Masked first, since a secret is recognised by what stands around it. */
-export const requestOf = (prompt: string): string => requestIn(maskText(prompt.trim().slice(0, SCANNED_LENGTH)));
+export const requestOf = (prompt: string): string =>
+  requestIn(maskText(prompt.trim().slice(0, SCANNED_LENGTH)));

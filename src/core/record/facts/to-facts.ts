@@ -1,13 +1,13 @@
 import { utc } from "../../base/dates.ts";
+import { groupBy } from "../../base/group.ts";
 import { type JsonObject, unlessEmpty } from "../../base/json/value.ts";
 import { isBelow, lastSegment, withoutWorktree } from "../../base/paths.ts";
+import { repoBySigns } from "../../harness/conversation/repo-signs.ts";
+import type { TouchedIssue } from "../../harness/conversation/shipped.ts";
 import type { Trace } from "../../harness/conversation/trace.ts";
 import { issueKey, quoteBareReferences } from "../../text/references/references.ts";
 import { isRepoName, repoOfRemote } from "../../text/references/repo-name.ts";
 import { cleanId, isSessionId } from "../id.ts";
-import { groupBy } from "../../base/group.ts";
-import { repoBySigns } from "../../harness/conversation/repo-signs.ts";
-import type { TouchedIssue } from "../../harness/conversation/shipped.ts";
 import { amendedAmong, isSameCommit, type MadeCommit } from "./commits.ts";
 import { type Presence, recapOf } from "./recap.ts";
 import { deriveTitle, requestOf } from "./title.ts";
@@ -64,12 +64,14 @@ export function toFacts(
     .filter((commit, index) => commits.findIndex(({ sha }) => isSameCommit(sha, commit.sha)) === index)
     .filter((commit) => !isScratch(commit));
   const amended = amendedAmong(made);
-  const named = made.filter((commit) => !amended.includes(commit)).map((commit) => ({
-    ...commit,
-    commit: [isOwn(commit) ? repo : repoOfRemote(remoteOf(commit) ?? ""), commit.sha]
-      .filter(Boolean)
-      .join("@"),
-  }));
+  const named = made
+    .filter((commit) => !amended.includes(commit))
+    .map((commit) => ({
+      ...commit,
+      commit: [isOwn(commit) ? repo : repoOfRemote(remoteOf(commit) ?? ""), commit.sha]
+        .filter(Boolean)
+        .join("@"),
+    }));
   const touched = all.flatMap((one) => one.issues);
   const issues = issuesOf(touched, trace, checkouts);
   const pullRequests = pullRequestsOf(touched, ({ folder = "" }) =>
@@ -106,7 +108,9 @@ export function toFacts(
     amended: unlessEmpty(amended.map(({ sha }) => sha)),
     related: issues.length > 0 ? { issues } : undefined,
     published: packages.length > 0 ? { packages } : undefined,
-    recap: trace.subagentOnly ? undefined : recapOf(trace, { subagents, commits: named, pullRequests, presence }),
+    recap: trace.subagentOnly
+      ? undefined
+      : recapOf(trace, { subagents, commits: named, pullRequests, presence }),
   };
 }
 
@@ -163,8 +167,15 @@ const BARE_COMMAND = /^\/[\w:-]+(?: \S+)?$/;
 
 function titleOf({ titles }: Trace, branch: string | undefined, pullRequest: string | undefined): JsonObject {
   const { custom, generated, plan, prompt = titles.inherited } = titles;
-  const asked = prompt && (BARE_COMMAND.test(prompt) && branch ? `${prompt} on ${branch}` : requestOf(prompt));
-  const sources = [["custom", custom], ["generated", generated], ["prompt", plan], ["pull-request", pullRequest], ["prompt", asked]];
+  const asked =
+    prompt && (BARE_COMMAND.test(prompt) && branch ? `${prompt} on ${branch}` : requestOf(prompt));
+  const sources = [
+    ["custom", custom],
+    ["generated", generated],
+    ["prompt", plan],
+    ["pull-request", pullRequest],
+    ["prompt", asked],
+  ];
   const [source, text] = sources.find(([, one]) => one?.trim()) ?? [];
   return text ? { title: deriveTitle(text), title_source: source } : {};
 }

@@ -1,9 +1,9 @@
 import { timeOf } from "../../base/dates.ts";
-import { claimIn, mainSubjects } from "../../text/gist.ts";
-import { modelSummaryOf } from "./model-summary.ts";
 import { asList, asObject, asText, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { count, oneLine, shorten } from "../../base/text.ts";
+import { claimIn, mainSubjects } from "../../text/gist.ts";
 import { isClosed } from "../status.ts";
+import { modelSummaryOf } from "./model-summary.ts";
 import type { StoredFields } from "./stored.ts";
 
 // Reads a stored recap, and picks the parts that the views show. Each view does its own layout and escaping.
@@ -44,7 +44,8 @@ const isEntry = (value: Json | undefined): boolean => isObject(value) || quoteIn
 
 /** Reads a stored recap, and ignores any part that has an unexpected shape. */
 export function toRecap(recap: Json | undefined): Recap {
-  const { prompts, summary, reply, stopped_on, tasks, commits, pull_requests, uncommitted, usage } = asObject(recap);
+  const { prompts, summary, reply, stopped_on, tasks, commits, pull_requests, uncommitted, usage } =
+    asObject(recap);
   const timeIn = (said: Json | undefined): number | undefined => timeOf(asObject(said).at);
   const isOutdated = (timeIn(summary) ?? Infinity) < (timeIn(asList(prompts).at(-1)) ?? 0);
   const { turns, models } = asObject(usage);
@@ -131,7 +132,9 @@ export function retell(record: StoredFields, recap: Recap): Passage[] {
     const items = some.flatMap(({ quote }) => quote ?? []);
     return some.length > 0 ? [{ topic, label: count(some.length, noun), items }] : [];
   };
-  const pulls = recap.pullRequests.map(({ ref, role, title }) => `${role} ${ref}${title ? `: ${title}` : ""}`);
+  const pulls = recap.pullRequests.map(
+    ({ ref, role, title }) => `${role} ${ref}${title ? `: ${title}` : ""}`,
+  );
   const committed = commits.map(({ commit, subject }) => (subject ? `${subject} (${commit})` : commit));
   return [
     ...said("asked", "Asked", asText(record.mission) ? undefined : recap.firstPrompt),
@@ -146,7 +149,9 @@ export function retell(record: StoredFields, recap: Recap): Passage[] {
     ...(commits.length > 0
       ? [{ topic: "did" as const, label: count(commits.length, "commit"), items: committed }]
       : []),
-    ...(pulls.length > 0 ? [{ topic: "did" as const, label: count(pulls.length, "pull request"), items: pulls }] : []),
+    ...(pulls.length > 0
+      ? [{ topic: "did" as const, label: count(pulls.length, "pull request"), items: pulls }]
+      : []),
     ...(stoppedOn
       ? [{ topic: "left" as const, label: STOPS[stoppedOn.kind], quote: stoppedOn.quote, items: [] }]
       : []),

@@ -8,11 +8,11 @@ import {
   type JsonObject,
 } from "../../base/json/value.ts";
 import { oneLine, shorten } from "../../base/text.ts";
-import { harnessOfRecord } from "../id.ts";
 import { hasWrittenTitle } from "../facts/apply-facts.ts";
-import { modelSummaryOf } from "./model-summary.ts";
+import { harnessOfRecord } from "../id.ts";
 import { nameOf } from "../items.ts";
 import { isOngoing, isOpen, statusLabel } from "../status.ts";
+import { modelSummaryOf } from "./model-summary.ts";
 import { lastAnswerTime, type QuestionSummary, summariseWaiting } from "./question.ts";
 import { type LeftOff, leftOffIn } from "./retelling.ts";
 import type { MaskedRecord, StoredFields } from "./stored.ts";
