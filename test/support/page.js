@@ -51,6 +51,19 @@ export const titles = (page) => eventually(() => texts(page, ".results[aria-busy
 export const heading = (page) => eventually(() => texts(page, "h1"));
 export const said = (page) => page.evaluate("speech.said");
 
+/** Presses Listen, and gives all that is said from then until the reading ends. */
+export async function heardToTheEnd(page) {
+  const before = (await said(page)).length;
+  await press(page, "Listen");
+  await eventually(async () => (await said(page)).length > before && page.locator(".player").isHidden()).toBe(
+    true,
+  );
+  return (await said(page))
+    .slice(before)
+    .map(({ text }) => text)
+    .join(" ");
+}
+
 const LAUNCHERS = {
   chromium: launchChromium,
   // Firefox takes its colour scheme only at the start. So its tests run in the dark, and Chromium's in the light.

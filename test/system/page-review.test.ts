@@ -6,9 +6,9 @@ import {
   eventually,
   exportOf,
   heading,
+  heardToTheEnd,
   LOCAL_VOICE,
   press,
-  said,
   session,
   texts,
   titles,
@@ -22,14 +22,6 @@ const withRemote = (ledger) => {
   ledger.git("init", "-q");
   ledger.git("remote", "add", "origin", "git@github.com:acme/ledger.git");
 };
-
-async function heardToTheEnd(page) {
-  await press(page, "Listen");
-  await eventually(async () => (await said(page)).length > 0 && page.locator(".player").isHidden()).toBe(
-    true,
-  );
-  return (await said(page)).map(({ text }) => text).join(" ");
-}
 
 describeInBrowsers("reviewing on the page", (visit) => {
   it("opens on what needs the reader and then the week, and reads both", async () => {
@@ -65,7 +57,7 @@ describeInBrowsers("reviewing on the page", (visit) => {
     expect(await heardToTheEnd(page)).toBe(
       "Decisions and proposals: 1. From Retry uploads. Decision H1. How many? Option A: Three. Option B: Five. Recommended. " +
         "The week: 2 sessions in 1 repository. acme/app: 2 sessions (1 held, 1 complete), 1 commit. " +
-        "Done. Uploads retry. Fix the login. See example.test Shipped. Keep cookies. Left. Step 1: Count them.",
+        "Done. Uploads retry. Fix the login. See example.test. Shipped. Keep cookies. Left. Step 1: Count them.",
     );
     await page.getByRole("link", { name: "2 sessions (" }).click();
     await titles(page).toEqual(["Retry uploads", "Fix the login"]);

@@ -69,15 +69,15 @@ describeInBrowsers("the page", (visit, browserName) => {
         permissions: ["clipboard-read", "clipboard-write"],
       });
       expect(await texts(page, ".need h3")).toEqual([
+        "Retry uploads",
+        "Café watch",
         "Use a queue",
         "Alert the on-call?",
         "Two values for title",
-        "Retry uploads",
-        "Café watch",
         "Backoff for acme/app#7",
         "Driver",
       ]);
-      expect((await texts(page, ".command code")).slice(0, 2)).toEqual([
+      expect(await texts(page, "[data-kind=question] .command code")).toEqual([
         `sessledger decide --wording 14m14e ${uuid(2)} proposal "…"`,
         `sessledger decide --wording 12gf8jb ${uuid(1)} H1 "…"`,
       ]);
@@ -87,7 +87,7 @@ describeInBrowsers("the page", (visit, browserName) => {
         `sessledger decide --wording 12gf8jb ${uuid(1)} H1 'It'\\''s urgent'`,
       );
       await page.getByLabel("Type an answer", { exact: true }).fill("Not yet");
-      await press(page, "Copy");
+      await press(page.locator("[data-kind=question]"), "Copy");
       await eventually(() => page.evaluate("navigator.clipboard.readText()")).toBe(
         `sessledger decide --wording 14m14e ${uuid(2)} proposal 'Not yet'`,
       );
@@ -287,9 +287,9 @@ describeInBrowsers("the page", (visit, browserName) => {
     await press(page, "Show more (290 left)");
     await eventually(() => page.locator(".need").count()).toBe(40);
     await press(page, "Listen");
-    await eventually(async () => (await said(page)).map(({ text }) => text).join()).toContain(
-      "Question 299?",
-    );
+    const heard = async () => (await said(page)).map(({ text }) => text).join();
+    await eventually(heard).toContain("Question 39?,And 260 more.");
+    expect(await heard()).not.toContain("Question 40?");
 
     requests.length = 0;
     await page.goto(`${url}#/sessions?q=n217x`);
@@ -312,7 +312,7 @@ describeInBrowsers("the page", (visit, browserName) => {
       const all = await said(page);
       const whole = all.map(({ text }) => text).join(" ");
       expect(whole).toMatch(
-        /^Retry uploads\. Held\. Decision H1\. Alert the on-call\? Option 1: It's urgent\./,
+        /^Retry uploads\. Held\. Did: Backoff for acme\/app number 7 \(unverified\)\. Left: Alert the on-call\? Decision H1\. Alert the on-call\? Option 1: It's urgent\./,
       );
       expect(whole).toContain(LONG_TEXT);
       expect(all.filter(({ text, voice }) => text.length > 160 || voice !== "local")).toEqual([]);
@@ -328,7 +328,7 @@ describeInBrowsers("the page", (visit, browserName) => {
       await speaking(page).toBe(true);
       await press(page, "Skip");
       await eventually(() => page.textContent(".player p")).toBe(
-        "From Исправить загрузку. Proposal. Use a queue.",
+        "Retry uploads. Open, with no activity since 2026-03-02.",
       );
       await page.locator(".player").getByText("Stop").click();
       await speaking(page).toBe(false);

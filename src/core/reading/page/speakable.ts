@@ -16,7 +16,7 @@ export function withoutLayout(markdown: string): string {
       const words = line
         .replace(LINE_MARKS, "")
         .trim()
-        .replace(/^\|(.*)\|$/, (_, cells: string) => cells.trim().replace(/ *\| */g, ", "));
+        .replace(/^\|(.*?)\|?$/, (_, cells: string) => cells.trim().replace(/ *\| */g, ", "));
       const next = lines[at + 1];
       // A sentence that was only wrapped goes on in lower case.
       const goesOn = next === undefined || /^\s*\p{Ll}/u.test(next);
@@ -50,6 +50,7 @@ export function speakable(markdown: string): string {
       .replace(/\[[ x]\] |\*\*|~~|`|(?<!\S)#{2,6}(?= )/g, "")
       .replace(/(?<![\w*])\*(\S[^*\n]*)\*/g, "$1")
       .replaceAll("[…]", "…")
+      .replace(/ (?:\||>|<-|[-=]>)(?= )/g, ",")
       .replaceAll("_", " ")
       .replace(/\([\s,]*\)/g, ""),
   )

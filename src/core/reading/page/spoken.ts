@@ -88,7 +88,12 @@ export function sessionPassages(session: Session, cards: Card[], opened = NOTHIN
   const said = new Set(lines.filter(isWhole).map(({ whole }) => whole));
   const isNew = (parts: (string | undefined)[]): boolean =>
     parts.some((part) => part && !part.endsWith(":") && !said.has(part));
-  const story = storyOf(session, (quote) => (opened.isQuoteUnfolded(quote) ? quote : foldedQuote(quote)));
+  const story = storyOf(session, (quote) => {
+    const start = foldedQuote(quote);
+    if (start === quote || opened.isQuoteUnfolded(quote)) return quote;
+    // The start of a folded quote is little more than its opening line.
+    return lines.some(({ whole }) => whole === quote) ? "" : start;
+  });
   return [
     sentences(title, fieldLabel(session.statusLabel.toLowerCase())),
     ...lines.map(linePassage),
