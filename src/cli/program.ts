@@ -24,6 +24,7 @@ import { settleCommand } from "./commands/settle.ts";
 import { doctorCommand, initCommand, setupCommand } from "./commands/setup.ts";
 import { showCommand } from "./commands/show.ts";
 import { statusCommand } from "./commands/status.ts";
+import { summariseCommand } from "./commands/summarise.ts";
 import { sweepCommand } from "./commands/sweep.ts";
 import { syncCommand } from "./commands/sync.ts";
 import { watchCommand } from "./commands/watch.ts";
@@ -32,7 +33,7 @@ import { nonEmpty } from "./flags.ts";
 
 /** Every command under its heading, in the order of the help. */
 const GROUPS = {
-  "Recording:": [recordCommand, closeCommand, wrapCommand, importCommand, dismissCommand],
+  "Recording:": [recordCommand, closeCommand, wrapCommand, importCommand, dismissCommand, summariseCommand],
   "Between agents and people:": [
     briefCommand,
     askCommand,

@@ -75,7 +75,7 @@ const messagesApi = {
     const last = textOf(messages.findLast(({ role }) => role === "user").content);
     if (last.includes("SUGGESTION MODE")) return { say: SUGGESTION };
     if (last.includes("create a detailed summary")) return { say: "<summary>So far, so good.</summary>" };
-    return tools.length === 0 ? TITLE : undefined;
+    return tools.length === 0 && !last.includes("Summarise the coding session") ? TITLE : undefined;
   },
   items: ({ messages }) =>
     messages.map(({ role, content }) => (role === "assistant" ? { step: true } : { asked: textOf(content) })),

@@ -16,6 +16,9 @@ it("runs every command through dist", async () => {
   box.write("asked-back.json", { held_decisions: [{ id: "H2", asked_back: [{ text: "Whose port?" }] }] });
   box.write("wrap.json", { title: "Wrapped" });
   box.write("vault/.obsidian/app.json", {});
+  const answer = JSON.stringify({ title: "Retries", outcome: "Uploads retry." });
+  box.script("bin/claude", `cat >/dev/null; cat ${box.write("answer.json", { result: answer })}`);
+  box.env.PATH = `${box.at("bin")}:${box.env.PATH}`;
   const steps = [
     [["init", "--remote", remote.dir], "Set up the ledger"],
     [["record", A, "--from", "asks.json"], `Recorded ${A}`],
@@ -33,6 +36,8 @@ it("runs every command through dist", async () => {
     [["close", A], `Closed ${A}`],
     [["wrap", B, "--from", "wrap.json", "--approve", "all"], "Safe to /clear."],
     [["import", "transcripts", EXAMPLE.transcript], "Imported 1 new session"],
+    [["summarise", EXAMPLE.id], "| Uploads retry."],
+    [["background", "summaries"], /^$/],
     [["list", "uploads"], "Uploads"],
     [["show", A], "Five"],
     [["report"], "Five"],

@@ -10,6 +10,7 @@ import type { SyncReport } from "../ledger/sync/sync-ledger.ts";
 import { useCase } from "../ledger/use-case.ts";
 import { type Swept, sweep } from "../live/sweep.ts";
 import { passOnAnswers } from "../questions/answers/pass-on-answers.ts";
+import { startSummaries } from "../record/summaries/start-summaries.ts";
 import { updateHealth } from "./doctor/update-health.ts";
 
 const sweepRequest = z.strictObject({
@@ -25,6 +26,7 @@ export const sweepAndSync = useCase(sweepRequest, async (ledger, request) => {
   let outcome: Awaited<ReturnType<typeof sweepThenSync>> | undefined;
   try {
     outcome = await sweepThenSync(ledger, request);
+    if (!dryRun) outcome.notices.push(...startSummaries(ledger));
     return outcome;
   } finally {
     // A hook has looked after its own session's answers.

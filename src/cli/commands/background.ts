@@ -13,6 +13,8 @@ const JOBS = {
     // A first turn can stop at a dialog of which no hook tells.
     (await import("../../app/machine/monitor-state.ts")).keepMonitoringIfSetUp(ledger);
   },
+  summaries: async (ledger: Ledger) =>
+    (await import("../../app/record/summaries/summarise-ended.ts")).summariseEnded(ledger, {}),
   shortlists: async (ledger: Ledger) =>
     (await import("../../app/questions/brief/renew-shortlists.ts")).renewShortlists(ledger, {}),
 };

@@ -14,6 +14,7 @@ export const EXIT_STATUS = {
   tmux: 6,
   processes: 6,
   disk: 6,
+  model: 6,
   bug: 70,
 } as const;
 

@@ -31,6 +31,24 @@ export interface Harness {
    */
   callers?: (variables: Variables) => { variable: string; source?: string; byProcess?: boolean }[];
   setup?: Setup;
+  oneAnswer?: OneAnswer;
+}
+
+/** How its model is asked one thing, with no tools, MCP servers or hooks, and with no transcript left behind. */
+export interface OneAnswer {
+  program: string;
+  /** Variables with a key that is billed by use, other than those that end in `_API_KEY`. */
+  billedKeys?: string[];
+  /** Variables by which it would take itself for a part of the session that started it. */
+  sessionVariables: string[];
+  ask(prompt: string, launcher: Launcher): Promise<{ text: string } | { failure: string }>;
+}
+
+/** Runs a harness's program in an empty folder, which is deleted afterwards. */
+export interface Launcher {
+  run(args: string[], input?: string): Promise<{ ok: boolean; stdout: string; stderr: string }>;
+  /** Puts a file in that folder, and gives its path. */
+  write(name: string, text: string): string;
 }
 
 interface Home {

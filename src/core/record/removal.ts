@@ -60,6 +60,7 @@ function writtenPart(record: JsonObject): JsonObject {
     status: undefined,
     do_not_close: undefined,
     related: undefined,
+    model_summary: undefined,
     published: isObject(record.published) ? { ...record.published, packages: undefined } : record.published,
     title: hasWrittenTitle(record) ? record.title : undefined,
     metadata: Object.fromEntries(

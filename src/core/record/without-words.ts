@@ -17,7 +17,7 @@ import { isWithoutWords } from "./removal.ts";
 
 // The one list of the places where a record holds words of its conversation.
 
-const QUOTING_FIELDS = /^\/(?:recap|harvest|observations)(?:\/|$)/;
+const QUOTING_FIELDS = /^\/(?:recap|model_summary|harvest|observations)(?:\/|$)/;
 
 /** The record without its conversation. Times, counts and all that somebody wrote for the record stay. */
 export function withoutConversation(record: JsonObject): JsonObject {
@@ -62,6 +62,8 @@ export function withoutNewWords(record: JsonObject, known: JsonObject): JsonObje
     ...record,
     ...(isDerived && record.title !== known.title ? titleOf(known) : {}),
     recap: recap === undefined || sameJson(recap, known.recap) ? recap : withoutQuotes(recap),
+    // Without its words a model's summary says nothing, so it goes whole.
+    model_summary: record.model_summary == null ? record.model_summary : known.model_summary,
     observations: Array.isArray(observations)
       ? observations.map((item) => (isKnown(item) ? item : withoutQuotes(item)))
       : observations,

@@ -7,6 +7,8 @@ export interface RunOptions {
   input?: string | Uint8Array;
   /** End the program, and all that it started, when it has printed nothing for this long. */
   silenceMs?: number;
+  /** With `silenceMs`: end it after this long, whatever it prints. */
+  longestMs?: number;
   /** Do not wait for what the program leaves running. A deadline implies this. */
   mayLeaveChildren?: boolean;
 }
@@ -28,6 +30,7 @@ export function run(host: Host, program: string, args: string[], options: RunOpt
     variables = host.variables,
     input,
     silenceMs,
+    longestMs = LONGEST_RUN_MS,
     mayLeaveChildren = silenceMs !== undefined,
   } = options;
   return new Promise((resolve) => {
@@ -40,7 +43,7 @@ export function run(host: Host, program: string, args: string[], options: RunOpt
       finish(null);
     };
     const timers =
-      silenceMs === undefined ? [] : [setTimeout(expire, silenceMs), setTimeout(expire, LONGEST_RUN_MS)];
+      silenceMs === undefined ? [] : [setTimeout(expire, silenceMs), setTimeout(expire, longestMs)];
     const finish = (status: number | null): void => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of [child.stdout, child.stderr]) stream.destroy();

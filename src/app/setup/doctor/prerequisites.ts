@@ -5,6 +5,7 @@ import { count } from "../../../core/base/text.ts";
 import { statOf } from "../../../io/base/files.ts";
 import type { Host } from "../../../io/base/host.ts";
 import { namesNoFolder } from "../../config/excluded-folders.ts";
+import { readSummarySettings } from "../../config/summary-settings.ts";
 import { configFile, privacySettings, readConfig } from "../../config/user-config.ts";
 import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { existingLedger } from "../../ledger/write/open-for-writing.ts";
@@ -61,6 +62,7 @@ export function checkConfig({ host }: CheckContext): Verdict {
   const { exclude, mask, fault } = privacySettings(host);
   if (fault) throw fault;
   readConfig(host);
+  readSummarySettings(host);
   if (!statOf(configFile(host))) return ok("None is written, so the defaults hold.");
   const valid = `${configFile(host)} is valid, with ${count(exclude.length, "excluded folder")} and ${count(mask.length, "private word")}.`;
   const missing = exclude.filter(namesNoFolder);

@@ -4,6 +4,7 @@ import type { Disk, Harness } from "../harness.ts";
 import { usualReply } from "../hooks.ts";
 import { DIALOG_HOOK } from "./dialogs.ts";
 import { FLAGS, roleOf } from "./launch.ts";
+import { ONE_ANSWER } from "./one-answer.ts";
 import { askedIn } from "./prompts.ts";
 import { REGISTRY, runningSessions, showsDialog } from "./registry.ts";
 import { LINE_TYPES, parser } from "./transcript.ts";
@@ -56,6 +57,7 @@ export const claude: Harness = {
   howToShowId: "Type /status in the agent and repeat the command while its panel is open",
   callers: ({ CLAUDE_CODE_ENTRYPOINT: source }) =>
     ["CLAUDE_CODE_SESSION_ID", "CLAUDE_SESSION_ID"].map((variable) => ({ variable, source })),
+  oneAnswer: ONE_ANSWER,
   setup: {
     hooksFile: "settings.json",
     skillsFolder: "skills",

@@ -4,6 +4,7 @@ import { type Flag, readFlags } from "../flags.ts";
 import type { Harness, Role } from "../harness.ts";
 import { usualReply } from "../hooks.ts";
 import { FOLDERS, nameBeside, rolloutsOf } from "./files.ts";
+import { ONE_ANSWER } from "./one-answer.ts";
 import { inTitle, runningSessions } from "./running-sessions.ts";
 import { askedIn, knows, parser } from "./transcript.ts";
 
@@ -92,6 +93,7 @@ export const codex: Harness = {
   callers: ({ CODEX_SESSION_ID }) => [
     { variable: CODEX_SESSION_ID ? "CODEX_SESSION_ID" : "CODEX_THREAD_ID" },
   ],
+  oneAnswer: ONE_ANSWER,
   setup: {
     hooksFile: "hooks.json",
     skillsFolder: "skills",

@@ -84,7 +84,9 @@ export function editRecord(stored: JsonObject | undefined, given: Edit, writer: 
   const [patch, facts] = [maskRecord(given.patch ?? {}), maskRecord(others)];
   // The recap needs no masking here: its quotes were masked before they were cut.
   facts.record.recap = recap && writer.recap !== "words" ? withoutQuotes(recap) : recap;
-  const edit = { ...given, patch: patch.record };
+  const { model_summary: claimed, ...meaning } = patch.record;
+  // A patch may take a model's summary out, but cannot pass other words off as one.
+  const edit = { ...given, patch: claimed === null ? patch.record : meaning };
   const before = stored ?? newRecord(edit, writer);
   // Another machine may have taken the session further than this one has seen.
   const isOvertaken =
@@ -99,6 +101,9 @@ export function editRecord(stored: JsonObject | undefined, given: Edit, writer: 
   const context: QuestionContext = { events: [], elsewhere: writer.decisionsElsewhere ?? [] };
   let record = followConflicts(before, keepFormerNames(before, applyMeaning(observed, edit, context)));
   notices.push(...patchNotices(stored ?? {}, context.events));
+  if (claimed != null && !sameJson(claimed, before.model_summary)) {
+    notices.push("The patch's model_summary is left out. Only `sessledger summarise` writes it.");
+  }
   if (edit.observe !== undefined) {
     const observation = { at: utc(writer.now), by: writer.name, what: edit.observe, ...edit.observedAs };
     record = applyPatch(record, { observations: [observation] });

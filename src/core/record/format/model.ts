@@ -89,6 +89,10 @@ export const recordModel = z.looseObject({
     "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
     z.unknown(),
   ),
+  model_summary: about(
+    "What `summarise` had a model write: `{by, at, title: {quote}, outcome: {quote}}`. `by` is the harness that was asked, and `at` is when the conversation was read. It counts as words of the conversation, and no patch can set it.",
+    z.unknown(),
+  ),
   work_completed: about(
     "What was done.",
     listOf(z.looseObject({ ...titled, related_files: z.nullish(strings), evidence: looseItems })),

@@ -62,9 +62,10 @@ export function mergeRecords(given: Sides<JsonObject>, at: string): JsonObject {
     return kept;
   };
 
-  // These two fields are taken whole from one side, since a mix of two observations would describe neither.
+  // These fields are taken whole from one side, since a mix of two observations would describe neither.
   const readings = {
     recap: wholeOf(sides, "recap", laterRecap(pushed.recap, local.recap)),
+    model_summary: wholeOf(sides, "model_summary", laterModelSummary(pushed, local)),
     restrictions: wholeOf(sides, "restrictions", (localIsLater ? local : pushed).restrictions),
   };
   const questions = { ...mergeQuestions(sides, settle), ...readings };
@@ -128,6 +129,11 @@ function wholeOf(
 ): Json | undefined {
   if (sameJson(base[field], local[field])) return pushed[field];
   return sameJson(base[field], pushed[field]) ? local[field] : ifBoth;
+}
+
+function laterModelSummary(pushed: JsonObject, local: JsonObject): Json | undefined {
+  const madeAt = ({ model_summary }: JsonObject): number => timeOf(asObject(model_summary).at) ?? 0;
+  return (madeAt(local) > madeAt(pushed) ? local : pushed).model_summary;
 }
 
 function withHold(merged: JsonObject, sides: JsonObject[]): JsonObject {

@@ -107,6 +107,11 @@ export const MACHINE_STORES = {
   backups: data("backups", "owner", 365),
   /** Where `wrap --harvest-only` writes its log, unless the user names a folder. */
   logs: data("logs", "owner", "never"),
+  /** An empty file for each session that a model was asked about, dated when it was. */
+  summariesTried: data("summaries-tried", "anyone", 365),
+  /** Why the sweep's last summary failed. */
+  summariesFault: data("summaries-fault.json", "owner"),
+  summariesLock: lock("summaries.lock"),
   /** One for each destination. */
   exportLocks: lock("exports", 30),
   sweepLock: lock("sweep.lock"),
