@@ -56,7 +56,7 @@ export function parser(): Parser {
     if (line.type === "assistant" || line.type === "user") sessionOfMessage.set(line.uuid ?? "", session);
     const subagent = line.isSidechain === true;
     const key = subagent ? `${session} subagent` : session;
-    const reading = readings.get(key) ?? { tasks: { byId: new Map(), calls: new Map() } };
+    const reading: Reading = readings.get(key) ?? { tasks: { byId: new Map(), calls: new Map() } };
     readings.set(key, reading);
     const events: Event[] = [];
     if (!subagent) readPlace(reading, line, events);

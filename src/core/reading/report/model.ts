@@ -120,8 +120,8 @@ export function groupsOf(
     const facts = [threadTally(thread), ...thread.pull_requests.map((ref) => shortRef(ref, name))];
     return own ? { heading: `${thread.name}: ${facts.join(", ")}`, thread, lines: own } : [];
   });
-  const single = byThread.get(undefined);
-  return single
+  const single = lines.filter(({ thread }) => thread === undefined);
+  return single.length > 0
     ? [...groups, { heading: groups.length > 0 ? "Single sessions" : undefined, lines: single }]
     : groups;
 }
