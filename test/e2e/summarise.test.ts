@@ -189,8 +189,9 @@ describe("the sweep's summaries", () => {
       { status: "in_progress" },
       { host: "another-machine" },
     ];
-    for (const [at, change] of changes.entries())
+    for (const [at, change] of changes.entries()) {
       ledger.edit(pathOf(await endedSession(machine, at + 2)), change);
+    }
     ledger.commitAll();
     await endedSession(machine, 6, { cwd: box.at("home/diary") });
     box.write(CONFIG, { exclude: ["~/diary"], summaries: { harness: "claude", per_day: 9 } });

@@ -85,12 +85,12 @@ export async function monitoredMachine({ config = {}, init = [], variables } = {
     stored,
     claude,
     /** The held decision at that place in a session's record, once it is there. */
-    async held(n, at = 0) {
+    held: async (n, at = 0) => {
       await until(() => stored(n).held_decisions?.[at]);
       return stored(n).held_decisions[at];
     },
     /** Runs a command as a person does, in a terminal, and gives its exit status. */
-    async atTerminal(...args) {
+    atTerminal: async (...args) => {
       const result = `status-${++lines}`;
       const command = [process.execPath, join(DIST, "cli.js"), ...args, "--ledger", ledger.dir];
       here.pane("person", ["sh", "-c", '"$@"; echo $? >"$0"', box.at(result), ...command]);

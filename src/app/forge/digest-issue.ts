@@ -60,8 +60,9 @@ export async function openDigest(
     await createIssue(client, site.repo, { ...issue, assignees: owners });
   }
   for (const issue of await listOwnIssues(client, site.repo, DIGEST_MARKER, { state: "open" })) {
-    if (!isThisWeeks(issue))
+    if (!isThisWeeks(issue)) {
       await updateIssue(client, { repo: site.repo, number: issue.number }, { state: "closed" });
+    }
   }
 }
 
@@ -88,8 +89,9 @@ async function statesOf(run: Run, refs: string[], tokens: Map<string, string>): 
     const repo = repoOfIssue(ref);
     const address = { repo, number: Number(ref.slice(repo.length + 1)) };
     try {
-      if (isRepoName(repo))
+      if (isRepoName(repo)) {
         states.set(ref, await pullState(clientFor({ run, tokens, clients }, repo), address));
+      }
     } catch (error) {
       if (!isRefusal(error)) throw error;
     }

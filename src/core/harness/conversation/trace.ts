@@ -193,8 +193,9 @@ function addResult(trace: Trace, { id, outcome, text, paths = [] }: Result, time
   }
   const edited = outcome === "ok" && call.tool === "write" ? call.paths : [];
   if (edited.some((path) => isBelow(trace.cwd ?? "", path))) trace.lastEdit = { time, branch: trace.branch };
-  if (call.tool !== "shell" || ![MAY_COMMIT, MAY_SHIP, MAY_NAME_REPO].some((may) => may.test(call.text)))
+  if (call.tool !== "shell" || ![MAY_COMMIT, MAY_SHIP, MAY_NAME_REPO].some((may) => may.test(call.text))) {
     return;
+  }
   // A command can commit or publish and then fail at its next step, so its output is read either way.
   const all = shellCommandsIn(call.text, call.folder);
   trace.published.push(...publishedBy(all, text, outcome === "ok").map(copyOf));

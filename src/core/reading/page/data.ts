@@ -77,6 +77,8 @@ export interface Week extends ReportPeriod {
   /** No session was active in the seven days up to the export, so this is the last week that had one. */
   isPast: boolean;
   repositories: SplitList<RepositoryReport>;
+  /** The data file that has the same repositories with no line cut. Absent where none was. */
+  uncut?: string;
 }
 
 /** All that the first screen needs. It is inside index.html, and names the data files. */

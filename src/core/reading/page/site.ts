@@ -10,7 +10,7 @@ import type { Session } from "../../record/session/session.ts";
 import { issueKey } from "../../text/references/references.ts";
 import { buildReport } from "../report/build.ts";
 import { fitReport } from "../report/fit.ts";
-import { type Report, totalInWords } from "../report/model.ts";
+import { isCut, type Report, totalInWords } from "../report/model.ts";
 import { chooseSessions, latestDay, weekUpTo } from "../report/period.ts";
 import { type CardRules, cardsOf, clipCard, isImported } from "./cards.ts";
 import {
@@ -64,6 +64,7 @@ export function buildSite({ sessions, rules, ...ledger }: SiteInput, assets: Ass
   const records = toPageRecords(oldestFirst, rules, new URL(ledger.forge).host);
   const listed = records.map(toPageEntry);
   const week = latestWeek(oldestFirst, rules);
+  const fitted = week ? fitReport(week).repositories : [];
   const front: IndexData = {
     rules: { now: rules.now, staleDays: rules.staleDays },
     ...ledger,
@@ -76,7 +77,8 @@ export function buildSite({ sessions, rules, ...ledger }: SiteInput, assets: Ass
       until: week.until,
       tally: totalInWords(week),
       isPast: week.until < dayOf(rules.now),
-      repositories: split(week.repositories, FIRST_REPOSITORIES, (rest) => store("week", rest)),
+      repositories: split(fitted, FIRST_REPOSITORIES, (rest) => store("week", rest)),
+      uncut: fitted.some(isCut) ? store("week", week.repositories) : undefined,
     },
     recent: listed.toSorted((a, b) => (needsSince(b) ?? 0) - (needsSince(a) ?? 0)).slice(0, RECENT_SESSIONS),
     catalogue: store("catalogue", listed),
@@ -159,8 +161,7 @@ function latestWeek(sessions: Session[], rules: NeedRules): Report | undefined {
   const today = dayOf(rules.now);
   const reportUpTo = (until: string): Report => {
     const period = weekUpTo(until);
-    const report = buildReport({ period, rules, ...chooseSessions(sessions, period), waiting: [] });
-    return fitReport(report);
+    return buildReport({ period, rules, ...chooseSessions(sessions, period), waiting: [] });
   };
   const thisWeek = reportUpTo(today);
   if (thisWeek.repositories.length > 0) return thisWeek;

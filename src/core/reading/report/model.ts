@@ -97,6 +97,9 @@ export function tallyInWords({ sessions, statuses, commits }: RepositoryReport):
 export const partsOf = (repository: RepositoryReport): (Part & { name: PartName })[] =>
   PARTS.map((name) => ({ name, ...repository[name] })).filter(({ total }) => total > 0);
 
+export const isCut = (repository: RepositoryReport): boolean =>
+  partsOf(repository).some(({ lines, total }) => lines.length < total);
+
 /** "Done (4 of 61)" */
 export const partHeading = ({ name, lines, total }: Part & { name: PartName }): string =>
   `${PART_HEADINGS[name]}${lines.length < total ? ` (${lines.length} of ${total})` : ""}`;

@@ -3,6 +3,7 @@ import { inline } from "../../text/note-markdown.ts";
 import { clip } from "../query/table.ts";
 import {
   groupsOf,
+  isCut,
   type Line,
   NO_COMMIT,
   nameOfRepository,
@@ -42,13 +43,12 @@ export function reportText(report: Report, shortId: ShortId, width = Infinity): 
       ...own.flatMap((line) => rowsOf(line, heading ? "      " : "    ")),
     ]);
   const parts = report.repositories.flatMap(partsOf);
-  const isCut = parts.some(({ lines, total }) => lines.length < total);
   const sources = new Set(parts.flatMap(({ lines }) => lines.map(({ source }) => source)));
   const notes = [
     ...[...sources].flatMap(
       (source) => MARKS[source]?.join(" ").concat(": nobody wrote it for the record.") ?? [],
     ),
-    ...(isCut ? [HOW_TO_OPEN] : []),
+    ...(report.repositories.some(isCut) ? [HOW_TO_OPEN] : []),
   ];
   return [
     `${periodInWords(report)}: ${totalInWords(report)}`,
