@@ -13,7 +13,7 @@ const COURTESY =
 
 /** A prompt's request, without the courtesies around it. */
 export function requestIn(prompt: string): string {
-  const words = prompt.replace(LONG_PATH, "$1");
+  const words = prompt.replace(LONG_PATH, "$1").replace(/^[❯›] +/, "");
   const request = words.replace(COURTESY, "");
   if (request === words || !request.includes(" ")) return words;
   const plain = /\byou +$/i.test(words.slice(0, -request.length))
@@ -27,6 +27,8 @@ const SAYS_NOTHING = [
   /^(?:all|both|everything|the \w+|tests?|lint\w*|ci|checks?)\b[^.:—]{0,60}\b(?:pass\w*|green|clean|done|complete\w*|verified)\b[^:—]{0,50}$/i,
   /^(?:(?:now )?(?:here(?:'s| is| are)|let me|I (?:now )?have|I see|I can see)|you(?:'re| are| were) (?:right|correct))\b/i,
   /^(?:good|great) (?:question|catch|point)\b/i,
+  /^(?:\S+ ){0,5}(?:(?:tests?|checks?|lint\w*)(?: \w+)? pass\w*|looks? (?:good|fine|correct))\W*$/i,
+  /\b(?:that|with|following|follows|are|is|to)$/,
   /[?？]$/,
 ];
 const CHEER =
@@ -38,7 +40,8 @@ export function claimIn(reply: string): string | undefined {
     .slice(0, MAX_SCANNED)
     .replace(/^ *```[^]*?(?:^ *```|(?![^]))/gm, "")
     .split("\n")
-    .filter((line) => !/^\s*[|>]/.test(line))
+    // Tables, quotations and headings hold no sentence. A heading such as "Fixed: the login loop" is one.
+    .filter((line) => !/^\s*(?:[|>]|#+ (?!.*: ))/.test(line))
     .map((line) =>
       line
         .replace(/\*\*|^\s*(?:#+|[-*•]) +/g, "")
@@ -65,7 +68,7 @@ function wordsIn(sentence: string): number {
 }
 
 const CHORE =
-  /^(?:merge |revert "?merge|wip\b|(?:fixup|squash|amend)!|(?:chore|style)\b)|\b(?:(?:no)?lint\w*|g?o?fmt|prettier|typos?|rebase|(?:review|PR|copilot) (?:feedback|comments?))\b/i;
+  /^(?:merge |revert "?merge|wip\b|(?:fixup|squash|amend)!|(?:chore|style)\b|(?:\w+ ){0,2}fix(?:es)?$)|\b(?:(?:no)?lint\w*|g?o?fmt|prettier|typos?|rebase|(?:review|PR|copilot) (?:feedback|comments?))\b/i;
 
 /** The first two subjects that are no merge, lint or review chore. */
 export function mainSubjects(subjects: readonly string[]): string | undefined {

@@ -3,8 +3,11 @@
 import { isRepoName, repoOfRemote } from "../../text/references/repo-name.ts";
 import type { ShellCommand } from "./shell.ts";
 
-/** From the surest to the weakest. A plain `git push` may go to a fork, and `gh api` may ask about a dependency. */
-const SOURCES = ["origin", "pull-request", "remote", "api"] as const;
+/**
+ * From the surest to the weakest. A plain `git push` may go to a fork, a fork keeps its upstream's module name, and
+ * `gh api` may ask about a dependency.
+ */
+const SOURCES = ["origin", "pull-request", "remote", "module", "api"] as const;
 
 export interface RepoSign {
   repo: string;
@@ -17,6 +20,10 @@ export interface RepoSign {
 export const MAY_NAME_REPO = /\b(?:push|pull|fetch|remote|gh)\b/;
 const MAX_OUTPUT = 20_000;
 
+/** How `go test` reports a package, whatever script ran it. A Go module is named after its repository. */
+const TESTED_PACKAGE = /^(?:ok|FAIL|\?) *\tgithub\.com\/([\w.-]+\/[\w.-]+)[/\t]/gm;
+export const mayNameModule = (output: string): boolean => output.includes("\tgithub.com/");
+
 export function repoSignsIn(steps: ShellCommand[], whole: string): RepoSign[] {
   const output = whole.slice(0, MAX_OUTPUT);
   // The output is that of all steps, so it counts only if they all speak of one repository.
@@ -25,17 +32,17 @@ export function repoSignsIn(steps: ShellCommand[], whole: string): RepoSign[] {
     (folder !== steps.at(-1)?.folder ||
       words.some((word) => /^(?:-[CR]|--repo|--git-dir|clone$|submodule$)/.test(word)));
   if (steps.some(isElsewhere)) return [];
-  return steps.flatMap(({ words: [program, verb = "", ...args], folder }): RepoSign[] => {
+  const isOwnModule = steps.every(({ words }) => !words.some((word) => word.includes("github.com/")));
+  return steps.flatMap(({ words: [program, verb = "", ...args], folder }, at): RepoSign[] => {
     const signs = (
       source: RepoSign["source"],
       pattern: RegExp,
       text = output,
       read = repoOfRemote,
     ): RepoSign[] =>
-      [...text.matchAll(pattern)].flatMap(([, found = ""]) => {
-        const repo = read(found);
-        return isRepoName(repo) ? { repo, source, folder } : [];
-      });
+      [...new Set(Array.from(text.matchAll(pattern), ([, found = ""]) => read(found)))].flatMap((repo) =>
+        isRepoName(repo) ? { repo, source, folder } : [],
+      );
     const [target, ...others] = args.filter((word) => !/^[->]/.test(word));
     if (program === "git" && /^(?:push|pull|fetch)$/.test(verb) && [undefined, "origin"].includes(target)) {
       return signs(target ? "origin" : "remote", /^(?:To|From) (\S+)\r?$/gm);
@@ -49,10 +56,10 @@ export function repoSignsIn(steps: ShellCommand[], whole: string): RepoSign[] {
     if (program === "gh" && verb === "pr" && !others[0]?.includes("/")) {
       return signs("pull-request", /(?:^(?:url:\s+)?|"url": ?")(https?:\/\/[^\s"]+?)\/pull\/\d+(?:"|\r?$)/gm);
     }
-    const isApi = program === "gh" && verb === "api";
-    return isApi
-      ? signs("api", /\brepos\/([^/\s]+\/[^/\s]+)\/pulls\/\d/g, args.join(" "), (name) => name)
-      : [];
+    if (program === "gh" && verb === "api") {
+      return signs("api", /\brepos\/([^/\s]+\/[^/\s]+)\/pulls\/\d/g, args.join(" "), String);
+    }
+    return isOwnModule && at === steps.length - 1 ? signs("module", TESTED_PACKAGE, output, String) : [];
   });
 }
 

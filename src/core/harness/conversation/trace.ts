@@ -2,7 +2,7 @@ import { isBelow } from "../../base/paths.ts";
 import type { Call, Event, Meta, Prompt, Result, TranscriptEntry } from "./event.ts";
 import { type GitStep, gitSteps, MAY_COMMIT, type PrintedCommit, printedCommits } from "./git-commands.ts";
 import { ownWords } from "./own-words.ts";
-import { MAY_NAME_REPO, type RepoSign, repoSignsIn } from "./repo-signs.ts";
+import { MAY_NAME_REPO, mayNameModule, type RepoSign, repoSignsIn } from "./repo-signs.ts";
 import { shellCommandsIn } from "./shell.ts";
 import { issuesTouchedBy, MAY_SHIP, type Published, publishedBy, type TouchedIssue } from "./shipped.ts";
 import { addToStory, type Story } from "./story.ts";
@@ -193,9 +193,9 @@ function addResult(trace: Trace, { id, outcome, text, paths = [] }: Result, time
   }
   const edited = outcome === "ok" && call.tool === "write" ? call.paths : [];
   if (edited.some((path) => isBelow(trace.cwd ?? "", path))) trace.lastEdit = { time, branch: trace.branch };
-  if (call.tool !== "shell" || ![MAY_COMMIT, MAY_SHIP, MAY_NAME_REPO].some((may) => may.test(call.text))) {
-    return;
-  }
+  if (call.tool !== "shell") return;
+  const mayTell = [MAY_COMMIT, MAY_SHIP, MAY_NAME_REPO].some((may) => may.test(call.text));
+  if (!mayTell && !mayNameModule(text)) return;
   // A command can commit or publish and then fail at its next step, so its output is read either way.
   const all = shellCommandsIn(call.text, call.folder);
   trace.published.push(...publishedBy(all, text, outcome === "ok").map(copyOf));

@@ -74,6 +74,8 @@ function reportOn(input: ReportInput): Omit<RepositoryReport, "name"> {
   const waits = ["question", "conflict", "overdue"].flatMap((kind) =>
     needs.filter(({ need }) => need.kind === kind).map(({ session, need }) => waitLine(session, need)),
   );
+  const wasCutOff = ({ recap }: Session): number => Number(recap.stoppedOn?.kind === "interruption");
+  const askingFirst = sessions.toSorted((a, b) => wasCutOff(a) - wasCutOff(b));
   return {
     sessions: sessions.length,
     statuses: Object.fromEntries(
@@ -91,7 +93,7 @@ function reportOn(input: ReportInput): Omit<RepositoryReport, "name"> {
         ...sessions.map((session) => decidedLines(session, period, true)),
       ]),
     ),
-    left: partOf(interleave(sessions.map((session) => leftLines(session, continued.has(idKey(session.id)))))),
+    left: partOf(interleave(askingFirst.map((one) => leftLines(one, continued.has(idKey(one.id)))))),
   };
 }
 

@@ -128,7 +128,13 @@ export function leftLines(session: Session, isContinued: boolean): Line[] {
   // For a closed session only the written steps count, and not what its conversation left unfinished.
   if (isClosed(status) || isContinued || session.waiting.some(({ wait }) => wait)) return open;
   if (leftOff?.unfinished) {
-    return [...open, titled(session, "conversation", joined(": ", leftOff.state, leftOff.quote))];
+    // The quote of a turn that was cut off is a tool's call, which tells a reader less than the title does.
+    const isCutOff = session.recap.stoppedOn?.kind === "interruption";
+    const told = joined(": ", leftOff.state, leftOff.quote);
+    return [
+      ...open,
+      isCutOff ? titled(session, "facts", leftOff.state) : titled(session, "conversation", told),
+    ];
   }
   // One that died after it had finished its turn has left nothing.
   return status === "interrupted" && !session.recap.turns
