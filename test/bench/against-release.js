@@ -1,9 +1,10 @@
 // What must be no slower than it was in the last release, side by side with that release.
 import assert from "node:assert/strict";
 import { closeSync, openSync, rmSync, statSync, writeSync } from "node:fs";
-import { releaseIn } from "../support/release.js";
+import { resolve } from "node:path";
+import { LAST_RELEASE, releaseIn } from "../support/release.js";
 import { sandbox } from "../support/sandbox.js";
-import { bigLedger } from "./ledgers.js";
+import { bigLedger, keptHistory } from "./ledgers.js";
 import { madeUpRecord, madeUpTranscript } from "./made-up.js";
 import { madeUpRollout } from "./made-up-rollout.js";
 import { bounded, cli, compare, node, peakMemory, race, time } from "./measure.js";
@@ -11,10 +12,10 @@ import { bounded, cli, compare, node, peakMemory, race, time } from "./measure.j
 const ROUNDS = 21;
 let made = 1_000_000;
 
-/** This program and the release, each with a home of its own. */
-export function contenders() {
+/** This program and a release, by default the first, each with a home of its own. */
+export function contenders(commit) {
   const [box, old] = [sandbox(), sandbox()];
-  releaseIn(old);
+  releaseIn(old, commit);
   return {
     ours: { box, cli },
     release: { box: old, cli: (...args) => node(old.at("release/dist/cli.js"), ...args) },
@@ -111,24 +112,46 @@ export async function transcripts() {
   rmSync(path);
 }
 
-/** The release writes no recap. The difference also holds all else that an import has learnt since. */
+/** Made-up transcripts hold no commit and no pull request, so `BENCH_TRANSCRIPTS` can name a folder of real ones too. */
 export async function recaps() {
-  const sides = contenders();
+  const sides = contenders(LAST_RELEASE);
   const { box } = sides.ours;
   for (let n = 0; n < 1000; n++) {
     const { id, text } = madeUpTranscript(n, 10);
     box.write(`transcripts/project-${n % 20}/${id}.jsonl`, text);
   }
-  const importing = (side) => (round) => {
-    const ledger = ["--ledger", side.box.at(`imported-${round}`)];
-    time(side.box, { commands: [side.cli("init", ...ledger)] });
-    return time(side.box, {
-      commands: [side.cli("import", "transcripts", box.at("transcripts"), ...ledger)],
-    });
+  const real = process.env.BENCH_TRANSCRIPTS;
+  const folders = { "made-up": box.at("transcripts"), ...(real && { real: resolve(real) }) };
+  for (const [kind, folder] of Object.entries(folders)) {
+    const importing = (side) => (round) => {
+      const ledger = ["--ledger", side.box.at(`${kind}-${round}`)];
+      time(side.box, { commands: [side.cli("init", ...ledger)] });
+      return time(side.box, { commands: [side.cli("import", "transcripts", folder, ...ledger)] });
+    };
+    const times = await race(7, each(sides, importing));
+    const counts = each(
+      sides,
+      (side) => side.box.folder(`${kind}-1`).git("ls-files", "sessions").split("\n").length,
+    );
+    assert.equal(counts.ours, counts.release);
+    const work = `\`import transcripts\`, ${counts.ours.toLocaleString("en")} ${kind}`;
+    compare(work, times.ours, LAST_RELEASE, times.release, { atMost: 1.25 });
+  }
+  assert.ok(box.ledger("made-up-1").stored(madeUpTranscript(0, 1).id).recap.reply.quote);
+}
+
+/** The made-up records are five minutes apart, so a week holds a fifth of them. */
+export async function report() {
+  const sides = contenders(LAST_RELEASE);
+  for (const side of Object.values(sides)) {
+    side.box.git("clone", "-q", await keptHistory(side.box, 10_000), "ledger");
+  }
+  const week = ["report", "--since", "2026-01-12", "--until", "2026-01-18"];
+  const reporting = (side) => () => {
+    const timed = time(side.box, { commands: [side.cli(...week, "--ledger", side.box.at("ledger"))] });
+    assert.match(timed.stdout.toString(), /acme\/billing/);
+    return timed;
   };
-  const times = await race(3, each(sides, importing));
-  assert.ok(box.ledger("imported-1").stored(madeUpTranscript(0, 1).id).recap.reply.quote);
-  compare("`import transcripts`, 1,000, with recaps", times.ours, "the release", times.release, {
-    atMost: 1.25,
-  });
+  const times = await race(11, each(sides, reporting));
+  compare("`report` for a week, 10,000", times.ours, LAST_RELEASE, times.release, { atMost: 1.5 });
 }

@@ -2,7 +2,7 @@
 // Usage: npm run bench -- [case...]
 import { cpus } from "node:os";
 import { removeSandboxes, sandbox } from "../support/sandbox.js";
-import { hook, recaps, record, recordLarge, transcripts } from "./against-release.js";
+import { hook, recaps, record, recordLarge, report, transcripts } from "./against-release.js";
 import { bindings } from "./bindings.js";
 import { boardDay, statusAll } from "./boards.js";
 import { EXPORT_CASES } from "./exporting.js";
@@ -10,6 +10,7 @@ import { bigLedger } from "./ledgers.js";
 import { installPeers, row } from "./measure.js";
 import { action, check, clone, list, scale } from "./reading.js";
 import { brief, mcp } from "./speaking.js";
+import { idlePanes, turnEnd, waits } from "./waiting.js";
 import { watch } from "./watching.js";
 import { imports, pushes } from "./writing.js";
 
@@ -26,11 +27,15 @@ const CASES = {
   clone,
   imports,
   recaps,
+  report,
   transcripts,
   ...EXPORT_CASES,
   pushes,
   action,
   watch,
+  "turn-end": turnEnd,
+  "idle-panes": idlePanes,
+  waits,
   "status-all": statusAll,
   "board-day": boardDay,
 };

@@ -10,7 +10,7 @@ const SECONDS = 70;
 const TICKS_A_SECOND = 100;
 
 /** Its own time and that of the programs it has run. */
-function cpuSeconds(pid) {
+export function cpuSeconds(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
   return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_A_SECOND;
 }

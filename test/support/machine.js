@@ -9,8 +9,11 @@ export const START = { hook_event_name: "SessionStart", source: "startup" };
 export const PROMPT = { hook_event_name: "UserPromptSubmit", prompt: "Fix #12" };
 export const END = { hook_event_name: "SessionEnd", reason: "other" };
 
-/** A machine with a tmux server of its own, stand-in agents, and a binding file of the user's. */
-export function machine(variables = {}) {
+/**
+ * A machine with a tmux server of its own, stand-in agents, and a binding file of the user's.
+ * The benchmark runs in no test, so it passes its own `atEnd`.
+ */
+export function machine(variables = {}, atEnd = onTestFinished) {
   const box = sandbox(variables);
   const bindings = box.at("bindings.jsonl");
   // Under that very path the shell would be taken for cron's, and the real account's would be used.
@@ -44,7 +47,7 @@ export function machine(variables = {}) {
     started = false;
     await until(() => !pid || !isRunning(pid));
   };
-  onTestFinished(stop);
+  atEnd(stop);
 
   /** Opens a pane in a new session, or in a new window of an existing one. */
   function pane(name, command = ["cat"], flags = []) {

@@ -5,8 +5,8 @@ import { DIST, pathOf, until, uuid } from "./sandbox.js";
 import { claudeLines, jsonl } from "./transcripts.js";
 
 /** A machine whose monitor forwards a wait as soon as it can, and stand-ins for Claude Code with all its hooks. */
-export async function monitoredMachine({ config = {}, init = [], variables } = {}) {
-  const here = machine(variables);
+export async function monitoredMachine({ config = {}, init = [], variables, atEnd } = {}) {
+  const here = machine(variables, atEnd);
   const { box, ledger } = here;
   const configure = (more) =>
     box.write("home/.config/sessledger/config.json", { waits: { after_minutes: 0 }, ...config, ...more });
