@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { renderBoards, renderTrouble, withinAllowancePosted } from "../../src/core/forge/board-post.ts";
+import { renderBoards, renderTrouble } from "../../src/core/forge/board-post.ts";
 import { toOrderByPane } from "../../src/core/forge/order-by-pane.ts";
+import { withinAllowancePosted } from "../../src/core/forge/session-lines.ts";
 import { parseBoard, unlessFromFuture } from "../../src/core/live/board/board.ts";
 import { holdersOfName } from "../../src/core/live/board/name-holders.ts";
 import { troublesOn, untoldTrouble } from "../../src/core/live/board/trouble.ts";

@@ -2,29 +2,16 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { abridge } from "../../src/core/harness/conversation/abridge.ts";
 import { ownWords } from "../../src/core/harness/conversation/own-words.ts";
-import { entriesIn, readTranscript } from "../../src/core/harness/read-transcript.ts";
+import { entriesIn } from "../../src/core/harness/read-transcript.ts";
 import { applyFacts } from "../../src/core/record/facts/apply-facts.ts";
-import { commitsOf } from "../../src/core/record/facts/commits.ts";
-import { toFacts } from "../../src/core/record/facts/to-facts.ts";
 import { mergeRecords } from "../../src/core/record/merge/merge-records.ts";
+import { factsOf } from "../support/facts.js";
 import { madeUpToken } from "../support/sandbox.js";
 import { claudeLines, codexLines, jsonl, second } from "../support/transcripts.js";
 
 const { prompt, reply, shell, call, line } = claudeLines("/app");
 const codex = codexLines("/app");
-const checkout = {
-  root: "/app",
-  project: "/app",
-  remoteUrl: "git@github.com:acme/app.git",
-  hasOneRemote: true,
-};
 
-function factsOf(lines, more = {}) {
-  const [trace] = readTranscript(jsonl(lines).split("\n")).traces;
-  const commits = trace.commitAttempts.flatMap((attempt) => commitsOf(attempt, new Map()));
-  const facts = toFacts(trace, { subagents: [], checkouts: new Map([["/app", checkout]]), commits, ...more });
-  return JSON.parse(JSON.stringify(facts));
-}
 const recapOf = (lines, more) => factsOf(lines, more).recap;
 const LONG = `Uploads now retry three times. ${"The wait doubles each time. ".repeat(5)}Jitter is left.`;
 
@@ -59,6 +46,7 @@ describe("a recap", () => {
         { quote: "Add jitter", done: false },
       ],
       commits: [{ commit: "acme/app@1a2b3c4", branch: "retry", quote: "Retry uploads, for #12" }],
+      outcome: { from: "commits", quote: "Retry uploads, for #12" },
       usage: { models: ["model-a"], turns: 3, input_tokens: 100, output_tokens: 7 },
     });
   });

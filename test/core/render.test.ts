@@ -57,6 +57,16 @@ describe("each rendering equals its expected file", () => {
     expect(
       renderBacklink(site, [session(1, closed), session(2, { do_not_close: true })], true),
     ).toMatchFileSnapshot("expected/back-link.md"));
+  it("a back-link of a session closed with a note, with its commits in that repository alone", () => {
+    const noted = {
+      status: "complete",
+      closing_notes: "Mends acme/app#7.",
+      commits: ["acme/app@5d41c0b", "acme/private@77aa001"],
+    };
+    expect(renderBacklink(site, [session(1, noted)], true, { keys: ["acme/app#7"] })).toMatch(
+      /- Mends .*\n {2}- Commits: 5d41c0b$/,
+    );
+  });
   it("a record", () =>
     expect(
       renderSession(session(1, closed), {
@@ -132,6 +142,7 @@ it("record text cannot mention, link, close or mark up", () => {
     const unattended = {
       recap: {
         prompts: [quoted],
+        outcome: { ...quoted, from: "commits" },
         summary: quoted,
         stopped_on: { ...quoted, kind: "error" },
         tasks: [quoted],

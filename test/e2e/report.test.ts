@@ -3,7 +3,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
 import { buildReport } from "../../src/core/reading/report/build.ts";
-import { fitReport, ROWS_A_SCREEN } from "../../src/core/reading/report/fit.ts";
+import { fitReport } from "../../src/core/reading/report/fit.ts";
 import { weekUpTo } from "../../src/core/reading/report/period.ts";
 import { reportMarkdown, reportText } from "../../src/core/reading/report/render.ts";
 import { toSession } from "../../src/core/record/session/from-parsed.ts";
@@ -36,6 +36,11 @@ const RECORDS = [
       reply: {
         quote: "Perfect!\n## Done\n\n- **Cookies** now last a week.\n```js\nmaxAge: 7\n```\nDeploy it?",
       },
+      outcome: { from: "commits", quote: "Keep cookies for a week" },
+      pull_requests: [
+        { ref: "acme/app#12", role: "updated", quote: "Longer logins" },
+        { ref: "acme/app#3", role: "read" },
+      ],
       stopped_on: { kind: "question", quote: "Deploy it?" },
       commits: [{ commit: "acme/app@77aa001", quote: "Keep cookies for a week" }],
     },
@@ -96,7 +101,14 @@ describe("report", () => {
           statuses: { unreviewed: 1 },
           commits: 1,
           waits: { total: 0, lines: [] },
-          done: { total: 1, lines: [{ ...line, text: "Cookies now last a week. Deploy it?" }] },
+          done: {
+            total: 1,
+            lines: [{ session_id: uuid(2), source: "conversation", text: "Keep cookies for a week" }],
+          },
+          pull_requests: {
+            total: 2,
+            lines: [{ ref: "acme/app#12", text: "Updated #12 Longer logins" }, { text: "Read #3" }],
+          },
           left: { total: 1, lines: [{ ...line, text: "Stopped on a question: Deploy it?" }] },
         },
       ],
@@ -113,7 +125,7 @@ describe("report", () => {
     expect(stdout).toContain("[masked github-token]");
   });
 
-  it("keeps a repository to a screen, however many sessions it had", async () => {
+  it("gives a repository room in proportion to its sessions, up to a limit, and says how to open the rest", async () => {
     const busy = ledgerOf(
       Array.from({ length: 140 }, (_, n) => ({
         ...RECORDS[n % 3],
@@ -123,15 +135,40 @@ describe("report", () => {
         decisions: [`A${"長い決定".repeat(30)}`],
       })),
     );
-    const [, block] = (await busy.printed(...WEEK)).stdout.split("\n\n");
+    const [, block, notes] = (await busy.printed(...WEEK)).stdout.split("\n\n");
+    expect(notes).toContain("--all tells everything");
+    expect((await busy.printed(...WEEK, "--all")).stdout).not.toMatch(/\d of \d/);
     const rows = block.split("\n");
-    expect(rows).toHaveLength(24);
+    expect(rows).toHaveLength(69);
     expect(Math.max(...rows.map((row) => stringWidth(row)))).toBe(80);
-    expect(rows.filter((row) => /^ {2}\w.* \(\d of \d+\)$/.test(row))).toHaveLength(5);
+    expect(rows.filter((row) => /^ {2}\w.* \(\d+ of \d+\)$/.test(row))).toHaveLength(5);
     const doneIn = async (...flags) =>
       (await busy.ledger.must(["report", ...WEEK, ...flags])).data.repositories[0].done;
     expect((await doneIn()).lines).toHaveLength(187);
     expect(await doneIn("--limit", "30")).toMatchObject({ total: 187, lines: { length: 30 } });
+  });
+
+  it("tells the sessions of one branch together, the larger thread first, and marks edits with no commit", async () => {
+    const on = (n, branch, quote, more) =>
+      session(n, "2026-03-04", "unreviewed", `Job ${n}`, {
+        branch,
+        commits: more ? [] : [`acme/app@${n}23456a`],
+        recap: { outcome: { from: "commits", quote }, ...more },
+      });
+    const week = ledgerOf([
+      on(1, "main", "Try a cache", { uncommitted: true }),
+      on(2, "tax", "Add tax"),
+      on(3, "round", "Round lines"),
+      on(4, "round", "Round totals"),
+    ]);
+    expect((await week.printed(...WEEK)).stdout).toContain(`  Done
+    ▸ round: 2 sessions, 2 commits
+      00000003  ~ Round lines
+      00000004  ~ Round totals
+    ▸ Single sessions
+      00000002  ~ Add tax
+      00000001  ~ Try a cache (no commit seen)
+`);
   });
 
   it("says what to try for an empty period, an empty ledger and a filter that matches nothing", async () => {
@@ -157,8 +194,9 @@ describe("record text in a report", () => {
       active,
       earlier: [],
       waiting: active,
+      continued: new Set(),
     };
-    return fitReport(buildReport(input), { rows: ROWS_A_SCREEN });
+    return fitReport(buildReport(input));
   };
   const nodesIn = (node) => [node.type, ...(node.children ?? []).flatMap(nodesIn)];
   const shapeOf = (text) => {
@@ -173,6 +211,7 @@ describe("record text in a report", () => {
       held_decisions: [words],
       published: { issues: [words] },
       recap: {
+        pull_requests: [{ ref: "acme/app#1", role: "opened", quote: words }],
         stopped_on: { kind: "question", quote: words },
         commits: [{ commit: "77aa001", quote: words }],
       },

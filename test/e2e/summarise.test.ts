@@ -176,6 +176,7 @@ describe("the sweep's summaries", () => {
     await ledger.must(["sweep"]);
     await until(() => box.has("calls"));
     await ledger.must(["sweep"]);
+    expect(ledger.git("show", `HEAD:${pathOf(id)}`)).not.toContain(SUMMARY.outcome);
     box.write("go", "");
     await until(() => ledger.git("show", `HEAD:${pathOf(id)}`).includes(SUMMARY.outcome));
   });

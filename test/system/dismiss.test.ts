@@ -48,6 +48,18 @@ describe("dismiss", () => {
     ended(9, { status: "complete" }),
   ];
 
+  it("takes only those that left nothing, with --finished", async () => {
+    const { ledger } = await ledgerOf([
+      ...MIXED,
+      ended(10, { next_steps: ["Add tax"] }),
+      ended(11, { recap: { stopped_on: { kind: "interruption" } } }),
+      ended(12, { derived_from: uuid(11) }),
+    ]);
+    await ledger.must(["dismiss", "--finished", "--yes"]);
+    const closed = [1, 2, 10, 11, 12].filter((n) => ledger.stored(uuid(n)).status === "dismissed");
+    expect(closed).toEqual([1, 11, 12]);
+  });
+
   it("shows its plan and writes nothing, until it gets --yes", async () => {
     const { ledger, printed } = await ledgerOf(MIXED);
     const before = ledger.subjects();

@@ -78,11 +78,12 @@ describeInBrowsers("reading on a phone", (visit) => {
   });
 
   it("lists open steps under their session", async () => {
-    const { page } = await visit(`${url}#/sessions?steps`, PHONE);
+    const { page, problems } = await visit(`${url}#/sessions?steps`, PHONE);
     await eventually(() => texts(page, ".row :is(.title, .notes)")).toEqual([
       "Rotate keys",
       "Step 2: Tell ops",
     ]);
+    expect(problems).toEqual([]);
   });
 
   it("shows what matched, and finds a commit by its whole hash or its address", async () => {
@@ -122,7 +123,7 @@ describeInBrowsers("reading on a phone", (visit) => {
       },
     ],
   ])("goes Back to a search after %s", async (_, goOn) => {
-    const { page } = await visit(`${url}#/sessions`, PHONE);
+    const { page, problems } = await visit(`${url}#/sessions`, PHONE);
     await page.getByRole("searchbox").pressSequentially("rotate");
     await titles(page).toEqual(["Rotate keys"]);
     await goOn(page);
@@ -130,6 +131,7 @@ describeInBrowsers("reading on a phone", (visit) => {
     await eventually(() => page.evaluate("location.hash")).toBe("#/sessions?q=rotate");
     await eventually(() => page.getByRole("searchbox").inputValue()).toBe("rotate");
     await titles(page).toEqual(["Rotate keys"]);
+    expect(problems).toEqual([]);
   });
 
   it("offers a reload in a tab left open over an export, and blames the folder only if that fails", async () => {

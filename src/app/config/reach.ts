@@ -49,5 +49,5 @@ export function describeReach(host: Host): string {
       : `An agent's question, plan or request for permission goes to your phone once it has waited ${count(minutes, "minute")}.`;
   const obeys = obey.map((what) => ` Whoever can push to the ledger can ${OBEYING[what]}.`).join("");
   const canOnlyRefuse = minutes !== undefined && !obey.includes("approvals");
-  return `${forwards}${canOnlyRefuse ? " A reply can answer or refuse, and allows nothing until `sessledger setup --obey approvals`." : ""}${obeys}`;
+  return `${forwards}${canOnlyRefuse ? ` A reply can answer or refuse, and allows nothing until \`sessledger setup --obey ${["approvals", ...obey].join(" ")}\`.` : ""}${obeys}`;
 }

@@ -118,11 +118,13 @@ export function renderSession(session: Session, surroundings: Surroundings): str
 }
 
 function openingLines(session: Session): string[] {
-  const lines = openingOf(session).map(({ heading, label, short, isQuote }) => {
+  const opening = openingOf(session);
+  const legend = opening.some(({ isQuote }) => isQuote) ? [`  ${FROM_CONVERSATION}, where marked ~`] : [];
+  const lines = opening.map(({ heading, label, short, isQuote }) => {
     const words = joined(": ", label === "Outcome" ? undefined : label, short);
     return `  ${heading.toLowerCase().padEnd(8)} ${isQuote ? "~ " : ""}${words}`;
   });
-  return lines.length > 0 ? [...lines, ""] : [];
+  return lines.length > 0 ? [...legend, ...lines, ""] : [];
 }
 
 function factLines(session: Session): string[] {

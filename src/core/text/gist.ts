@@ -68,7 +68,7 @@ function wordsIn(sentence: string): number {
 }
 
 const CHORE =
-  /^(?:merge |revert "?merge|wip\b|(?:fixup|squash|amend)!|(?:chore|style)\b|(?:\w+ ){0,2}fix(?:es)?$)|\b(?:(?:no)?lint\w*|g?o?fmt|prettier|typos?|rebase|(?:review|PR|copilot) (?:feedback|comments?))\b/i;
+  /^(?:merge |revert "?merge|wip\b|(?:fixup|squash|amend)!|(?:chore|style)\b|(?:\w+ ){0,2}fix(?:es)?$)|\b(?:(?:no)?lint\w*|g?o?fmt|prettier|typos?|rebase|(?:review|PR|bot) comments?|feedback)\b/i;
 
 /** The first two subjects that are no merge, lint or review chore. */
 export function mainSubjects(subjects: readonly string[]): string | undefined {

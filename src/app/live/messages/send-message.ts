@@ -77,9 +77,10 @@ async function cannotType(ledger: Ledger, id: string, reason: string): Promise<L
   const [elsewhere] = whereRuns(boards, id, ledger.host.now());
   const why = elsewhere ? `it runs in ${elsewhere.place}, on another machine` : reason;
   return new LedgerError("not-applied", `Nothing was sent to ${id}: ${why}.`, {
-    hint:
-      isHere || elsewhere
-        ? "Add --queue, and it is delivered once the agent is idle."
+    hint: isHere
+      ? "Add --queue, and it is delivered once the agent is idle."
+      : elsewhere
+        ? "Add --queue, which leaves it in the record for that machine to deliver."
         : `Leave it for its next prompt: sessledger record ${id} --observe TEXT`,
   });
 }

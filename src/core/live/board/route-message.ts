@@ -66,7 +66,9 @@ function caveatAt(placement: Placement | undefined): string | undefined {
   const { machine, obey, session, isSilent } = placement;
   if (isSilent) return `\`${machine}\` has been silent for a day. The message waits in the record.`;
   if (!obey.includes("messages")) {
-    return `\`${machine}\` does not obey messages, so this is a note, which the agent reads with its next prompt. Run \`sessledger setup --obey messages\` there to change that.`;
+    // The option replaces the list, so the command keeps what is obeyed now.
+    const wanted = obey.includes("approvals") ? "approvals messages" : "messages";
+    return `\`${machine}\` does not obey messages, so this is a note, which the agent reads with its next prompt. Run \`sessledger setup --obey ${wanted}\` there to change that.`;
   }
   return harnessNamed(session.harness)?.setup?.wake ? undefined : CANNOT_WAKE;
 }

@@ -74,8 +74,9 @@ function reportOn(input: ReportInput): Omit<RepositoryReport, "name"> {
   const waits = ["question", "conflict", "overdue"].flatMap((kind) =>
     needs.filter(({ need }) => need.kind === kind).map(({ session, need }) => waitLine(session, need)),
   );
-  const wasCutOff = ({ recap }: Session): number => Number(recap.stoppedOn?.kind === "interruption");
-  const askingFirst = sessions.toSorted((a, b) => wasCutOff(a) - wasCutOff(b));
+  const asks = ({ recap: { stoppedOn } }: Session): number =>
+    Number(stoppedOn !== undefined && stoppedOn.kind !== "interruption");
+  const askingFirst = sessions.toSorted((a, b) => asks(b) - asks(a));
   return {
     sessions: sessions.length,
     statuses: Object.fromEntries(
