@@ -317,6 +317,14 @@ var init_stores = __esm({
       purges: data("purges.json", "anyone"),
       /** The backups that no person has been told of yet. */
       untoldBackups: data("untold-backups", "anyone", 365),
+      /** For each machine that uses this clone: which sessions its last board showed, and how its push went. */
+      boardStates: data("boards", "owner", 90),
+      /** There while a board on the remote may hold what was removed. */
+      boardsOwed: data("boards-owed", "anyone"),
+      /** The objects of boards, for as long as one fetch or push takes. Only a killed process leaves any. */
+      passingObjects: data("passing-objects", "owner", 1),
+      boardLock: lock("board.lock"),
+      boardQueueLock: lock("board-queue.lock"),
       writeLock: lock("write.lock"),
       syncLock: lock("sync.lock"),
       delivererLock: lock("deliverer.lock"),
@@ -345,6 +353,10 @@ var init_stores = __esm({
       inboxes: data("inboxes", "anyone", 90),
       /** For each ledger, the sessions that the listener listens for. */
       waiting: data("waiting", "anyone", 90),
+      /** For each session: the dialogs that its hooks hold open, and a sign that a wait of it was forwarded. */
+      waits: data("waits", "owner", 30),
+      /** For each ledger, the lock of its monitor and what that has failed at. */
+      monitors: data("monitors", "owner", 30),
       seats: data("seats", "owner", 365),
       snapshots: data("snapshots", "owner"),
       /** The plan of a wrap that was shown, and how far an approved one has got. */
@@ -354,6 +366,11 @@ var init_stores = __esm({
       backups: data("backups", "owner", 365),
       /** Where `wrap --harvest-only` writes its log, unless the user names a folder. */
       logs: data("logs", "owner", "never"),
+      /** An empty file for each session that a model was asked about, dated when it was. */
+      summariesTried: data("summaries-tried", "anyone", 365),
+      /** Why the sweep's last summary failed. */
+      summariesFault: data("summaries-fault.json", "owner"),
+      summariesLock: lock("summaries.lock"),
       /** One for each destination. */
       exportLocks: lock("exports", 30),
       sweepLock: lock("sweep.lock"),

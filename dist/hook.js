@@ -151,8 +151,8 @@ import { statSync } from "node:fs";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(words)};
 
-function callHook(payload, variables) {
-  const options = { timeout: ${HOOK_SECONDS * 1e3}, env: { ...process.env, ...variables } };
+function callHook(payload, variables, patience = { timeout: ${HOOK_SECONDS * 1e3} }) {
+  const options = { ...patience, env: { ...process.env, ...variables } };
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
@@ -190,7 +190,7 @@ ${body}`,
     }
   };
 }
-var USUAL_EVENTS, HOOK_SECONDS, eventsOf, usualReply, PLUGIN_WAKE_EVENT, wakeEventOf, placeholderOf, envPlaceholders, RUNS;
+var USUAL_EVENTS, HOOK_SECONDS, DIALOG_HOOK_SECONDS, eventsOf, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, wakeEventOf, placeholderOf, envPlaceholders, RUNS;
 var init_hooks = __esm({
   "src/core/harness/hooks.ts"() {
     "use strict";
@@ -198,18 +198,166 @@ var init_hooks = __esm({
     USUAL_EVENTS = {
       start: "SessionStart",
       prompt: "UserPromptSubmit",
+      turnEnd: "Stop",
       end: "SessionEnd"
     };
     HOOK_SECONDS = 3;
+    DIALOG_HOOK_SECONDS = 7 * 24 * 60 * 60;
     eventsOf = (setup) => setup?.events ?? USUAL_EVENTS;
     usualReply = (hookEventName, { context, watch }) => ({
       hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] }
     });
+    WAKE_TAG = "sessledger-wake";
     PLUGIN_WAKE_EVENT = "Wake";
     wakeEventOf = (wake) => wake?.by === "hook" ? wake.event : wake?.by === "plugin" ? PLUGIN_WAKE_EVENT : void 0;
     placeholderOf = (name) => `\${${name}}`;
     envPlaceholders = (names) => Object.fromEntries(names.map((name) => [name, placeholderOf(name)]));
     RUNS = "// Runs: ";
+  }
+});
+
+// src/core/harness/content.ts
+function textOf(content) {
+  if (typeof content === "string") return content;
+  if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
+  return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
+}
+function isInjected(text) {
+  return /^<[a-z]+[_ -][\w -]+>/.test(text);
+}
+function questionsIn(input) {
+  return [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
+    const text = asText(one.question) ?? asText(one.title);
+    const options = asList(one.options ?? one.choices).map((option2) => ({
+      label: textOf(asObject(option2).label ?? option2),
+      description: asText(asObject(option2).description)
+    }));
+    return text ? [{ text, options }] : [];
+  });
+}
+function questionIn(input) {
+  const questions = questionsIn(input);
+  const details = () => questions.map(({ text, options }) => [text, ...options.map(optionInWords)].join("\n- ")).join("\n\n");
+  return {
+    text: questions.map(({ text }) => text).join("\n") || textOf(input.message),
+    details,
+    options: questions.length === 1 ? questions[0]?.options.map(({ label }) => label) : void 0,
+    questions: () => questions
+  };
+}
+function inputDetails(tool, input) {
+  return tool === "shell" ? void 0 : () => JSON.stringify(input, null, 2);
+}
+function subjectOf(input) {
+  return textOf(input.command ?? input.path ?? input.query ?? input.url ?? input.pattern);
+}
+function tasksIn(items) {
+  return asList(items).map(asObject).filter(({ status }) => status !== "deleted" && status !== "cancelled").map(({ content, step, subject, description, status }) => ({
+    text: textOf(content ?? step ?? subject ?? description),
+    done: status === "completed"
+  })).filter(({ text }) => text.trim());
+}
+function patchedFiles(patch, folder) {
+  return [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(
+    ([, path = ""]) => resolveIn(folder, path.trim())
+  );
+}
+function usualCall({ id, name, tool = "other" }, input, cwd) {
+  const isAboutFile = tool === "read" || tool === "write";
+  const file = isAboutFile ? asText(input.file_path ?? input.filePath ?? input.path) : void 0;
+  const patch = tool === "write" ? textOf(input.patchText ?? input.patch) : "";
+  const paths = file ? [resolveIn(cwd, file)] : patchedFiles(patch, cwd);
+  const workdir = asText(input.workdir ?? input.dir_path ?? input.directory);
+  return {
+    kind: "call",
+    id,
+    tool,
+    name,
+    text: file ?? (paths.join(" ") || subjectOf(input)),
+    paths,
+    folder: workdir ? resolveIn(cwd, workdir) : cwd,
+    content: asText(input.content ?? input.file_text ?? input.new_string ?? input.newString ?? input.new_str),
+    ...tool === "ask" ? questionIn(input) : { details: inputDetails(tool, input) }
+  };
+}
+function toolKinds(names) {
+  const kinds = ["read", "write", "shell", "ask"];
+  return new Map(kinds.flatMap((kind) => (names[kind] ?? []).map((name) => [name, kind])));
+}
+var optionInWords, tokensIn;
+var init_content = __esm({
+  "src/core/harness/content.ts"() {
+    "use strict";
+    init_value();
+    init_paths();
+    optionInWords = ({ label, description }) => [label, description].filter(Boolean).join(": ");
+    tokensIn = (count) => typeof count === "number" && count > 0 && count < 1e12 ? Math.round(count) : 0;
+  }
+});
+
+// src/core/harness/dialog.ts
+function permissionDialog(tool, input, folder) {
+  const command = asText(input.command);
+  const others = command ? { ...input, command: void 0 } : input;
+  const fields = Object.entries(others).flatMap(
+    ([name, value]) => value === void 0 ? [] : `${name}: ${JSON.stringify(value, null, 2)}`
+  );
+  return {
+    kind: "permission",
+    summary: `${tool} ${asText(input.file_path) ?? subjectOf(input)}`.trim(),
+    text: [`${tool}${folder ? `, in ${folder}` : ""}`, command, fields.join("\n")].filter(Boolean).join("\n\n"),
+    questions: []
+  };
+}
+function questionDialog(input) {
+  const questions = questionsIn(input);
+  return { kind: "question", summary: questions.map(({ text }) => text).join("\n"), text: "", questions };
+}
+var init_dialog = __esm({
+  "src/core/harness/dialog.ts"() {
+    "use strict";
+    init_value();
+    init_content();
+  }
+});
+
+// src/core/harness/claude/dialogs.ts
+function read({ tool_name, tool_input, cwd }) {
+  const input = asObject(tool_input);
+  if (tool_name === "AskUserQuestion") return questionDialog(input);
+  const plan = tool_name === "ExitPlanMode" ? asText(input.plan) : void 0;
+  if (plan === void 0) return permissionDialog(textOf(tool_name), input, asText(cwd));
+  const rights = input.allowedPrompts ? `
+
+allowedPrompts: ${JSON.stringify(input.allowedPrompts)}` : "";
+  return { kind: "plan", summary: plan, text: plan + rights, questions: [] };
+}
+function decisionOf({ tool_name, tool_input }, verdict) {
+  const input = asObject(tool_input);
+  if ("refuses" in verdict) return { behavior: "deny", message: verdict.refuses };
+  if ("allows" in verdict) {
+    return { behavior: "allow", updatedInput: tool_name === "ExitPlanMode" ? input : void 0 };
+  }
+  const answers = questionsIn(input).flatMap(
+    ({ text }, at) => verdict.answers[at]?.length ? [[text, verdict.answers[at].join(", ")]] : []
+  );
+  return { behavior: "allow", updatedInput: { ...input, answers: Object.fromEntries(answers) } };
+}
+var EVENT, DIALOG_HOOK;
+var init_dialogs = __esm({
+  "src/core/harness/claude/dialogs.ts"() {
+    "use strict";
+    init_value();
+    init_content();
+    init_dialog();
+    EVENT = "PermissionRequest";
+    DIALOG_HOOK = {
+      event: EVENT,
+      read,
+      reply: (payload, verdict) => ({
+        hookSpecificOutput: { hookEventName: EVENT, decision: decisionOf(payload, verdict) }
+      })
+    };
   }
 });
 
@@ -284,78 +432,31 @@ var init_launch = __esm({
   }
 });
 
-// src/core/harness/content.ts
-function textOf(content) {
-  if (typeof content === "string") return content;
-  if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
-  return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
-}
-function isInjected(text) {
-  return /^<[a-z]+[_ -][\w -]+>/.test(text);
-}
-function questionIn(input) {
-  const questions = [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
-    const text = asText(one.question) ?? asText(one.title);
-    const options = asList(one.options ?? one.choices).map(
-      (option) => [asObject(option).label ?? option, asObject(option).description].map(textOf)
-    );
-    return text ? [{ text, options }] : [];
-  });
-  const details = () => questions.map(
-    ({ text, options }) => [text, ...options.map((words) => words.filter(Boolean).join(": "))].join("\n- ")
-  ).join("\n\n");
-  return {
-    text: questions.map(({ text }) => text).join("\n") || textOf(input.message),
-    details,
-    options: questions.length === 1 ? questions[0]?.options.map(([label = ""]) => label) : void 0
-  };
-}
-function inputDetails(tool, input) {
-  return tool === "shell" ? void 0 : () => JSON.stringify(input, null, 2);
-}
-function subjectOf(input) {
-  return textOf(input.command ?? input.path ?? input.query ?? input.url ?? input.pattern);
-}
-function tasksIn(items) {
-  return asList(items).map(asObject).filter(({ status }) => status !== "deleted" && status !== "cancelled").map(({ content, step, subject, description, status }) => ({
-    text: textOf(content ?? step ?? subject ?? description),
-    done: status === "completed"
-  })).filter(({ text }) => text.trim());
-}
-function patchedFiles(patch, folder) {
-  return [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(
-    ([, path = ""]) => resolveIn(folder, path.trim())
-  );
-}
-function usualCall({ id, name, tool = "other" }, input, cwd) {
-  const isAboutFile = tool === "read" || tool === "write";
-  const file = isAboutFile ? asText(input.file_path ?? input.filePath ?? input.path) : void 0;
-  const patch = tool === "write" ? textOf(input.patchText ?? input.patch) : "";
-  const paths = file ? [resolveIn(cwd, file)] : patchedFiles(patch, cwd);
-  const workdir = asText(input.workdir ?? input.dir_path ?? input.directory);
-  return {
-    kind: "call",
-    id,
-    tool,
-    name,
-    text: file ?? (paths.join(" ") || subjectOf(input)),
-    paths,
-    folder: workdir ? resolveIn(cwd, workdir) : cwd,
-    content: asText(input.content ?? input.file_text ?? input.new_string ?? input.newString ?? input.new_str),
-    ...tool === "ask" ? questionIn(input) : { details: inputDetails(tool, input) }
-  };
-}
-function toolKinds(names) {
-  const kinds = ["read", "write", "shell", "ask"];
-  return new Map(kinds.flatMap((kind) => (names[kind] ?? []).map((name) => [name, kind])));
-}
-var tokensIn;
-var init_content = __esm({
-  "src/core/harness/content.ts"() {
+// src/core/harness/claude/one-answer.ts
+var ARGS, ONE_ANSWER;
+var init_one_answer = __esm({
+  "src/core/harness/claude/one-answer.ts"() {
     "use strict";
     init_value();
-    init_paths();
-    tokensIn = (count) => typeof count === "number" && count > 0 && count < 1e12 ? Math.round(count) : 0;
+    ARGS = [
+      ["-p", "--output-format", "json", "--model", "haiku"],
+      ["--tools", ""],
+      // Hooks, plug-ins and CLAUDE.md all come with the settings.
+      ["--setting-sources", ""],
+      ["--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"],
+      ["--system-prompt", "You answer one request, in the form that it asks for."]
+    ].flat();
+    ONE_ANSWER = {
+      program: "claude",
+      billedKeys: ["ANTHROPIC_AUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"],
+      sessionVariables: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT"],
+      async ask(prompt, launcher) {
+        const { ok, stdout, stderr } = await launcher.run(ARGS, prompt);
+        const { result, is_error } = parseObject(stdout) ?? {};
+        const text = asText(result);
+        return ok && !is_error ? { text: text ?? "" } : { failure: text ?? stderr };
+      }
+    };
   }
 });
 
@@ -490,7 +591,7 @@ function namesOf({ name, nameSource, formerNames, cwd }) {
     formerNames: asList(formerNames).flatMap((former) => asText(asObject(former).name ?? former) ?? []).filter((former) => !isDerivedName(former, asText(cwd)))
   };
 }
-var REGISTRY;
+var REGISTRY, showsDialog;
 var init_registry = __esm({
   "src/core/harness/claude/registry.ts"() {
     "use strict";
@@ -499,6 +600,7 @@ var init_registry = __esm({
     init_processes();
     init_launch();
     REGISTRY = "sessions";
+    showsDialog = ({ status, waitingFor }) => status === "waiting" || Boolean(waitingFor);
   }
 });
 
@@ -520,15 +622,20 @@ var init_dates = __esm({
 // src/core/harness/claude/transcript.ts
 function parser() {
   const readings = /* @__PURE__ */ new Map();
+  const [summaries, sessionOfMessage] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
   return (line) => {
-    const session = asText(line.sessionId);
+    if (line.type === "summary" && asText(line.leafUuid)) summaries.set(line.leafUuid, textOf(line.summary));
+    const session = asText(line.sessionId) ?? sessionOfMessage.get(line.leafUuid);
     if (!session) return void 0;
+    if (line.type === "assistant" || line.type === "user") sessionOfMessage.set(line.uuid ?? "", session);
     const subagent = line.isSidechain === true;
     const key = subagent ? `${session} subagent` : session;
     const reading = readings.get(key) ?? { tasks: { byId: /* @__PURE__ */ new Map(), calls: /* @__PURE__ */ new Map() } };
     readings.set(key, reading);
     const events = [];
     if (!subagent) readPlace(reading, line, events);
+    const generatedTitle = summaries.get(line.leafUuid ?? line.uuid);
+    if (generatedTitle && !reading.generatedTitle) events.push({ kind: "meta", generatedTitle });
     if (line.type === "assistant") readAssistant(reading, line, events);
     else if (line.type === "user") readUser(reading, line, events);
     else readOther(reading, line, events);
@@ -765,7 +872,9 @@ var init_claude = __esm({
     init_paths();
     init_uuid();
     init_hooks();
+    init_dialogs();
     init_launch();
+    init_one_answer();
     init_prompts();
     init_registry();
     init_transcript();
@@ -779,7 +888,7 @@ var init_claude = __esm({
         kind: "lines",
         folders: ["projects"],
         example: "~/.claude/projects/\u2026/ID.jsonl",
-        recognises: (line) => typeof line.sessionId === "string" && typeof line.type === "string",
+        recognises: (line) => typeof (line.sessionId ?? line.leafUuid) === "string" && typeof line.type === "string",
         knows: (line) => LINE_TYPES.has(line.type),
         parser,
         // A project folder's name cannot be worked out from a path, so each is tried.
@@ -793,7 +902,8 @@ var init_claude = __esm({
         flags: FLAGS,
         exitCommand: "/exit",
         runningSessions,
-        registry: REGISTRY
+        registry: REGISTRY,
+        showsDialog
       },
       screen: [
         // A renamed session prints its name here. It has no id to give, and still hides the older lines.
@@ -809,6 +919,7 @@ var init_claude = __esm({
       ],
       howToShowId: "Type /status in the agent and repeat the command while its panel is open",
       callers: ({ CLAUDE_CODE_ENTRYPOINT: source }) => ["CLAUDE_CODE_SESSION_ID", "CLAUDE_SESSION_ID"].map((variable) => ({ variable, source })),
+      oneAnswer: ONE_ANSWER,
       setup: {
         hooksFile: "settings.json",
         skillsFolder: "skills",
@@ -816,6 +927,7 @@ var init_claude = __esm({
         askedIn,
         reply: usualReply,
         wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
+        dialogHook: DIALOG_HOOK,
         mcp: {
           file: (home, { CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`,
           table: "mcpServers",
@@ -893,6 +1005,85 @@ var init_files = __esm({
   }
 });
 
+// src/core/harness/codex/one-answer.ts
+var FEATURES_OFF, SETTINGS, EXEC, withoutTools, ONE_ANSWER2;
+var init_one_answer2 = __esm({
+  "src/core/harness/codex/one-answer.ts"() {
+    "use strict";
+    init_value();
+    FEATURES_OFF = [
+      "hooks",
+      "shell_tool",
+      "unified_exec",
+      "shell_snapshot",
+      "code_mode",
+      "code_mode_only",
+      "view_image",
+      "image_generation",
+      "apps",
+      "plugins",
+      "multi_agent",
+      "multi_agent_v2",
+      "goals",
+      "sleep_tool",
+      "browser_use",
+      "computer_use",
+      "tool_suggest",
+      "request_permissions_tool",
+      "memories",
+      "unbounded_connection_retries"
+    ];
+    SETTINGS = [
+      "web_search=disabled",
+      "tools.experimental_request_user_input.enabled=false",
+      "tools.update_plan.enabled=false",
+      "skills.include_instructions=false",
+      "include_environment_context=false",
+      "project_doc_max_bytes=0",
+      "approval_policy=never",
+      "notify=[]"
+    ];
+    EXEC = ["exec", "--ephemeral", "--sandbox", "read-only", "--skip-git-repo-check", "--json"];
+    withoutTools = (model) => ({
+      ...model,
+      tool_mode: void 0,
+      multi_agent_version: void 0,
+      shell_type: "disabled",
+      apply_patch_tool_type: null,
+      experimental_supported_tools: [],
+      supports_search_tool: false
+    });
+    ONE_ANSWER2 = {
+      program: "codex",
+      sessionVariables: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+      async ask(prompt, launcher) {
+        const features = await launcher.run(["features", "list"]);
+        if (!features.ok) return { failure: features.stderr };
+        const known = new Set(features.stdout.match(/^\S+/gm));
+        const disabled = FEATURES_OFF.filter((name) => known.has(name)).flatMap((name) => ["--disable", name]);
+        const listed = await launcher.run([...disabled, "mcp", "list", "--json"]);
+        const servers = parseObject(`{"servers":${listed.stdout}}`)?.servers;
+        if (!Array.isArray(servers)) return { failure: `It did not list its MCP servers. ${listed.stderr}` };
+        const serversOff = servers.map((server) => `${JSON.stringify(asObject(server).name)}={enabled=false}`);
+        const catalogue = await launcher.run(["debug", "models"]);
+        const models = asList(parseObject(catalogue.stdout)?.models).map((one) => withoutTools(asObject(one)));
+        if (models.length === 0) return { failure: `It did not list its models. ${catalogue.stderr}` };
+        const settings = [
+          ...SETTINGS,
+          `mcp_servers={${serversOff.join(",")}}`,
+          `model_catalog_json=${JSON.stringify(launcher.write("models.json", JSON.stringify({ models })))}`
+        ].flatMap((setting) => ["-c", setting]);
+        const { ok, stdout, stderr } = await launcher.run([...EXEC, ...disabled, ...settings, "-"], prompt);
+        const events = stdout.split("\n").map((line) => parseObject(line) ?? {});
+        const failed = events.find(({ type }) => type === "turn.failed");
+        if (!ok || failed) return { failure: asText(asObject(failed?.error).message) ?? stderr };
+        const said = events.map(({ item }) => asObject(item)).findLast(({ type }) => type === "agent_message");
+        return { text: asText(said?.text) ?? "" };
+      }
+    };
+  }
+});
+
 // src/core/base/digest.ts
 function digest(text) {
   return hashOf(text).toString(36);
@@ -953,8 +1144,8 @@ function readCall(calls, item, time2) {
 }
 function literalsIn(whole) {
   const script = whole.slice(0, MAX_SCRIPT);
-  return [...script.matchAll(STRING_LITERAL)].map(({ 0: literal, index }) => ({
-    text: literal.slice(1, -1).replace(/\\([^])/g, (_, escaped) => ESCAPED[escaped] ?? escaped),
+  return [...script.matchAll(STRING_LITERAL)].map(({ 0: literal2, index }) => ({
+    text: literal2.slice(1, -1).replace(/\\([^])/g, (_, escaped) => ESCAPED[escaped] ?? escaped),
     key: /(\w+)["']?\s*:\s*$/.exec(script.slice(Math.max(0, index - 20), index))?.[1],
     index
   }));
@@ -1135,6 +1326,7 @@ function readPayload(reading, payload, time2, events) {
     case "user_message":
     case "UserMessage":
       reading.hasPromptEvents = true;
+      if (textOf(payload.message ?? item.content).startsWith(`<${WAKE_TAG}>`)) events.push({ kind: "woken" });
       return addPrompt2(reading, askedIn2(textOf(payload.message ?? item.content)), events);
     case "message":
       return readMessage(reading, payload, events);
@@ -1213,6 +1405,7 @@ var init_transcript2 = __esm({
     init_value();
     init_uuid();
     init_content();
+    init_hooks();
     init_calls();
     LINE_TYPES2 = new Set(
       `session_meta turn_context compacted world_state token_usage_record inter_agent_communication_metadata`.split(
@@ -1303,6 +1496,7 @@ var init_codex = __esm({
     init_flags();
     init_hooks();
     init_files();
+    init_one_answer2();
     init_running_sessions();
     init_transcript2();
     PLAIN_SETTING = /^(?:(?:sandbox|approval|model_reasoning|web_search|features\.|tools\.|permissions\.)[\w.-]*|model|model_provider|default_permissions) *=/;
@@ -1375,6 +1569,7 @@ var init_codex = __esm({
       callers: ({ CODEX_SESSION_ID }) => [
         { variable: CODEX_SESSION_ID ? "CODEX_SESSION_ID" : "CODEX_THREAD_ID" }
       ],
+      oneAnswer: ONE_ANSWER2,
       setup: {
         hooksFile: "hooks.json",
         skillsFolder: "skills",
@@ -1382,6 +1577,7 @@ var init_codex = __esm({
         askedIn: askedIn2,
         reply: usualReply,
         wake: { by: "command", command: (id, prompt) => ["codex", "queue", "--thread", id, "--message", prompt] },
+        asksAfterTurn: true,
         mcp: {
           file: (home) => `${home}/config.toml`,
           table: "mcp_servers",
@@ -1903,7 +2099,7 @@ var init_gemini = __esm({
       setup: {
         hooksFile: "settings.json",
         skillsFolder: "skills",
-        events: { start: "SessionStart", prompt: "BeforeAgent", end: "SessionEnd" },
+        events: { start: "SessionStart", prompt: "BeforeAgent", turnEnd: "AfterAgent", end: "SessionEnd" },
         // Without a name, its status line shows the whole command.
         hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
         repeatsEnd: true,
@@ -2186,8 +2382,12 @@ var init_hermes = __esm({
       setup: {
         hooksFile: "config.yaml",
         skillsFolder: "skills",
-        // `on_session_end` is the end of each turn.
-        events: { start: "on_session_start", prompt: "pre_llm_call", end: "on_session_finalize" },
+        events: {
+          start: "on_session_start",
+          prompt: "pre_llm_call",
+          turnEnd: "on_session_end",
+          end: "on_session_finalize"
+        },
         readPayload: readPayload2,
         afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
         reply: (_, { context }) => ({ context }),
@@ -2251,15 +2451,15 @@ function messages2(query, id, after) {
     ),
     ({ message_id }) => asText(message_id)
   );
-  const read = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
-  const all = rows.map((row) => ({ row, message: read(row) }));
+  const read2 = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
+  const all = rows.map((row) => ({ row, message: read2(row) }));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
   const isHeadless = /"permission":"plan_enter"/.test(textOf(session.permission));
   const items = [];
   for (const one of all) {
     const { row, message } = one;
     const isUnderWay = one === latestReply && !asObject(message.time).completed;
-    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read), isUnderWay);
+    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read2), isUnderWay);
     const createdAt = Number(row.time_created);
     const inherited = createdAt < Number(session.time_created);
     for (const [index, step] of steps.entries()) {
@@ -2378,13 +2578,36 @@ var init_database2 = __esm({
   }
 });
 
+// src/core/harness/mcp-tools.ts
+var SERVER_NAME, ASKING_TOOLS;
+var init_mcp_tools = __esm({
+  "src/core/harness/mcp-tools.ts"() {
+    "use strict";
+    SERVER_NAME = "sessledger";
+    ASKING_TOOLS = ["approve_wrap", "record", "decide", "send", "close"];
+  }
+});
+
 // src/core/harness/opencode/plugin.ts
-var SESSION_VARIABLE, PLUGIN;
+var SESSION_VARIABLE, DIALOG_HOOK2, PLUGIN;
 var init_plugin = __esm({
   "src/core/harness/opencode/plugin.ts"() {
     "use strict";
+    init_value();
+    init_content();
+    init_dialog();
     init_hooks();
+    init_mcp_tools();
     SESSION_VARIABLE = "SESSLEDGER_OPENCODE_SESSION";
+    DIALOG_HOOK2 = {
+      event: "Dialog",
+      read({ asked, cwd }) {
+        const { questions, permission, patterns, metadata } = asObject(asked);
+        if (questions) return questionDialog({ questions });
+        return permissionDialog(textOf(permission), { ...asObject(metadata), patterns }, asText(cwd));
+      },
+      reply: (_, verdict) => verdict
+    };
     PLUGIN = scriptPlugin(`
 export const sessledger = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
@@ -2408,10 +2631,30 @@ export const sessledger = async ({ client, directory }) => {
     (id, text) => client.session.promptAsync({ path: { id }, body: { ...settings, parts: [{ type: "text", text, synthetic: true }] } }),
   );
 
+  /** What ends the hook that waits for each open dialog. */
+  const dialogs = new Map();
+  async function answerFromOutside(asked) {
+    const { signal } = dialogs.set(asked.id, new AbortController()).get(asked.id);
+    const payload = { hook_event_name: "${DIALOG_HOOK2.event}", session_id: await rootOf(asked.sessionID), cwd: directory, asked };
+    const { allows, refuses, answers } = await callHook(payload, {}, { signal, timeout: ${DIALOG_HOOK_SECONDS * 1e3} });
+    if (!dialogs.delete(asked.id) || !(allows || refuses || answers)) return;
+    // The public client can neither answer a question nor give a reason.
+    const [kind, body] = asked.questions
+      ? ["question", { answers: answers ?? asked.questions.map(() => [refuses]) }]
+      : ["permission", { reply: allows ? "once" : "reject", message: refuses }];
+    await client._client.post({ url: \`/\${kind}/\${asked.id}/reply\`, body, headers: { "Content-Type": "application/json" } });
+  }
+
   return {
-    // This tool changes the person's files, and OpenCode runs a server's tools without asking.
+    // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
-      config.permission = { ...config.permission, sessledger_approve_wrap: "ask" };
+      const rules = { ...config.permission };
+      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`))}) {
+        const own = rules[tool];
+        delete rules[tool];
+        rules[tool] = own ?? "ask";
+      }
+      config.permission = rules;
     },
     async "chat.message"({ sessionID }, { message, parts }) {
       if ((await rootOf(sessionID)) !== sessionID) return;
@@ -2437,12 +2680,16 @@ export const sessledger = async ({ client, directory }) => {
     },
     async event({ event: { type, properties } }) {
       if (type === "session.compacted") compacted.add(properties.sessionID);
+      if (type === "permission.asked" || type === "question.asked") answerFromOutside(properties).catch(() => {});
+      if (/^(?:permission|question)\\.(?:replied|rejected)$/.test(type)) dialogs.get(properties.requestID)?.abort();
       if (type !== "session.idle") return;
       busy.delete(properties.sessionID);
-      if (properties.sessionID !== current) await end(properties.sessionID, "resume");
+      if (properties.sessionID === current) void say("${USUAL_EVENTS.turnEnd}", current);
+      else await end(properties.sessionID, "resume");
     },
     async dispose() {
       stopWatching();
+      for (const dialog of dialogs.values()) dialog.abort();
       await Promise.all([...open].map((id) => end(id, "other")));
     },
   };
@@ -2520,6 +2767,7 @@ var init_opencode = __esm({
         afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
+        dialogHook: DIALOG_HOOK2,
         mcp: {
           file: (home) => `${home}/opencode.json`,
           table: "mcp",
@@ -2586,6 +2834,7 @@ export default function (pi) {
     const content = await newsAt(context, prompt);
     return content ? { message: { customType: "sessledger", content, display: false } } : undefined;
   });
+  pi.on("agent_end", (_, context) => void say("${USUAL_EVENTS.turnEnd}", context));
   pi.on("session_shutdown", async ({ reason }, context) => {
     stopWatching?.();
     await brief;
@@ -2758,7 +3007,8 @@ var init_pi = __esm({
         plugin: EXTENSION,
         afterInstall: "A pi that runs now loads its extension at /reload.",
         reply: (_, { context }) => ({ context }),
-        wake: { by: "plugin" }
+        wake: { by: "plugin" },
+        showsNoDialogs: true
       }
     };
   }
@@ -3238,6 +3488,15 @@ var init_record_schema = __esm({
             }
           ]
         },
+        model_summary: {
+          description: "What `summarise` had a model write: `{by, at, title: {quote}, outcome: {quote}}`. `by` is the harness that was asked, and `at` is when the conversation was read. It counts as words of the conversation, and no patch can set it.",
+          anyOf: [
+            {},
+            {
+              type: "null"
+            }
+          ]
+        },
         work_completed: {
           description: "What was done.",
           anyOf: [
@@ -3446,7 +3705,7 @@ var init_record_schema = __esm({
           ]
         },
         held_decisions: {
-          description: "Decisions that wait for a person. Ids run H1, H2 and so on. `recommendation` is what the asker would choose. `answered_wording` is a fingerprint of the words that `answer` replies to: once they change, the question waits again. `asked_back` lists what a person asked about it, as `{text, by, at, reply}`.",
+          description: "Decisions that wait for a person. Ids run H1, H2 and so on. `recommendation` is what the asker would choose. `answered_wording` is a fingerprint of the words that `answer` replies to: once they change, the question waits again. `asked_back` lists what a person asked about it, as `{text, by, at, reply}`. `wait` marks an agent's own prompt that the tool has forwarded: its `kind` is question, choice, plan or permission, and its `quote` is the request.",
           anyOf: [
             {
               type: "array",
@@ -3505,6 +3764,7 @@ var init_record_schema = __esm({
                         ]
                       },
                       recommendation: {},
+                      wait: {},
                       answer: {
                         anyOf: [
                           {
@@ -4100,7 +4360,7 @@ var init_record_schema = __esm({
           ]
         },
         observations: {
-          description: "What was seen while the session ran. `quote` is verbatim text.",
+          description: "What was seen while the session ran. `quote` is verbatim text. One with `message` is for its agent, and is queued, delivered, delivered as a note, or passed on.",
           anyOf: [
             {
               type: "array",
@@ -4339,12 +4599,12 @@ function alternatives(node) {
 }
 function toShape(node) {
   const options = alternatives(node);
-  const types = options.flatMap((option) => option.$ref?.split("/").at(-1) ?? option.type ?? "any");
-  const properties = options.find((option) => option.properties)?.properties;
-  const items = options.find((option) => option.items)?.items;
+  const types = options.flatMap((option2) => option2.$ref?.split("/").at(-1) ?? option2.type ?? "any");
+  const properties = options.find((option2) => option2.properties)?.properties;
+  const items = options.find((option2) => option2.items)?.items;
   return {
     types: types.includes("any") ? [] : types.filter((type) => type !== "null"),
-    choices: options.find((option) => option.enum)?.enum,
+    choices: options.find((option2) => option2.enum)?.enum,
     fields: properties && new Map(Object.entries(properties).map(([key, field]) => [key, toShape(field)])),
     item: items && toShape(items),
     description: node.description
@@ -5236,17 +5496,17 @@ var init_once = __esm({
 });
 
 // src/io/base/files.ts
-function unlessMissing(read) {
+function unlessMissing(read2) {
   try {
-    return read();
+    return read2();
   } catch (error2) {
     if (["ENOENT", "ENOTDIR"].includes(systemCode(error2) ?? "")) return void 0;
     throw error2;
   }
 }
-function attempt(read) {
+function attempt(read2) {
   try {
-    return read();
+    return read2();
   } catch {
     return void 0;
   }
@@ -5386,6 +5646,14 @@ var init_stores = __esm({
       purges: data("purges.json", "anyone"),
       /** The backups that no person has been told of yet. */
       untoldBackups: data("untold-backups", "anyone", 365),
+      /** For each machine that uses this clone: which sessions its last board showed, and how its push went. */
+      boardStates: data("boards", "owner", 90),
+      /** There while a board on the remote may hold what was removed. */
+      boardsOwed: data("boards-owed", "anyone"),
+      /** The objects of boards, for as long as one fetch or push takes. Only a killed process leaves any. */
+      passingObjects: data("passing-objects", "owner", 1),
+      boardLock: lock("board.lock"),
+      boardQueueLock: lock("board-queue.lock"),
       writeLock: lock("write.lock"),
       syncLock: lock("sync.lock"),
       delivererLock: lock("deliverer.lock"),
@@ -5414,6 +5682,10 @@ var init_stores = __esm({
       inboxes: data("inboxes", "anyone", 90),
       /** For each ledger, the sessions that the listener listens for. */
       waiting: data("waiting", "anyone", 90),
+      /** For each session: the dialogs that its hooks hold open, and a sign that a wait of it was forwarded. */
+      waits: data("waits", "owner", 30),
+      /** For each ledger, the lock of its monitor and what that has failed at. */
+      monitors: data("monitors", "owner", 30),
       seats: data("seats", "owner", 365),
       snapshots: data("snapshots", "owner"),
       /** The plan of a wrap that was shown, and how far an approved one has got. */
@@ -5423,6 +5695,11 @@ var init_stores = __esm({
       backups: data("backups", "owner", 365),
       /** Where `wrap --harvest-only` writes its log, unless the user names a folder. */
       logs: data("logs", "owner", "never"),
+      /** An empty file for each session that a model was asked about, dated when it was. */
+      summariesTried: data("summaries-tried", "anyone", 365),
+      /** Why the sweep's last summary failed. */
+      summariesFault: data("summaries-fault.json", "owner"),
+      summariesLock: lock("summaries.lock"),
       /** One for each destination. */
       exportLocks: lock("exports", 30),
       sweepLock: lock("sweep.lock"),
@@ -5442,6 +5719,7 @@ function run(host, program, args, options = {}) {
     variables = host.variables,
     input,
     silenceMs,
+    longestMs = LONGEST_RUN_MS,
     mayLeaveChildren = silenceMs !== void 0
   } = options;
   return new Promise((resolve3) => {
@@ -5453,7 +5731,7 @@ function run(host, program, args, options = {}) {
       if (child.pid) host.signal(-child.pid, "SIGKILL");
       finish(null);
     };
-    const timers = silenceMs === void 0 ? [] : [setTimeout(expire, silenceMs), setTimeout(expire, LONGEST_RUN_MS)];
+    const timers = silenceMs === void 0 ? [] : [setTimeout(expire, silenceMs), setTimeout(expire, longestMs)];
     const finish = (status) => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
@@ -5504,18 +5782,35 @@ function statFields(pid) {
   const stat = attempt(() => (0, import_node_fs5.readFileSync)(`/proc/${pid}/stat`, "utf8"));
   return stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
+function startTime(pid) {
+  const fields = statFields(pid);
+  return fields?.[0] === "Z" ? "ended" : fields?.[19];
+}
 function elapsedMs(etime) {
   const [seconds = 0, minutes = 0, hours = 0, days = 0] = etime.split(/[-:]/).map(Number).reverse();
   return 1e3 * (seconds + 60 * (minutes + 60 * (hours + 24 * days)));
 }
-var import_node_fs5, import_node_os, PS_DEADLINE_MS;
+function hasRunSince(host, pid, time2) {
+  const now = host.now();
+  const { status, stdout } = (0, import_node_child_process2.spawnSync)("ps", ["-o", "stat=,etime=", "-p", String(pid)], {
+    env: host.variables,
+    encoding: "utf8",
+    timeout: PS_DEADLINE_MS
+  });
+  const [state, etime] = status === 0 ? stdout.trim().split(/\s+/) : [];
+  if (!state || !etime) return void 0;
+  return !state.startsWith("Z") && now - elapsedMs(etime) <= time2 + ROUNDING_MS;
+}
+var import_node_child_process2, import_node_fs5, import_node_os, PS_DEADLINE_MS, ROUNDING_MS;
 var init_process_identity = __esm({
   "src/io/machine/process-identity.ts"() {
     "use strict";
+    import_node_child_process2 = require("node:child_process");
     import_node_fs5 = require("node:fs");
     import_node_os = require("node:os");
     init_files3();
     PS_DEADLINE_MS = 5e3;
+    ROUNDING_MS = 3e3;
   }
 });
 
@@ -5564,9 +5859,9 @@ async function processesFromPs(host) {
 async function readProcesses(host) {
   const space = pidSpace();
   if (space === void 0) return processesFromPs(host);
-  const read = fromProc(host, space);
+  const read2 = fromProc(host, space);
   const all = listFolder("/proc").flatMap(
-    ({ name }) => /^\d+$/.test(name) ? read(Number(name)) ?? [] : []
+    ({ name }) => /^\d+$/.test(name) ? read2(Number(name)) ?? [] : []
   );
   return new Map(all.map((one) => [one.pid, one]));
 }
@@ -5676,6 +5971,23 @@ var init_own_words = __esm({
   }
 });
 
+// src/core/text/gist.ts
+function requestIn(prompt) {
+  const words = prompt.replace(LONG_PATH, "$1").replace(/^[❯›] +/, "");
+  const request = words.replace(COURTESY, "");
+  if (request === words || !request.includes(" ")) return words;
+  const plain = /\byou +$/i.test(words.slice(0, -request.length)) ? request.replace(/(?:,? (?:for me|please))*\?(\s|$)/, (_, next) => next ? `.${next}` : "") : request;
+  return plain.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+}
+var LONG_PATH, COURTESY;
+var init_gist = __esm({
+  "src/core/text/gist.ts"() {
+    "use strict";
+    LONG_PATH = /(?<![\w/:.~-])@?(?:[~.]{0,2}\/)?(?:[\w.@-]+\/){3,}([\w.-]+)(?::\d+(?:-\d+)?)?/g;
+    COURTESY = /^(?:(?:hi|hey|hello|ok(?:ay)?|so|now|please)[,!]? +|(?:can|could|would|will) you +|I(?:'d| would) like (?:you )?to +|I (?:want|need) you to +)+/i;
+  }
+});
+
 // src/core/text/references/repo-name.ts
 function isRepoName(text) {
   return typeof text === "string" && REPO.test(text);
@@ -5706,7 +6018,7 @@ function scanReferences(source, forgeHost) {
   let previousEnd = 0;
   TOKENS2.lastIndex = 0;
   for (let match = TOKENS2.exec(text); match; match = TOKENS2.exec(text)) {
-    const { 0: token, 1: url, 2: sign, 3: number2, index } = match;
+    const { 0: token, 1: url, 2: sign, 3: number3, index } = match;
     const before = sign === "#" ? pathBefore(text, previousEnd, index) : "";
     previousEnd = index + token.length;
     if (url) {
@@ -5716,9 +6028,9 @@ function scanReferences(source, forgeHost) {
       }
     } else if (isRepoName(before)) {
       addIssue(before + token);
-    } else if (number2 && !isPathOrLanguage(before)) {
+    } else if (number3 && !isPathOrLanguage(before)) {
       const prefix = before === "" || /[./-]$/.test(before) ? "" : before;
-      bare.push({ text: prefix + token, offset: index - prefix.length, prefix, number: number2 });
+      bare.push({ text: prefix + token, offset: index - prefix.length, prefix, number: number3 });
     }
   }
   return { bare, issues: [...issues.values()] };
@@ -5800,6 +6112,7 @@ var init_references = __esm({
 var title_exports = {};
 __export(title_exports, {
   deriveTitle: () => deriveTitle,
+  requestOf: () => requestOf,
   titleOfPrompt: () => titleOfPrompt
 });
 function deriveTitle(text) {
@@ -5808,22 +6121,29 @@ function deriveTitle(text) {
 }
 function titleOfPrompt(prompt) {
   const words = ownWords(prompt);
-  return words ? deriveTitle(words) : void 0;
+  return words ? deriveTitle(requestOf(words)) : void 0;
 }
-var TITLE_LENGTH, SCANNED_LENGTH;
+var TITLE_LENGTH, SCANNED_LENGTH, requestOf;
 var init_title = __esm({
   "src/core/record/facts/title.ts"() {
     "use strict";
     init_text();
     init_own_words();
+    init_gist();
     init_references();
     init_mask();
     TITLE_LENGTH = 100;
     SCANNED_LENGTH = 2e4;
+    requestOf = (prompt) => requestIn(maskText(prompt.trim().slice(0, SCANNED_LENGTH)));
   }
 });
 
 // node_modules/zod/v4/core/util.js
+function getEnumValues(entries) {
+  const numericValues = Object.values(entries).filter((v) => typeof v === "number");
+  const values = Object.entries(entries).filter(([k, _]) => numericValues.indexOf(+k) === -1).map(([_, v]) => v);
+  return values;
+}
 function joinValues(array2, separator = "|") {
   return array2.map((val) => stringifyPrimitive(val)).join(separator);
 }
@@ -5866,6 +6186,20 @@ function isPlainObject(o) {
     return false;
   }
   return true;
+}
+function shallowClone(o) {
+  if (isPlainObject(o))
+    return { ...o };
+  if (Array.isArray(o))
+    return [...o];
+  if (o instanceof Map)
+    return new Map(o);
+  if (o instanceof Set)
+    return new Set(o);
+  return o;
+}
+function escapeRegex(str) {
+  return str.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }
 function clone(inst, def, params) {
   const cl = new inst._zod.constr(def ?? inst._zod.def);
@@ -6076,7 +6410,7 @@ function installLazyProp(inst, key, make, enumerable) {
     }
   });
 }
-var Cached, captureStackTrace, installing, broke, breaker;
+var Cached, captureStackTrace, propertyKeyTypes, installing, broke, breaker;
 var init_util = __esm({
   "node_modules/zod/v4/core/util.js"() {
     Cached = class {
@@ -6095,6 +6429,7 @@ var init_util = __esm({
     };
     captureStackTrace = "captureStackTrace" in Error ? Error.captureStackTrace : (..._args) => {
     };
+    propertyKeyTypes = /* @__PURE__ */ new Set(["string", "number", "symbol"]);
     broke = false;
     breaker = {
       configurable: true,
@@ -6355,17 +6690,88 @@ var init_parse = __esm({
 });
 
 // node_modules/zod/v4/core/regexes.js
-var anyString, number;
+var anyString, number, boolean;
 var init_regexes = __esm({
   "node_modules/zod/v4/core/regexes.js"() {
     anyString = /^[\s\S]{0,}$/;
     number = /^-?\d+(?:\.\d+)?$/;
+    boolean = /^(?:true|false)$/i;
   }
 });
 
 // node_modules/zod/v4/core/checks.js
+var $ZodCheck, numericOriginMap, $ZodCheckGreaterThan, $ZodCheckStringFormat, $ZodCheckRegex;
 var init_checks = __esm({
   "node_modules/zod/v4/core/checks.js"() {
+    init_core();
+    $ZodCheck = /* @__PURE__ */ $constructor("$ZodCheck", (inst, def) => {
+      var _a3;
+      inst._zod ?? (inst._zod = {});
+      inst._zod.def = def;
+      (_a3 = inst._zod).onattach ?? (_a3.onattach = []);
+    });
+    numericOriginMap = {
+      number: "number",
+      bigint: "bigint",
+      object: "date"
+    };
+    $ZodCheckGreaterThan = /* @__PURE__ */ $constructor("$ZodCheckGreaterThan", (inst, def) => {
+      $ZodCheck.init(inst, def);
+      const origin = numericOriginMap[typeof def.value];
+      inst._zod.check = (payload) => {
+        if (def.inclusive ? payload.value >= def.value : payload.value > def.value) {
+          return;
+        }
+        payload.issues.push({
+          origin: numericOriginMap[typeof payload.value] ?? origin,
+          code: "too_small",
+          minimum: typeof def.value === "object" ? def.value.getTime() : def.value,
+          input: payload.value,
+          inclusive: def.inclusive,
+          inst,
+          continue: !def.abort
+        });
+      };
+    });
+    $ZodCheckStringFormat = /* @__PURE__ */ $constructor("$ZodCheckStringFormat", (inst, def) => {
+      var _a3, _b;
+      $ZodCheck.init(inst, def);
+      if (def.pattern)
+        (_a3 = inst._zod).check ?? (_a3.check = (payload) => {
+          def.pattern.lastIndex = 0;
+          if (def.pattern.test(payload.value))
+            return;
+          payload.issues.push({
+            origin: "string",
+            code: "invalid_format",
+            format: def.format,
+            input: payload.value,
+            ...def.pattern ? { pattern: def.pattern.toString() } : {},
+            inst,
+            continue: !def.abort
+          });
+        });
+      else
+        (_b = inst._zod).check ?? (_b.check = () => {
+        });
+    });
+    $ZodCheckRegex = /* @__PURE__ */ $constructor("$ZodCheckRegex", (inst, def) => {
+      $ZodCheckStringFormat.init(inst, def);
+      inst._zod.check = (payload) => {
+        def.pattern.lastIndex = 0;
+        if (def.pattern.test(payload.value))
+          return;
+        payload.issues.push({
+          origin: "string",
+          code: "invalid_format",
+          format: "regex",
+          input: payload.value,
+          pattern: def.pattern.toString(),
+          inst,
+          continue: !def.abort
+        });
+      };
+    });
   }
 });
 
@@ -6536,11 +6942,37 @@ function handleCatchall(proms, input, payload, ctx, def, inst, abortEarly) {
     return payload;
   });
 }
+function handleUnionResults(results, final, inst, ctx) {
+  for (const result of results) {
+    if (result.issues.length === 0) {
+      final.value = result.value;
+      return final;
+    }
+  }
+  const nonaborted = results.filter((r) => !aborted(r));
+  if (nonaborted.length === 1) {
+    final.value = nonaborted[0].value;
+    return nonaborted[0];
+  }
+  final.issues.push({
+    code: "invalid_union",
+    input: final.value,
+    inst,
+    errors: results.map((result) => result.issues.map((iss) => finalizeIssue(iss, ctx, config())))
+  });
+  return final;
+}
 function handleOptionalResult(payload, result) {
   payload.value = result.issues.length ? void 0 : result.value;
   return payload;
 }
-var $ZodType, toStandardResult, $ZodString, $ZodUnknown, arraySize, $ZodArray, NO_SYMBOL_KEYS, $ZodObject, $ZodRecord, $ZodOptional;
+function handleDefaultResult(payload, def) {
+  if (payload.value === void 0) {
+    payload.value = def.defaultValue;
+  }
+  return payload;
+}
+var $ZodType, toStandardResult, $ZodString, $ZodNumber, $ZodBoolean, $ZodUnknown, $ZodNever, arraySize, $ZodArray, NO_SYMBOL_KEYS, $ZodObject, $ZodUnion, $ZodRecord, $ZodEnum, $ZodLiteral, $ZodOptional, $ZodDefault;
 var init_schemas = __esm({
   "node_modules/zod/v4/core/schemas.js"() {
     init_core();
@@ -6678,9 +7110,66 @@ var init_schemas = __esm({
         return payload;
       };
     });
+    $ZodNumber = /* @__PURE__ */ $constructor("$ZodNumber", (inst, def) => {
+      $ZodType.init(inst, def);
+      inst._zod.pattern = number;
+      inst._zod.parse = (payload, _ctx) => {
+        if (def.coerce)
+          try {
+            payload.value = Number(payload.value);
+          } catch (_) {
+          }
+        const input = payload.value;
+        if (typeof input === "number" && !Number.isNaN(input) && Number.isFinite(input)) {
+          return payload;
+        }
+        const received = typeof input === "number" ? Number.isNaN(input) ? "NaN" : !Number.isFinite(input) ? String(input) : void 0 : void 0;
+        payload.issues.push({
+          expected: "number",
+          code: "invalid_type",
+          input,
+          inst,
+          ...received ? { received } : {}
+        });
+        return payload;
+      };
+    });
+    $ZodBoolean = /* @__PURE__ */ $constructor("$ZodBoolean", (inst, def) => {
+      $ZodType.init(inst, def);
+      inst._zod.pattern = boolean;
+      inst._zod.parse = (payload, _ctx) => {
+        if (def.coerce)
+          try {
+            payload.value = Boolean(payload.value);
+          } catch (_) {
+          }
+        const input = payload.value;
+        if (typeof input === "boolean")
+          return payload;
+        payload.issues.push({
+          expected: "boolean",
+          code: "invalid_type",
+          input,
+          inst
+        });
+        return payload;
+      };
+    });
     $ZodUnknown = /* @__PURE__ */ $constructor("$ZodUnknown", (inst, def) => {
       $ZodType.init(inst, def);
       inst._zod.parse = (payload) => payload;
+    });
+    $ZodNever = /* @__PURE__ */ $constructor("$ZodNever", (inst, def) => {
+      $ZodType.init(inst, def);
+      inst._zod.parse = (payload, _ctx) => {
+        payload.issues.push({
+          expected: "never",
+          code: "invalid_type",
+          input: payload.value,
+          inst
+        });
+        return payload;
+      };
     });
     arraySize = (input) => Array.isArray(input) ? input.length : -1;
     $ZodArray = /* @__PURE__ */ $constructor("$ZodArray", (inst, def) => {
@@ -6799,6 +7288,51 @@ var init_schemas = __esm({
           return proms.length ? Promise.all(proms).then(() => payload) : payload;
         }
         return handleCatchall(proms, input, payload, ctx, _normalized.value, inst, abortEarly === true);
+      };
+    });
+    $ZodUnion = /* @__PURE__ */ $constructor("$ZodUnion", (inst, def) => {
+      $ZodType.init(inst, def);
+      defineLazyInternal(inst, "optin", (zod) => zod.def.options.some((o) => o._zod.optin === "defaulted") ? "defaulted" : zod.def.options.some((o) => o._zod.optin !== void 0) ? "optional" : void 0);
+      defineLazyInternal(inst, "optout", (zod) => zod.def.options.some((o) => o._zod.optout === "optional") ? "optional" : void 0);
+      defineLazyInternal(inst, "values", (zod) => {
+        if (zod.def.options.every((o) => o._zod.values)) {
+          return new Set(zod.def.options.flatMap((option2) => Array.from(option2._zod.values)));
+        }
+        return void 0;
+      });
+      defineLazyInternal(inst, "pattern", (zod) => {
+        if (zod.def.options.every((o) => o._zod.pattern)) {
+          const patterns = zod.def.options.map((o) => o._zod.pattern);
+          return new RegExp(`^(${patterns.map((p) => cleanRegex(p.source)).join("|")})$`);
+        }
+        return void 0;
+      });
+      const first = def.options.length === 1 ? def.options[0]._zod.run : null;
+      inst._zod.parse = (payload, ctx) => {
+        if (first) {
+          return first(payload, ctx);
+        }
+        let async = false;
+        const results = [];
+        for (const option2 of def.options) {
+          const result = option2._zod.run({
+            value: payload.value,
+            issues: []
+          }, ctx);
+          if (result instanceof Promise) {
+            results.push(result);
+            async = true;
+          } else {
+            if (result.issues.length === 0)
+              return result;
+            results.push(result);
+          }
+        }
+        if (!async)
+          return handleUnionResults(results, payload, inst, ctx);
+        return Promise.all(results).then((results2) => {
+          return handleUnionResults(results2, payload, inst, ctx);
+        });
       };
     });
     $ZodRecord = /* @__PURE__ */ $constructor("$ZodRecord", (inst, def) => {
@@ -6956,6 +7490,51 @@ var init_schemas = __esm({
         return payload;
       };
     });
+    $ZodEnum = /* @__PURE__ */ $constructor("$ZodEnum", (inst, def) => {
+      $ZodType.init(inst, def);
+      const values = getEnumValues(def.entries);
+      const valuesSet = new Set(values);
+      inst._zod.values = valuesSet;
+      defineLazyInternal(inst, "pattern", (zod) => {
+        const patternValues = getEnumValues(zod.def.entries).filter((k) => propertyKeyTypes.has(typeof k));
+        return new RegExp(patternValues.length ? `^(${patternValues.map((o) => escapeRegex(o.toString())).join("|")})$` : "^[^\\s\\S]$");
+      });
+      inst._zod.parse = (payload, _ctx) => {
+        const input = payload.value;
+        if (valuesSet.has(input)) {
+          return payload;
+        }
+        payload.issues.push({
+          code: "invalid_value",
+          values,
+          input,
+          inst
+        });
+        return payload;
+      };
+    });
+    $ZodLiteral = /* @__PURE__ */ $constructor("$ZodLiteral", (inst, def) => {
+      $ZodType.init(inst, def);
+      const values = new Set(def.values);
+      inst._zod.values = values;
+      defineLazyInternal(inst, "pattern", (zod) => {
+        const vals = zod.def.values;
+        return new RegExp(vals.length ? `^(${vals.map((o) => typeof o === "string" ? escapeRegex(o) : o ? escapeRegex(o.toString()) : String(o)).join("|")})$` : "^[^\\s\\S]$");
+      });
+      inst._zod.parse = (payload, _ctx) => {
+        const input = payload.value;
+        if (values.has(input)) {
+          return payload;
+        }
+        payload.issues.push({
+          code: "invalid_value",
+          values: def.values,
+          input,
+          inst
+        });
+        return payload;
+      };
+    });
     $ZodOptional = /* @__PURE__ */ $constructor("$ZodOptional", (inst, def) => {
       $ZodType.init(inst, def);
       defineLazyInternal(inst, "optin", (zod) => zod.def.innerType._zod.optin === "defaulted" ? "defaulted" : "optional");
@@ -6978,6 +7557,25 @@ var init_schemas = __esm({
           return handleOptionalResult(payload, result);
         }
         return def.innerType._zod.run(payload, ctx);
+      };
+    });
+    $ZodDefault = /* @__PURE__ */ $constructor("$ZodDefault", (inst, def) => {
+      $ZodType.init(inst, def);
+      inst._zod.optin = "defaulted";
+      defineLazyInternal(inst, "values", (zod) => zod.def.innerType._zod.values);
+      inst._zod.parse = (payload, ctx) => {
+        if (ctx.direction === "backward") {
+          return def.innerType._zod.run(payload, ctx);
+        }
+        if (payload.value === void 0) {
+          payload.value = def.defaultValue;
+          return payload;
+        }
+        const result = def.innerType._zod.run(payload, ctx);
+        if (result instanceof Promise) {
+          return result.then((result2) => handleDefaultResult(result2, def));
+        }
+        return handleDefaultResult(result, def);
       };
     });
   }
@@ -7195,13 +7793,50 @@ function _string(Class, params) {
   return new Class(snapshotChecks({ type: "string", ...normalizeParams(params) }));
 }
 // @__NO_SIDE_EFFECTS__
+function _number(Class, params) {
+  return new Class(snapshotChecks({ type: "number", checks: [], ...normalizeParams(params) }));
+}
+// @__NO_SIDE_EFFECTS__
+function _boolean(Class, params) {
+  return new Class({
+    type: "boolean",
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
 function _unknown(Class) {
   return new Class({
     type: "unknown"
   });
 }
+// @__NO_SIDE_EFFECTS__
+function _never(Class, params) {
+  return new Class({
+    type: "never",
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
+function _gte(value, params) {
+  return new $ZodCheckGreaterThan({
+    check: "greater_than",
+    ...normalizeParams(params),
+    value,
+    inclusive: true
+  });
+}
+// @__NO_SIDE_EFFECTS__
+function _regex(pattern2, params) {
+  return new $ZodCheckRegex({
+    check: "string_format",
+    format: "regex",
+    ...normalizeParams(params),
+    pattern: pattern2
+  });
+}
 var init_api = __esm({
   "node_modules/zod/v4/core/api.js"() {
+    init_checks();
     init_util();
   }
 });
@@ -7253,8 +7888,20 @@ function string2(params) {
   return _string(ZodMiniString, params);
 }
 // @__NO_SIDE_EFFECTS__
+function number2(params) {
+  return _number(ZodMiniNumber, params);
+}
+// @__NO_SIDE_EFFECTS__
+function boolean2(params) {
+  return _boolean(ZodMiniBoolean, params);
+}
+// @__NO_SIDE_EFFECTS__
 function unknown() {
   return _unknown(ZodMiniUnknown);
+}
+// @__NO_SIDE_EFFECTS__
+function never(params) {
+  return _never(ZodMiniNever, params);
 }
 // @__NO_SIDE_EFFECTS__
 function array(element, params) {
@@ -7265,11 +7912,37 @@ function array(element, params) {
   });
 }
 // @__NO_SIDE_EFFECTS__
+function object(shape, params) {
+  const def = {
+    type: "object",
+    shape: shape ?? {},
+    ...normalizeParams(params)
+  };
+  return new ZodMiniObject(def);
+}
+// @__NO_SIDE_EFFECTS__
+function strictObject(shape, params) {
+  return new ZodMiniObject({
+    type: "object",
+    shape,
+    catchall: /* @__PURE__ */ never(),
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
 function looseObject(shape, params) {
   return new ZodMiniObject({
     type: "object",
     shape,
     catchall: /* @__PURE__ */ unknown(),
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
+function union(options, params) {
+  return new ZodMiniUnion({
+    type: "union",
+    options,
     ...normalizeParams(params)
   });
 }
@@ -7291,13 +7964,40 @@ function record(keyType, valueType, params) {
   });
 }
 // @__NO_SIDE_EFFECTS__
+function _enum(values, params) {
+  const entries = Array.isArray(values) ? Object.fromEntries(values.map((v) => [v, v])) : values;
+  return new ZodMiniEnum({
+    type: "enum",
+    entries,
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
+function literal(value, params) {
+  return new ZodMiniLiteral({
+    type: "literal",
+    values: Array.isArray(value) ? value : [value],
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
 function optional(innerType) {
   return new ZodMiniOptional({
     type: "optional",
     innerType
   });
 }
-var ZodMiniType, ZodMiniString, ZodMiniUnknown, ZodMiniArray, ZodMiniObject, ZodMiniRecord, ZodMiniOptional;
+// @__NO_SIDE_EFFECTS__
+function _default(innerType, defaultValue) {
+  return new ZodMiniDefault({
+    type: "default",
+    innerType,
+    get defaultValue() {
+      return typeof defaultValue === "function" ? defaultValue() : shallowClone(defaultValue);
+    }
+  });
+}
+var ZodMiniType, ZodMiniString, ZodMiniNumber, ZodMiniBoolean, ZodMiniUnknown, ZodMiniNever, ZodMiniArray, ZodMiniObject, ZodMiniUnion, ZodMiniRecord, ZodMiniEnum, ZodMiniLiteral, ZodMiniOptional, ZodMiniDefault;
 var init_schemas2 = __esm({
   "node_modules/zod/v4/mini/schemas.js"() {
     init_core2();
@@ -7357,8 +8057,20 @@ var init_schemas2 = __esm({
       $ZodString.init(inst, def);
       ZodMiniType.init(inst, def);
     });
+    ZodMiniNumber = /* @__PURE__ */ $constructor("ZodMiniNumber", (inst, def) => {
+      $ZodNumber.init(inst, def);
+      ZodMiniType.init(inst, def);
+    });
+    ZodMiniBoolean = /* @__PURE__ */ $constructor("ZodMiniBoolean", (inst, def) => {
+      $ZodBoolean.init(inst, def);
+      ZodMiniType.init(inst, def);
+    });
     ZodMiniUnknown = /* @__PURE__ */ $constructor("ZodMiniUnknown", (inst, def) => {
       $ZodUnknown.init(inst, def);
+      ZodMiniType.init(inst, def);
+    });
+    ZodMiniNever = /* @__PURE__ */ $constructor("ZodMiniNever", (inst, def) => {
+      $ZodNever.init(inst, def);
       ZodMiniType.init(inst, def);
     });
     ZodMiniArray = /* @__PURE__ */ $constructor("ZodMiniArray", (inst, def) => {
@@ -7370,12 +8082,29 @@ var init_schemas2 = __esm({
       ZodMiniType.init(inst, def);
       installLazyProp(inst, "shape", (self) => self._zod.def.shape, false);
     });
+    ZodMiniUnion = /* @__PURE__ */ $constructor("ZodMiniUnion", (inst, def) => {
+      $ZodUnion.init(inst, def);
+      ZodMiniType.init(inst, def);
+    });
     ZodMiniRecord = /* @__PURE__ */ $constructor("ZodMiniRecord", (inst, def) => {
       $ZodRecord.init(inst, def);
       ZodMiniType.init(inst, def);
     });
+    ZodMiniEnum = /* @__PURE__ */ $constructor("ZodMiniEnum", (inst, def) => {
+      $ZodEnum.init(inst, def);
+      ZodMiniType.init(inst, def);
+      inst.options = [...inst._zod.values];
+    });
+    ZodMiniLiteral = /* @__PURE__ */ $constructor("ZodMiniLiteral", (inst, def) => {
+      $ZodLiteral.init(inst, def);
+      ZodMiniType.init(inst, def);
+    });
     ZodMiniOptional = /* @__PURE__ */ $constructor("ZodMiniOptional", (inst, def) => {
       $ZodOptional.init(inst, def);
+      ZodMiniType.init(inst, def);
+    });
+    ZodMiniDefault = /* @__PURE__ */ $constructor("ZodMiniDefault", (inst, def) => {
+      $ZodDefault.init(inst, def);
       ZodMiniType.init(inst, def);
     });
   }
@@ -7384,6 +8113,7 @@ var init_schemas2 = __esm({
 // node_modules/zod/v4/mini/checks.js
 var init_checks2 = __esm({
   "node_modules/zod/v4/mini/checks.js"() {
+    init_core2();
   }
 });
 
@@ -8752,6 +9482,20 @@ var init_parse_settings = __esm({
   }
 });
 
+// src/io/base/state/state-files.ts
+function readState(path, model) {
+  return attempt(() => parse(model, JSON.parse((0, import_node_fs9.readFileSync)(path, "utf8"))));
+}
+var import_node_fs9;
+var init_state_files = __esm({
+  "src/io/base/state/state-files.ts"() {
+    "use strict";
+    import_node_fs9 = require("node:fs");
+    init_mini();
+    init_files3();
+  }
+});
+
 // node_modules/fastest-levenshtein/mod.js
 var require_mod = __commonJS({
   "node_modules/fastest-levenshtein/mod.js"(exports2) {
@@ -9668,17 +10412,17 @@ var init_esm = __esm({
 
 // src/io/harness/lines.ts
 function* chunksOf(path, from) {
-  const file = (0, import_node_fs9.openSync)(path, "r");
+  const file = (0, import_node_fs10.openSync)(path, "r");
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
-    for (let offset = from ?? 0, read = 0; ; offset += read) {
-      read = (0, import_node_fs9.readSync)(file, buffer, 0, CHUNK_BYTES, from === void 0 ? null : offset);
-      if (read === 0) return;
-      yield buffer.subarray(0, read);
+    for (let offset = from ?? 0, read2 = 0; ; offset += read2) {
+      read2 = (0, import_node_fs10.readSync)(file, buffer, 0, CHUNK_BYTES, from === void 0 ? null : offset);
+      if (read2 === 0) return;
+      yield buffer.subarray(0, read2);
     }
   } finally {
     spareBuffers.push(buffer);
-    (0, import_node_fs9.closeSync)(file);
+    (0, import_node_fs10.closeSync)(file);
   }
 }
 function* decompressed(chunks) {
@@ -9728,11 +10472,11 @@ function readLines(path) {
   const chunks = chunksOf(path, void 0);
   return split(isCompressed(path) ? decompressed(chunks) : chunks, (line) => line, { wholeOnly: false });
 }
-var import_node_fs9, CHUNK_BYTES, COMPRESSED_PIECE_BYTES, TAIL_BYTES, MAX_LINE_BYTES, spareBuffers, isCompressed;
+var import_node_fs10, CHUNK_BYTES, COMPRESSED_PIECE_BYTES, TAIL_BYTES, MAX_LINE_BYTES, spareBuffers, isCompressed;
 var init_lines = __esm({
   "src/io/harness/lines.ts"() {
     "use strict";
-    import_node_fs9 = require("node:fs");
+    import_node_fs10 = require("node:fs");
     init_esm();
     init_errors();
     CHUNK_BYTES = 1024 * 1024;
@@ -9776,8 +10520,8 @@ function newDisk() {
     list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path10.join)(folder, name))),
     filesBelow: remembered(filesBelow),
     modifiedAt: (path) => attempt(() => statOf(path))?.mtimeMs,
-    text: (path) => attempt(() => (0, import_node_fs10.readFileSync)(path, "utf8")),
-    json: (path) => parseObject(attempt(() => (0, import_node_fs10.readFileSync)(path, "utf8")) ?? ""),
+    text: (path) => attempt(() => (0, import_node_fs11.readFileSync)(path, "utf8")),
+    json: (path) => parseObject(attempt(() => (0, import_node_fs11.readFileSync)(path, "utf8")) ?? ""),
     *jsonLines(path) {
       try {
         for (const text of readLines(path)) {
@@ -9791,11 +10535,11 @@ function newDisk() {
     openBy: openFiles
   };
 }
-var import_node_fs10, import_node_path10;
+var import_node_fs11, import_node_path10;
 var init_disk = __esm({
   "src/io/harness/disk.ts"() {
     "use strict";
-    import_node_fs10 = require("node:fs");
+    import_node_fs11 = require("node:fs");
     import_node_path10 = require("node:path");
     init_errors();
     init_value();
@@ -9855,25 +10599,25 @@ var init_live_sessions = __esm({
 
 // src/io/base/state/cache.ts
 function readChecked(path, key) {
-  const bytes = attempt(() => (0, import_node_fs13.readFileSync)(path));
+  const bytes = attempt(() => (0, import_node_fs15.readFileSync)(path));
   const content = bytes?.subarray(CHECKSUM_LENGTH);
   return content && bytes?.toString("latin1", 0, CHECKSUM_LENGTH) === checksumOf(key, content) ? content : void 0;
 }
 function writeChecked(path, key, content) {
-  if (isRootAsGuest((0, import_node_path13.dirname)(path))) return;
+  if (isRootAsGuest((0, import_node_path14.dirname)(path))) return;
   attempt(() => {
-    (0, import_node_fs13.mkdirSync)((0, import_node_path13.dirname)(path), { recursive: true });
+    (0, import_node_fs15.mkdirSync)((0, import_node_path14.dirname)(path), { recursive: true });
     const bytes = Buffer.concat([Buffer.from(checksumOf(key, content)), content]);
     writeAtomically(path, bytes, { mode: 384, durable: false });
   });
 }
-var import_node_crypto, import_node_fs13, import_node_path13, CHECKSUM_LENGTH, checksumOf;
+var import_node_crypto, import_node_fs15, import_node_path14, CHECKSUM_LENGTH, checksumOf;
 var init_cache = __esm({
   "src/io/base/state/cache.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
-    import_node_fs13 = require("node:fs");
-    import_node_path13 = require("node:path");
+    import_node_fs15 = require("node:fs");
+    import_node_path14 = require("node:path");
     init_files3();
     init_ownership();
     CHECKSUM_LENGTH = 40;
@@ -9897,11 +10641,11 @@ __export(load_program_exports, {
   loadProgram: () => loadProgram
 });
 function loadProgram(running, file) {
-  const [bytes, args] = [(0, import_node_fs14.readFileSync)(file), running.argv.slice(2)];
+  const [bytes, args] = [(0, import_node_fs16.readFileSync)(file), running.argv.slice(2)];
   const [word = "", job] = args.slice(firstWordAt(args));
   const command = word === "background" ? `${word}-${job}` : word;
   if (command === "watch") loadEveryLibrary();
-  const program = (0, import_node_path14.basename)(file, ".js");
+  const program = (0, import_node_path15.basename)(file, ".js");
   const key = `${running.version} ${(0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex")}`;
   const cache2 = cacheFileFor(
     running,
@@ -9917,26 +10661,26 @@ function loadProgram(running, file) {
     running.once("exit", (status) => status === 0 && writeChecked(cache2, key, script.createCachedData()));
   }
   const module2 = { exports: {} };
-  script.runInThisContext()(module2, (0, import_node_module2.createRequire)(file), file, (0, import_node_path14.dirname)(file));
+  script.runInThisContext()(module2, (0, import_node_module2.createRequire)(file), file, (0, import_node_path15.dirname)(file));
   return module2.exports;
 }
 function cacheFileFor({ env }, command, key) {
   const chosen = env.SESSLEDGER_CODE_CACHE;
   if (chosen === "off" || !/^[a-z]+(?:-[a-z]+)?$/.test(command)) return void 0;
-  return (0, import_node_path14.join)(
+  return (0, import_node_path15.join)(
     chosen || machinePath({ variables: env, home: (0, import_node_os3.homedir)() }, "compiledCode"),
     `${command}-${digest(key)}`
   );
 }
-var import_node_crypto2, import_node_fs14, import_node_module2, import_node_os3, import_node_path14, import_node_vm;
+var import_node_crypto2, import_node_fs16, import_node_module2, import_node_os3, import_node_path15, import_node_vm;
 var init_load_program = __esm({
   "src/cli/load-program.ts"() {
     "use strict";
     import_node_crypto2 = require("node:crypto");
-    import_node_fs14 = require("node:fs");
+    import_node_fs16 = require("node:fs");
     import_node_module2 = require("node:module");
     import_node_os3 = require("node:os");
-    import_node_path14 = require("node:path");
+    import_node_path15 = require("node:path");
     import_node_vm = require("node:vm");
     init_digest();
     init_library();
@@ -9954,6 +10698,127 @@ var require_telling = __commonJS({
   }
 });
 
+// src/app/config/reach.ts
+function readGraceMinutes(host) {
+  const { waits = true } = readSettings(waitsModel, configFile(host));
+  if (waits === false) return void 0;
+  return (waits === true ? void 0 : waits.after_minutes) ?? DEFAULT_GRACE_MINUTES;
+}
+var OBEYABLE, obeyModel, DEFAULT_GRACE_MINUTES, waitsModel;
+var init_reach = __esm({
+  "src/app/config/reach.ts"() {
+    "use strict";
+    init_mini();
+    init_user_config();
+    OBEYABLE = ["approvals", "messages"];
+    obeyModel = looseObject({ obey: _default(array(_enum(OBEYABLE)), []) });
+    DEFAULT_GRACE_MINUTES = 10;
+    waitsModel = looseObject({
+      waits: optional(
+        union([boolean2(), strictObject({ after_minutes: optional(number2().check(_gte(0))) })])
+      )
+    });
+  }
+});
+
+// src/app/live/waits/held-dialogs.ts
+var held_dialogs_exports = {};
+__export(held_dialogs_exports, {
+  giveVerdict: () => giveVerdict,
+  heldDialogs: () => heldDialogs,
+  holdDialog: () => holdDialog,
+  letGo: () => letGo,
+  takeBackVerdict: () => takeBackVerdict,
+  waitsFolder: () => waitsFolder
+});
+async function holdDialog(host, call, payload) {
+  const harness = harnessNamed(call.harness);
+  const [hook, agent] = [harness?.setup?.dialogHook, hookCaller(await readAncestors(host))];
+  if (!harness || !hook || !agent || readGraceMinutes(host) === void 0) return void 0;
+  if (roleOf8(harness.name, agent.argv, host.variables) === "headless") return void 0;
+  const name = digest(`${host.pid} ${host.now()} ${host.random()}`);
+  const [dialogFile, verdictFile] = [
+    fileOf2(host, call.id, "dialog", name),
+    fileOf2(host, call.id, "verdict", name)
+  ];
+  save(dialogFile, { ...hook.read(payload), name, pid: host.pid, at: host.now() });
+  try {
+    for (let unshown = 0; unshown < UNSHOWN_POLLS && statOf(dialogFile); await host.sleep(POLL_MS)) {
+      unshown = isShown(host, harness, agent.pid) ? 0 : unshown + 1;
+      const verdict = unshown === 0 && statOf(verdictFile) && readState(verdictFile, verdictModel);
+      if (!verdict) continue;
+      (0, import_node_fs17.rmSync)(verdictFile);
+      return hook.reply(payload, verdict);
+    }
+    return void 0;
+  } finally {
+    (0, import_node_fs17.rmSync)(dialogFile, { force: true });
+  }
+}
+function isShown(host, harness, pid) {
+  const { registry: registry2, showsDialog: showsDialog2 } = harness.program ?? {};
+  if (!host.signal(pid, 0)) return false;
+  if (!registry2 || !showsDialog2) return true;
+  return showsDialog2(newDisk().json((0, import_node_path16.join)(harnessHome(host, harness), registry2, `${pid}.json`)) ?? {});
+}
+function heldDialogs(host, id) {
+  const paths = listFolder(waitsFolder(host, id)).filter(({ name }) => name.startsWith("dialog-")).map(({ name }) => (0, import_node_path16.join)(waitsFolder(host, id), name));
+  const held = paths.flatMap((path) => {
+    const dialog = readState(path, heldModel);
+    if (dialog && host.signal(dialog.pid, 0)) return dialog;
+    (0, import_node_fs17.rmSync)(path, { force: true });
+    return [];
+  });
+  return held.sort((a, b) => b.at - a.at);
+}
+function takeBackVerdict(host, id, name) {
+  const path = fileOf2(host, id, "verdict", name);
+  const isUntaken = statOf(path) !== void 0;
+  (0, import_node_fs17.rmSync)(path, { force: true });
+  return isUntaken;
+}
+var import_node_fs17, import_node_path16, POLL_MS, UNSHOWN_POLLS, option, heldModel, verdictModel, waitsFolder, fileOf2, save, letGo, giveVerdict;
+var init_held_dialogs = __esm({
+  "src/app/live/waits/held-dialogs.ts"() {
+    "use strict";
+    import_node_fs17 = require("node:fs");
+    import_node_path16 = require("node:path");
+    init_mini();
+    init_digest();
+    init_all();
+    init_processes();
+    init_id();
+    init_files3();
+    init_state_files();
+    init_stores();
+    init_disk();
+    init_process_table();
+    init_reach();
+    POLL_MS = 500;
+    UNSHOWN_POLLS = 4;
+    option = object({ label: string2(), description: optional(string2()) });
+    heldModel = object({
+      name: string2().check(_regex(/^\w+$/)),
+      pid: number2(),
+      at: number2(),
+      kind: _enum(["question", "plan", "permission"]),
+      summary: string2(),
+      text: string2(),
+      questions: array(object({ text: string2(), options: array(option) }))
+    });
+    verdictModel = union([
+      object({ allows: literal(true) }),
+      object({ refuses: string2() }),
+      object({ answers: array(array(string2())) })
+    ]);
+    waitsFolder = (host, id) => machinePath(host, "waits", idKey(id));
+    fileOf2 = (host, id, what, name) => (0, import_node_path16.join)(waitsFolder(host, id), `${what}-${name}`);
+    save = (path, value) => writeAtomically(path, JSON.stringify(value), { mode: 384, durable: false });
+    letGo = (host, id, { name }) => (0, import_node_fs17.rmSync)(fileOf2(host, id, "dialog", name), { force: true });
+    giveVerdict = (host, id, { name }, verdict) => save(fileOf2(host, id, "verdict", name), verdict);
+  }
+});
+
 // src/cli/hook.ts
 var hook_exports = {};
 __export(hook_exports, {
@@ -9963,7 +10828,7 @@ module.exports = __toCommonJS(hook_exports);
 init_package();
 
 // src/app/live/note-event.ts
-var import_node_fs11 = require("node:fs");
+var import_node_fs12 = require("node:fs");
 var import_node_path11 = require("node:path");
 init_value();
 init_all();
@@ -9999,7 +10864,7 @@ init_stores();
 init_process_table();
 
 // src/io/machine/this-machine.ts
-var import_node_child_process2 = require("node:child_process");
+var import_node_child_process3 = require("node:child_process");
 var import_node_fs8 = require("node:fs");
 var import_node_path7 = require("node:path");
 init_digest();
@@ -10088,7 +10953,7 @@ function readSystemId(host) {
 var uuid;
 function hardwareUuid({ variables }) {
   uuid ??= /"IOPlatformUUID" = "([\w-]+)"/.exec(
-    (0, import_node_child_process2.spawnSync)("ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"], {
+    (0, import_node_child_process3.spawnSync)("ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"], {
       // cron's PATH lacks its folder.
       env: { PATH: `${variables.PATH ?? "/usr/bin"}:/usr/sbin` },
       encoding: "utf8",
@@ -10189,7 +11054,7 @@ var EVENTS = { start: "session.start", prompt: "session.observed", end: "session
 var TMUX_DEADLINE_MS = 500;
 var CLIENT_DEADLINE_MS = 1e3;
 async function noteEvent(host, { harness, kind, id, source, cwd, transcriptPath, prompt, args }, { ledger, noSync }) {
-  if (kind === "wake") return;
+  if (kind !== "start" && kind !== "prompt" && kind !== "end") return;
   const [event, isPrompt] = [EVENTS[kind], kind === "prompt"];
   const prompted = machinePath(host, "prompted", idKey(id));
   if (isPrompt && statOf(prompted) && !(prompt && await isClosedIn(host, ledger, id))) return;
@@ -10228,9 +11093,9 @@ async function noteEvent(host, { harness, kind, id, source, cwd, transcriptPath,
   };
   appendBinding(host, maskRecord(asObject(line)).record);
   if (isPrompt) {
-    (0, import_node_fs11.mkdirSync)((0, import_node_path11.dirname)(prompted), { recursive: true });
-    (0, import_node_fs11.writeFileSync)(prompted, "");
-  } else if (line.source !== "compact") (0, import_node_fs11.rmSync)(prompted, { force: true });
+    (0, import_node_fs12.mkdirSync)((0, import_node_path11.dirname)(prompted), { recursive: true });
+    (0, import_node_fs12.writeFileSync)(prompted, "");
+  } else if (line.source !== "compact") (0, import_node_fs12.rmSync)(prompted, { force: true });
   if (role !== "headless" && line.source !== "startup") {
     const flags = [...ledger ? ["--ledger", ledger] : [], ...noSync ? ["--no-sync"] : []];
     host.startDetached(["background", "sweep", ...flags]);
@@ -10239,7 +11104,7 @@ async function noteEvent(host, { harness, kind, id, source, cwd, transcriptPath,
 async function isClosedIn(host, ledger, id) {
   const root = ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
   return ["sharded", "flat"].map((layout) => pathFor(id, {}, layout)).some(
-    (path) => isClosed(parseObject(attempt(() => (0, import_node_fs11.readFileSync)((0, import_node_path11.join)(root, path), "utf8")) ?? "")?.status)
+    (path) => isClosed(parseObject(attempt(() => (0, import_node_fs12.readFileSync)((0, import_node_path11.join)(root, path), "utf8")) ?? "")?.status)
   );
 }
 async function originOf(host, name, id) {
@@ -10264,14 +11129,61 @@ async function clientOf(host, harness, id) {
   return agent && pane && { role: "client", agent, pane, variables: variablesOf(agent.pid) };
 }
 
+// src/app/machine/monitor-state.ts
+init_digest();
+init_stores();
+
+// src/io/machine/lock.ts
+var import_node_fs13 = require("node:fs");
+var import_node_path12 = require("node:path");
+init_digest();
+init_files3();
+init_process_identity();
+var SILENT_FOR_MS = 2e4;
+function isOwnSpace(host, space) {
+  const own3 = pidSpace();
+  return (own3 === void 0 ? machineNames(host) : [own3]).some((one) => digest(one) === space);
+}
+function isAlive(host, holder, lastBeat) {
+  const [pid, space, started] = holder.split("-");
+  const isBeating = host.now() - lastBeat < SILENT_FOR_MS;
+  if (!isOwnSpace(host, space)) return isBeating;
+  if (!host.signal(Number(pid), 0)) return false;
+  const actual = startTime(Number(pid));
+  if (actual !== void 0) return actual === started;
+  return isBeating || (hasRunSince(host, Number(pid), lastBeat) ?? lastBeat > bootTime(host));
+}
+function lockHolder(host, lock2) {
+  for (const { name } of listFolder(lock2)) {
+    if (isAlive(host, name, statOf((0, import_node_path12.join)(lock2, name))?.mtimeMs ?? 0)) return name;
+    (0, import_node_fs13.rmSync)((0, import_node_path12.join)(lock2, name), { force: true });
+  }
+  return void 0;
+}
+
+// src/app/machine/monitor-state.ts
+var lockOf = ({ host, root }) => machinePath(host, "monitors", `${digest(root)}.lock`);
+var isMonitoring = (ledger) => lockHolder(ledger.host, lockOf(ledger)) !== void 0;
+function keepMonitoring(ledger) {
+  const { host, root, delivery } = ledger;
+  if (isMonitoring(ledger)) return;
+  host.startDetached([
+    "background",
+    "monitor",
+    "--ledger",
+    root,
+    ...delivery === "offline" ? ["--no-sync"] : []
+  ]);
+}
+
 // src/app/questions/brief/speak.ts
 init_all();
 init_processes();
 init_process_table();
 
 // src/app/questions/answers/inbox.ts
-var import_node_fs12 = require("node:fs");
-var import_node_path12 = require("node:path");
+var import_node_fs14 = require("node:fs");
+var import_node_path13 = require("node:path");
 init_layout();
 init_id();
 init_files3();
@@ -10279,30 +11191,30 @@ init_stores();
 function inboxOf(host, id) {
   const folder = machinePath(host, "inboxes", idKey(id));
   const made = (name) => {
-    (0, import_node_fs12.mkdirSync)(folder, { recursive: true, mode: 448 });
-    return (0, import_node_path12.join)(folder, name);
+    (0, import_node_fs14.mkdirSync)(folder, { recursive: true, mode: 448 });
+    return (0, import_node_path13.join)(folder, name);
   };
-  const textOf2 = (name) => attempt(() => (0, import_node_fs12.readFileSync)((0, import_node_path12.join)(folder, name), "utf8")) ?? "";
+  const textOf2 = (name) => attempt(() => (0, import_node_fs14.readFileSync)((0, import_node_path13.join)(folder, name), "utf8")) ?? "";
   return {
-    bell: (0, import_node_path12.join)(folder, "bell"),
+    bell: (0, import_node_path13.join)(folder, "bell"),
     lock: (name) => made(`${name}.lock`),
-    hasHooks: () => statOf((0, import_node_path12.join)(folder, "mark")) !== void 0,
-    wasTold: (key) => statOf((0, import_node_path12.join)(folder, key)) !== void 0,
-    markTold: (key) => (0, import_node_fs12.writeFileSync)(made(key), ""),
+    hasHooks: () => statOf((0, import_node_path13.join)(folder, "mark")) !== void 0,
+    wasTold: (key) => statOf((0, import_node_path13.join)(folder, key)) !== void 0,
+    markTold: (key) => (0, import_node_fs14.writeFileSync)(made(key), ""),
     read(name) {
-      const at = statOf((0, import_node_path12.join)(folder, name))?.mtimeMs;
+      const at = statOf((0, import_node_path13.join)(folder, name))?.mtimeMs;
       return at === void 0 ? void 0 : { text: textOf2(name), at };
     },
-    write: (name, text = "") => (0, import_node_fs12.writeFileSync)(made(name), text),
-    ring: () => (0, import_node_fs12.writeFileSync)(made("bell"), `${host.now()}
+    write: (name, text = "") => (0, import_node_fs14.writeFileSync)(made(name), text),
+    ring: () => (0, import_node_fs14.writeFileSync)(made("bell"), `${host.now()}
 `),
     readMark: () => textOf2("mark"),
-    saveMark: (mark) => (0, import_node_fs12.writeFileSync)(made("mark"), mark)
+    saveMark: (mark) => (0, import_node_fs14.writeFileSync)(made("mark"), mark)
   };
 }
 var RECHECK_MARK = "untold";
 function recordMark(root, id) {
-  return likelyPaths(id).map((path) => fingerprint((0, import_node_path12.join)(root, path))).join();
+  return likelyPaths(id).map((path) => fingerprint((0, import_node_path13.join)(root, path))).join();
 }
 
 // src/app/questions/brief/speak.ts
@@ -10346,14 +11258,14 @@ init_value();
 init_all();
 init_hooks();
 init_id();
-var KINDS = ["start", "prompt", "end"];
+var KINDS = ["start", "prompt", "turnEnd", "end"];
 function readHookCall(harness, given) {
   const setup = harnessNamed(harness)?.setup;
-  const { wake, askedIn: askedIn4 = (text) => text, readPayload: readPayload4 } = setup ?? {};
+  const { wake, dialogHook, askedIn: askedIn4 = (text) => text, readPayload: readPayload4 } = setup ?? {};
   const payload = readPayload4 ? readPayload4(given) : given;
   if (!payload) return void 0;
   const [event, id] = [asText(payload.hook_event_name) ?? "", cleanId(asText(payload.session_id) ?? "")];
-  const kind = event === wakeEventOf(wake) ? "wake" : KINDS.find((one) => eventsOf(setup)[one] === event || USUAL_EVENTS[one] === event);
+  const kind = event === wakeEventOf(wake) ? "wake" : event === dialogHook?.event ? "dialog" : KINDS.find((one) => eventsOf(setup)[one] === event || USUAL_EVENTS[one] === event);
   if (!kind || !isSessionId(id, harness)) return void 0;
   const typed = kind === "prompt" ? asText(payload.prompt) : void 0;
   return {
@@ -10388,11 +11300,19 @@ async function runHook(host, args, input) {
   const payload = await readPayload3(input);
   const call = payload && readHookCall(harness, payload);
   if (!call || args.includes("--dry-run")) return {};
-  await noteEvent(host, call, { ledger, noSync: args.includes("--no-sync") }).catch(() => {
+  const noSync = args.includes("--no-sync");
+  const findRoot = async () => ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
+  if (call.kind === "turnEnd" || call.kind === "dialog") {
+    keepMonitoring({ host, root: await findRoot(), delivery: noSync ? "offline" : void 0 });
+    if (call.kind === "turnEnd") return {};
+    const reply2 = await (await Promise.resolve().then(() => (init_held_dialogs(), held_dialogs_exports))).holdDialog(host, call, payload);
+    return { stdout: reply2 && `${JSON.stringify(reply2)}
+` };
+  }
+  await noteEvent(host, call, { ledger, noSync }).catch(() => {
   });
   if (!args.includes("--brief") || payload.agent_id) return {};
-  const root = ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
-  const { reply, ...speech } = await speak(host, root, call, startedAt);
+  const { reply, ...speech } = await speak(host, await findRoot(), call, startedAt);
   return { stdout: reply && `${JSON.stringify(reply)}
 `, ...speech };
 }
