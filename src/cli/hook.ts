@@ -1,5 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 import { noteEvent } from "../app/live/note-event.ts";
+import { noteHeard } from "../app/machine/health/heard.ts";
 import { keepMonitoring } from "../app/machine/monitor-state.ts";
 import { speak } from "../app/questions/brief/speak.ts";
 import { type JsonObject, parseObject } from "../core/base/json/value.ts";
@@ -37,6 +38,7 @@ export async function runHook(host: Host, args: string[], input: NodeJS.ReadStre
   const payload = await readPayload(input);
   const call = payload && readHookCall(harness, payload);
   if (!call || args.includes("--dry-run")) return {};
+  if (call.kind !== "wake") noteHeard(host, harness);
   const noSync = args.includes("--no-sync");
   const findRoot = async () =>
     ledger ?? (await import("../app/ledger/location.ts")).locateLedger(host, undefined);
@@ -47,9 +49,9 @@ export async function runHook(host: Host, args: string[], input: NodeJS.ReadStre
     return { stdout: reply && `${JSON.stringify(reply)}\n` };
   }
   // The timer's sweep makes up for a record. A lost line has nowhere to be reported.
-  await noteEvent(host, call, { ledger, noSync }).catch(() => {});
+  if (call.only !== "speak") await noteEvent(host, call, { ledger, noSync }).catch(() => {});
   // A subagent would take news that is meant for its session.
-  if (!args.includes("--brief") || payload.agent_id) return {};
+  if (!args.includes("--brief") || payload.agent_id || call.only === "note") return {};
   const { reply, ...speech } = await speak(host, await findRoot(), call, startedAt);
   return { stdout: reply && `${JSON.stringify(reply)}\n`, ...speech };
 }

@@ -1,4 +1,6 @@
 // What each real agent needs to start with no account, and the tool calls that its model would make.
+import { FOUND } from "../support/needs.js";
+
 const KEY = "a-made-up-key-for-the-scripted-model";
 
 export const claude = {
@@ -122,8 +124,25 @@ export const opencode = {
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
 };
 
+/** Its terminal program is only a client of one server for all panes. */
+export const opencode2 = {
+  ...opencode,
+  release: "2",
+  program: FOUND.opencode2,
+  write: (path) => ({ tool: "write", input: { path, content: "made\n" } }),
+  mcp: (tool, input) => ({
+    tool: "execute",
+    input: { code: `return await tools.sessledger.${tool}(${JSON.stringify(input)})` },
+  }),
+  headless: (prompt) => `opencode run '${prompt}' </dev/null`,
+  subagent: (prompt) => ({ tool: "subagent", input: { description: "Help", prompt, agent: "general" } }),
+  shell: (command) => ({ tool: "shell", input: { command } }),
+};
+
 export const pi = {
   name: "pi",
+  // It needs a newer Node than sessledger does.
+  node: FOUND.node24,
   ready: /\(auto\)/,
   variables: () => ({ PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" }),
   files: (url) => ({

@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
 import { until, uuid } from "../support/sandbox.js";
 import { warmBrief } from "../support/speaking.js";
-import { claude, copilot, gemini, opencode, pi } from "./agents.js";
+import { claude, copilot, gemini, opencode, opencode2, pi } from "./agents.js";
 import { describeLive, gate, liveMachine } from "./rig.js";
 
 const EARLIER = uuid(1);
 
 describeLive("the other agents", () => {
-  it.each([gemini, opencode, pi, copilot])(
-    "$name is briefed, recorded, found, told from its subagent, watched, restored and closed",
+  it.each([gemini, opencode, opencode2, pi, copilot])(
+    "$name $release is briefed, recorded, found, told from its subagent, watched, restored and closed",
     async (agent) => {
       // Copilot CLI reads some of Claude Code's files, and must not run the hooks in them.
       const live = await liveMachine({ agents: agent === copilot ? [agent, claude] : [agent] });

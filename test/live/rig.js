@@ -12,7 +12,7 @@ import { claude, codex } from "./agents.js";
 import { startModel } from "./model.js";
 
 export const describeLive = (title, suite, more = []) =>
-  describeWith(["namespace", "tmux", "agents", ...more], title, suite);
+  describeWith(["namespace", "tmux", "agents", "opencode2", "node24", ...more], title, suite);
 
 /** A promise that the test settles, to hold a step of the model back. */
 export function gate() {
@@ -46,9 +46,9 @@ export async function liveMachine({
   box.write("tmp/.keep", "");
   box.script("bin/sessledger", `exec node "${join(DIST, "cli.js")}" "$@"`);
   const programs = {
-    node: process.execPath,
+    node: agents.find(({ node }) => node)?.node ?? process.execPath,
     tmux: FOUND.tmux,
-    ...Object.fromEntries(agents.map(({ name }) => [name, join(AGENTS, name)])),
+    ...Object.fromEntries(agents.map(({ name, program = join(AGENTS, name) }) => [name, program])),
   };
   for (const [name, path] of Object.entries(programs)) symlinkSync(path, box.at(`bin/${name}`));
   home.write(".bash_profile", `export PATH=${PATH}\n`);

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { asMachine } from "../support/boards.js";
 import { startGitea } from "../support/gitea.js";
 import { pathOf, until, uuid } from "../support/sandbox.js";
-import { claude, codex, copilot, gemini, opencode } from "./agents.js";
+import { claude, codex, copilot, gemini, opencode, opencode2 } from "./agents.js";
 import { describeLive, gate, liveMachine } from "./rig.js";
 
 const callTool = (tool, input) => ({
@@ -131,11 +131,11 @@ describeLive("a tool that acts on another session", () => {
     },
     { agent: gemini, flags: "--allowed-tools mcp_sessledger_record", asks: "Allow execution" },
     { agent: copilot, flags: "--allow-tool 'sessledger(record)'", asks: "Do you want to" },
-    {
-      agent: opencode,
+    ...[opencode, opencode2].map((agent) => ({
+      agent,
       inFolder: (folder) => folder.write("opencode.json", { permission: { sessledger_record: "allow" } }),
       asks: "Permission required",
-    },
+    })),
   ])(
     "waits for the person in $agent.name, but not in a seat that is set up as the manual says",
     async ({ agent, flags, inFolder, asks }) => {

@@ -4,7 +4,7 @@ import { startGitea } from "../support/gitea.js";
 import { allPids, ofProcess } from "../support/processes.js";
 import { pathOf, until } from "../support/sandbox.js";
 import { warmBrief } from "../support/speaking.js";
-import { claude, codex, copilot, gemini, opencode, pi } from "./agents.js";
+import { claude, codex, copilot, gemini, opencode, opencode2, pi } from "./agents.js";
 import { describeLive, liveMachine } from "./rig.js";
 
 const AGENTS = [
@@ -135,7 +135,7 @@ async function wakes(live, pane, cue, cause, steps = []) {
 }
 
 describeLive("an answer", () => {
-  const OTHERS = [opencode, pi, copilot];
+  const OTHERS = [opencode, opencode2, pi, copilot];
   const askOf = (agent, more = {}) =>
     agent.mcp?.("ask", { ...QUESTION, ...more }) ??
     agent.shell(
@@ -156,7 +156,7 @@ describeLive("an answer", () => {
     ...OTHERS.map((agent) => ({
       agent,
       flags:
-        `${agent.unattended} ${{ opencode: "--agent plan", copilot: "--experimental" }[agent.name] ?? ""}`.trim(),
+        `${agent.unattended} ${agent === opencode ? "--agent plan" : agent === copilot ? "--experimental" : ""}`.trim(),
     })),
     { agent: AGENTS[1], flags: "" },
     { agent: AGENTS[1], flags: "--no-daemon" },

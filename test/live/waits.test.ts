@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { act } from "../support/act.js";
 import { startGitea } from "../support/gitea.js";
 import { json, until } from "../support/sandbox.js";
-import { claude, codex, copilot, gemini, opencode, pi } from "./agents.js";
+import { claude, codex, copilot, gemini, opencode, opencode2, pi } from "./agents.js";
 import { describeLive, liveMachine } from "./rig.js";
 
 const REPO = "acme/ledger";
@@ -299,6 +299,33 @@ describeLive("a blocked agent", () => {
     for (const name of ["gemini", "copilot", "codex"]) {
       expect(await phone.thread(await phone.issue(`${name}.txt`))).toMatch(/Answered in the pane:\s+> Allow/);
     }
+  }, 600_000);
+
+  it("of OpenCode 2 is allowed, refused and answered from the phone", async () => {
+    const live = await withPhone({ agents: [opencode2], obey: ["approvals"] });
+    const { phone, app } = live;
+    live.home.edit(".config/opencode/opencode.json", { permission: { bash: "ask" } });
+    const pane = await live.open(opencode2, "build");
+    const last = await pane.prompt(
+      "Count it",
+      opencode2.shell(counted("open.txt")),
+      opencode2.shell(counted("never.txt")),
+      { tool: "question", input: { questions: [yesOrNo("Retry on 429?")] } },
+    );
+    for (const [words, reply] of Object.entries({
+      "open.txt": "Allow",
+      "never.txt": "Not that one",
+      "Retry on 429?": "No",
+    })) {
+      await phone.afterPush(words);
+      await phone.reply(await phone.issue(words), reply);
+    }
+    await pane.finishes(last);
+    expect(["Not that one", '"Retry on 429?"="No"'].filter((words) => !live.heard(words))).toEqual([]);
+    expect({ allowed: app.read("open.txt"), refused: app.has("never.txt") }).toEqual({
+      allowed: "ran\n",
+      refused: false,
+    });
   }, 600_000);
 
   it("is woken by /tell where its machine obeys messages, and gets a note where not", async () => {

@@ -6,6 +6,7 @@ import { claudeLines, jsonl } from "./transcripts.js";
 
 export const CLAUDE_SETTINGS = "home/.claude/settings.json";
 export const CODEX_HOOKS = "home/.codex/hooks.json";
+export const PROGRAM = "home/.local/share/sessledger/current/dist";
 export const SWEEP_SERVICE = "home/.config/systemd/user/sessledger-sweep.service";
 
 /**
@@ -41,8 +42,9 @@ export function bareMachine(variables) {
         env: box.env,
         input: JSON.stringify({ cwd: box.root, ...payload }),
       }),
-    /** A session of Claude Code that has begun now, and that no hook has told of. */
-    unheardSession: (id) => {
+    /** A session of Claude Code that has begun now, and whose hook was called but left no binding line. */
+    unrecordedSession(id) {
+      box.write("home/.local/state/sessledger/heard/claude", `${Date.now()}`);
       const lines = claudeLines(box.root, id);
       const timestamp = new Date(Date.now()).toISOString();
       box.write(lines.path, jsonl([lines.prompt("Go", { timestamp }), lines.reply("Gone", { timestamp })]));

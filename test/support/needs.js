@@ -40,6 +40,7 @@ export const FOUND = {
   newestTmux: program("tmux", [join(TOOLS, "tmux-3.6a/bin")]),
   openapi: program("api.github.com.json", [TOOLS]),
   agents: ["claude", "codex", "gemini", "opencode", "pi", "copilot"].every((name) => program(name, [AGENTS])),
+  opencode2: program("opencode", [join(TOOLS, "opencode-2/node_modules/.bin")]),
   release: hasRelease(),
   namespace: isolated,
   root: process.getuid() === 0,
@@ -65,6 +66,7 @@ const HOW_TO_GET = {
   newestTmux: "install tmux 3.6a from conda-forge into .tools/tmux-3.6a",
   openapi: "put api.github.com.json from the npm package @octokit/openapi into .tools",
   agents: "run `node scripts/install-agents.js`",
+  opencode2: "run `node scripts/install-agents.js`",
   release: "fetch the whole git history, which holds the last release",
   namespace: "run `npm test` on Linux with iproute2, as root or with user namespaces",
 };

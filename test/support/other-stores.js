@@ -202,3 +202,36 @@ export function openCodeStory(id, helper) {
     openCodeMessage(id, 9, { finish: "stop" }, "Uploads retry now."),
   ].join("");
 }
+
+export const OPENCODE_2_TABLES = `CREATE TABLE session_v2 (id PRIMARY KEY, parent_id, fork_session_id, directory, title, version, agent,
+  time_viewed, revert, time_created, time_archived);
+CREATE TABLE session_message (id PRIMARY KEY, session_id, type, seq, time_created, time_updated, data);
+CREATE TABLE session_part (message_id, ordinal, data);\n`;
+
+/** Each message is its type and its data. `opencode run` chooses no agent. */
+export function openCode2Session(id, messages, { isRun = false, revert } = {}) {
+  const rows = messages.map(([type, data], n) => {
+    const created = BEGAN + n * 1000;
+    return insert("session_message", `${id}-${n}`, id, type, n, created, created, {
+      time: { created, completed: created },
+      ...data,
+    });
+  });
+  const agent = isRun ? undefined : "build";
+  return (
+    insert(
+      "session_v2",
+      id,
+      undefined,
+      undefined,
+      CWD,
+      undefined,
+      "2.2.5",
+      agent,
+      undefined,
+      revert,
+      BEGAN,
+      undefined,
+    ) + rows.join("")
+  );
+}

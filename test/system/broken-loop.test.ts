@@ -104,11 +104,11 @@ describe("after a day of being broken", () => {
   });
 
   it("tells of sessions that get no record though the hooks run", async () => {
-    const { ledger, fire, said, unheardSession } = await setUp();
-    unheardSession(uuid(1));
+    const { ledger, fire, said, unrecordedSession } = await setUp();
+    unrecordedSession(uuid(1));
     await fire(1, 25);
     expect(await said()).toBe("");
-    unheardSession(uuid(2));
+    unrecordedSession(uuid(2));
     await fire(1, 25);
     expect(await said()).toMatch(line("Capture", "an agent's sessions get no record"));
     await ledger.must(["import", "transcripts", "--no-sync"]);

@@ -1,8 +1,15 @@
 import { renameSync, rmSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { startFaultForge } from "../support/fault-forge.js";
-import { bareMachine, CLAUDE_SETTINGS, CODEX_HOOKS, passHours, SWEEP_SERVICE } from "../support/installed.js";
-import { DIST, uuid } from "../support/sandbox.js";
+import {
+  bareMachine,
+  CLAUDE_SETTINGS,
+  CODEX_HOOKS,
+  PROGRAM,
+  passHours,
+  SWEEP_SERVICE,
+} from "../support/installed.js";
+import { uuid } from "../support/sandbox.js";
 
 const CONFIG = "home/.config/sessledger/config.json";
 const WORKFLOW = ".github/workflows/sessledger.yml";
@@ -10,11 +17,11 @@ const WORKFLOW = ".github/workflows/sessledger.yml";
 afterAll(() => vi.restoreAllMocks());
 
 describe("doctor", () => {
-  let box, ledger, remote, forge, url, unheardSession;
+  let box, ledger, remote, forge, url, unrecordedSession, runHook;
 
   beforeAll(async () => {
     forge = await startFaultForge();
-    ({ box, ledger, unheardSession } = bareMachine({
+    ({ box, ledger, unrecordedSession, runHook } = bareMachine({
       GITHUB_API_URL: forge.url,
       SESSLEDGER_TOKEN: "link-token",
     }));
@@ -75,7 +82,7 @@ describe("doctor", () => {
       "hooks",
       "their program has moved",
       /hooks\.json exits 1.*sessledger setup/,
-      afterwards(setup, () => replace(CODEX_HOOKS, DIST, "/moved")),
+      afterwards(setup, () => replace(CODEX_HOOKS, box.at(PROGRAM), "/moved")),
     ],
     [
       "hooks",
@@ -93,7 +100,7 @@ describe("doctor", () => {
       "hooks",
       "they exit 0 and do nothing",
       /gives no answer/,
-      afterwards(setup, () => replace(CODEX_HOOKS, `${DIST}/cli.js`, box.write("empty.js", ""))),
+      afterwards(setup, () => replace(CODEX_HOOKS, box.at(`${PROGRAM}/cli.js`), box.write("empty.js", ""))),
     ],
     [
       "hooks",
@@ -129,7 +136,7 @@ describe("doctor", () => {
       "timer",
       "its program has moved",
       /job exits 1.*sessledger setup/,
-      afterwards(setup, () => replace(SWEEP_SERVICE, DIST, "/moved")),
+      afterwards(setup, () => replace(SWEEP_SERVICE, box.at(PROGRAM), "/moved")),
     ],
     [
       "timer",
@@ -161,7 +168,7 @@ describe("doctor", () => {
     ],
     [
       "records",
-      "a harness does not call its hooks",
+      "a session is heard of and gets no record",
       new RegExp(`${uuid(1)}.*import transcripts`),
       afterwards(
         async () => {
@@ -169,7 +176,7 @@ describe("doctor", () => {
           await ledger.sync();
         },
         () => {
-          unheardSession(uuid(1));
+          unrecordedSession(uuid(1));
           passHours(1);
         },
       ),
@@ -275,6 +282,7 @@ describe("doctor", () => {
     const state = () => [ledger.git("rev-parse", "HEAD"), remote.git("for-each-ref"), forge.writes()];
     await ledger.record(uuid(3), { title: "Not for doctor to push" }, ["--no-sync"]);
     vi.restoreAllMocks();
+    await runHook(CODEX_HOOKS, { hook_event_name: "SessionStart", source: "startup", session_id: uuid(4) });
     const before = state();
     const { status, stdout } = await ledger.cli(["doctor"]);
     expect(
@@ -282,7 +290,9 @@ describe("doctor", () => {
         .match(/^ok +\w+/gm)
         .map((line) => line.split(/ +/)[1])
         .join(" "),
-    ).toBe("node git config ledger hooks hooks setup timer login sweep remote unpushed action owners recap");
+    ).toBe(
+      "node git config ledger hooks hooks setup timer login sweep waits remote unpushed board action owners recap",
+    );
     expect({ status, last: stdout.split("\n").at(-2) }).toEqual({ status: 0, last: "No link is broken." });
     expect(state()).toEqual(before);
   });

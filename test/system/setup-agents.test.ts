@@ -4,10 +4,10 @@ import { openLedger } from "../../src/app/ledger/ledger.ts";
 import { runSetup } from "../../src/app/setup/run-setup.ts";
 import { readToml } from "../../src/core/setup/list-setting.ts";
 import { hostFor } from "../support/in-process.js";
-import { bareMachine, CLAUDE_SETTINGS, CODEX_HOOKS } from "../support/installed.js";
+import { bareMachine, CLAUDE_SETTINGS, CODEX_HOOKS, PROGRAM } from "../support/installed.js";
 import { describeWith } from "../support/needs.js";
 import { releaseIn } from "../support/release.js";
-import { DIST, json } from "../support/sandbox.js";
+import { json } from "../support/sandbox.js";
 
 const [CLAUDE_STATE, CODEX_CONFIG] = ["home/.claude.json", "home/.codex/config.toml"];
 const greet = { hooks: [{ type: "command", command: "say hello" }] };
@@ -42,7 +42,9 @@ function withTheirSettings() {
     });
     const servers = (harness) => ({
       mine: { command: "mine" },
-      sessledger: { args: [`${DIST}/cli.js`, "mcp", "--harness", harness, "--ledger", ledger.dir] },
+      sessledger: {
+        args: [box.at(`${PROGRAM}/cli.js`), "mcp", "--harness", harness, "--ledger", ledger.dir],
+      },
     });
     expect(parsed(CLAUDE_SETTINGS)).toMatchObject({
       model: "opus",

@@ -77,18 +77,38 @@ it("says, before and after, that a logout ends what --restore-at-login restores,
   expect(await box.command(["doctor"])).toMatchObject({ status: 0 });
 });
 
-it("reads launchd's job back, since a load that fails exits 0", async () => {
-  const { box, ledger } = bareMachine();
-  box.script(
-    "bin/launchctl",
-    'case $1 in load) echo "Load failed: 5: Input/output error" >&2;; list) exit 113;; esac',
-  );
-  expect(await ledger.run(["setup", "--yes", "--timer", "launchd"])).toMatchObject({
-    status: 2,
-    data: { problems: [expect.stringMatching(/timer is not running.*Load failed: 5/)] },
+describe("launchd", () => {
+  /** As over SSH, where only the user's background domain exists. */
+  const overSsh = (box, bootstrap) =>
+    box.script(
+      "bin/launchctl",
+      `case "$1 $2" in
+        *" gui/"*) exit 125;;
+        "print user/"*/*) test -e ${box.at("loaded")};;
+        "bootstrap user/"*) ${bootstrap};;
+      esac`,
+    );
+
+  it("takes the job over SSH, under the program's own name", async () => {
+    const { box, ledger } = bareMachine();
+    overSsh(box, `grep -q '<string>Background</string>' "$3" && touch ${box.at("loaded")}`);
+    await ledger.must(["setup", "--yes", "--timer", "launchd"]);
+    await ledger.must(["doctor"]);
+    expect(box.read("home/Library/LaunchAgents/sessledger-sweep.plist")).toMatch(
+      /<array>\s*<string>[^<]*\/sessledger<\/string>\s*<string>sweep<[^]*<key>PATH<\/key>/,
+    );
   });
-  expect((await ledger.run(["doctor"])).data.broken).toEqual(["timer"]);
-  box.script("bin/launchctl", "exit 0");
-  await ledger.must(["setup", "--yes"]);
-  await ledger.must(["doctor"]);
+
+  it("is asked afterwards whether it has the job", async () => {
+    const { box, ledger } = bareMachine();
+    overSsh(box, 'echo "Bootstrap failed: 5: Input/output error" >&2');
+    expect(await ledger.run(["setup", "--yes", "--timer", "launchd"])).toMatchObject({
+      status: 2,
+      data: { problems: [expect.stringMatching(/timer is not running.*Bootstrap failed: 5/)] },
+    });
+    expect((await ledger.run(["doctor"])).data.broken).toEqual(["timer"]);
+    box.write("loaded", "");
+    await ledger.must(["setup", "--yes"]);
+    await ledger.must(["doctor"]);
+  });
 });

@@ -78,7 +78,7 @@ describe("setup", () => {
       `"sweep" "--ledger" "${ledger.dir}"`,
     );
     await ledger.must(["setup", "--yes", "--timer", "launchd"]);
-    expect(box.read("calls")).toMatch(/enable --now sessledger-sweep.timer[^]*disable --now[^]*load -w/);
+    expect(box.read("calls")).toMatch(/enable --now sessledger-sweep.timer[^]*disable --now[^]*print gui/);
     expect([
       box.has("home/.config/systemd/user/sessledger-sweep.timer"),
       box.read("home/Library/LaunchAgents/sessledger-sweep.plist").includes("<string>sweep</string>"),
@@ -128,6 +128,8 @@ describeWith(["tmux"], "setup in a terminal", () => {
     ]);
     for (const [question, answer] of [
       ["never be recorded", ["~/a, ~/b", "Enter"]],
+      ["What may a reply", ["Enter"]],
+      ["Keep them for ten years", ["y"]],
       ["Make this change", ["y"]],
     ]) {
       await until(() => tmux("capture-pane", "-p", "-t", id).includes(question));

@@ -20,6 +20,7 @@ import {
   saveTracking,
   type TrackingIssue,
 } from "./tracking.ts";
+import { noteLoopTests } from "./write-orders.ts";
 
 /** The ledger before this push, and at the last run that finished. */
 export interface EarlierLedgers {
@@ -141,6 +142,7 @@ async function handleCommentsAndQuestions(
     onCapped: tracking && ((capped) => announceCap(run, tracking, capped)),
   }).catch(despiteFault(run, "The issues of questions could not be kept"));
   if (!isComment(request) && !run.dryRun) {
+    await noteLoopTests(run, request.pushToken || request.token);
     await confirmDeliveries(run).catch(despiteFault(run, "A message's delivery could not be confirmed"));
   }
 }

@@ -1,7 +1,9 @@
 import { LedgerError } from "../../core/base/errors.ts";
+import type { JsonObject } from "../../core/base/json/value.ts";
 import type { Replied } from "../../core/questions/answer-question.ts";
 import { obey } from "../../core/questions/comments/obey.ts";
 import type { Order } from "../../core/questions/comments/orders.ts";
+import { loopTestIn, withRunNoted } from "../../core/questions/loop-test.ts";
 import { dismissRecord } from "../../core/reading/dismissal.ts";
 import { PUSH_SECRET } from "../../core/record/format/layout.ts";
 import { idKey } from "../../core/record/id.ts";
@@ -9,15 +11,17 @@ import type { SessionSummary } from "../../core/record/session/summary.ts";
 import { readRefs } from "../../io/git/refs.ts";
 import { push } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
+import { readById } from "../ledger/catalogue/read-by-id.ts";
 import { type Ledger, openLedger, requireRepository } from "../ledger/ledger.ts";
 import { remoteError } from "../ledger/remote/remote-errors.ts";
 import { reviewBranches } from "../ledger/remote/review-branches.ts";
 import { upstreamOf } from "../ledger/remote/upstream.ts";
 import { syncLedger } from "../ledger/sync/sync-ledger.ts";
 import { advance, currentBranch, inTransaction } from "../ledger/write/transaction.ts";
-import { writeWhereItStands } from "../ledger/write/write-existing.ts";
+import { writeExisting, writeWhereItStands } from "../ledger/write/write-existing.ts";
 import { attemptWrites } from "../ledger/write/write-many.ts";
 import { type Write, type Written, writeRecord } from "../ledger/write/write-record.ts";
+import { listQuestionIssues } from "./question-issues.ts";
 import type { Run } from "./run.ts";
 
 const VERBS = { decide: "decide", close: "close", snooze: "record", note: "record", tell: "record" } as const;
@@ -99,6 +103,27 @@ export async function writeDismissals(
   if (closed > 0) await blockOnFailure(writer, () => deliver(repo, { review: null, commit: null }));
   if (writer.blocked) throw writer.blocked;
   return closed;
+}
+
+/** Tells each `doctor --loop` that waits that a run has come, and which issue its question has. */
+export async function noteLoopTests(run: Run, pushToken: string): Promise<void> {
+  const tests = run.files.flatMap(({ id, record }) => (id && loopTestIn(record)?.hasRun === false ? id : []));
+  if (tests.length === 0) return;
+  const issues = await listQuestionIssues(run, { state: "open" }).catch(() => []);
+  const writer = await openOrderWriter(run, pushToken);
+  for (const id of tests) {
+    const issue = issues.find((one) => idKey(one.id) === idKey(id))?.number;
+    await blockOnFailure(writer, async (repo) => {
+      // The test may have been given up since this run's commit.
+      if (writer.blocked || !readById(run.root, id)) return;
+      const edit = (stored: JsonObject) => ({ record: withRunNoted(stored, issue), notices: [] });
+      await deliver(repo, (await writeExisting(writer.ledger, { id, verb: "record", edit })).data);
+    });
+  }
+  if (writer.blocked)
+    run.warnings.push(
+      `A test of the loop was not answered. ${writer.blocked.message} ${writer.blocked.hint}`,
+    );
 }
 
 async function deliver(

@@ -1,5 +1,5 @@
 // The sessions of the harnesses that keep them in a database.
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { messageOf } from "../../core/base/errors.ts";
 import { HARNESSES } from "../../core/harness/all.ts";
 import type { TranscriptEntry } from "../../core/harness/conversation/event.ts";
@@ -33,12 +33,21 @@ export interface ListedSession extends Database {
   trace: Trace;
 }
 
+export const isNamedAsDatabase = ({ fileName, otherNames }: DatabaseStore, path: string): boolean =>
+  basename(path) === fileName || otherNames?.test(basename(path)) === true;
+
 export function databasesHere({ host, disk }: Pick<DiskReader, "host" | "disk">): Database[] {
   return DATABASE_HARNESSES.flatMap((harness) => {
-    const { fileName, home = harness.home } = harness.store;
-    return homesOf(host, { name: harness.name, home })
-      .map((folder) => ({ harness, path: join(folder, fileName) }))
-      .filter(({ path }) => disk.modifiedAt(path));
+    const { store } = harness;
+    const moved = host.variables[store.variable ?? ""];
+    const paths = homesOf(host, { name: harness.name, home: store.home ?? harness.home }).flatMap(
+      (folder) => [
+        ...(moved ? [resolve(folder, moved)] : []),
+        join(folder, store.fileName),
+        ...(store.otherNames ? disk.list(folder).filter((path) => isNamedAsDatabase(store, path)) : []),
+      ],
+    );
+    return [...new Set(paths)].filter((path) => disk.modifiedAt(path)).map((path) => ({ harness, path }));
   });
 }
 
@@ -55,12 +64,21 @@ export async function listSessions(
       ...(readConfig(reader.host).sources?.[name] ?? []),
     ];
     const [traces, parse] = [new Map<string, Trace>(), store.parser()];
+    let unknown: string[] = [];
     try {
-      for (const entry of (await readDatabase(path, store.sessions)).flatMap((row) => parse(row) ?? [])) {
+      const rows = await readDatabase(path, (query) => {
+        unknown = store.unknownTables?.(query) ?? [];
+        return store.sessions(query);
+      });
+      for (const entry of rows.flatMap((row) => parse(row) ?? [])) {
         if (isSessionId(entry.session, name)) addEntry(traces, name, entry);
       }
     } catch (error) {
-      found.unreadable.push({ file: path, reason: whyNotRead(harness, error) });
+      if (unknown.length === 0) found.unreadable.push({ file: path, reason: whyNotRead(harness, error) });
+    }
+    for (const table of unknown) {
+      const reason = `has the table ${table}, which is unknown to this release, so upgrade sessledger`;
+      found.unreadable.push({ file: path, reason });
     }
     for (const trace of traces.values()) {
       // A subagent is as private as the session that started it.

@@ -14,7 +14,7 @@ import {
 } from "../../core/harness/read-transcript.ts";
 import { idKey } from "../../core/record/id.ts";
 import { readUpTo, statOf } from "../../io/base/files.ts";
-import { harnessHome } from "../../io/harness/disk.ts";
+import { transcriptFolders } from "../../io/harness/disk.ts";
 import { MAX_LINE_BYTES, readLines } from "../../io/harness/lines.ts";
 import type { DiskReader } from "./disk-reader.ts";
 
@@ -29,7 +29,7 @@ export function findFiles(
   id: string,
 ): SessionFiles | undefined {
   for (const harness of LINE_HARNESSES.filter(({ ids }) => ids?.form.test(id) ?? true)) {
-    const paths = harness.store.filesOf(disk, harnessHome(host, harness), id);
+    const paths = harness.store.filesOf(disk, transcriptFolders(host, disk, harness), id);
     if (paths.length > 0) return { harness: harness.name, paths };
   }
   return undefined;
@@ -96,14 +96,14 @@ export function subagentsOf(reader: DiskReader, trace: Trace, path: string, noti
 /** Notices about the lines of a transcript that were skipped or not understood. */
 export function flawsOf(
   given: string,
-  { harness, objects, unknown, damaged, oversized }: Transcript,
+  { harness, release, objects, unknown, damaged, oversized }: Transcript,
 ): string[] {
   return [
     damaged.count > 0 &&
       `${given}: skipped ${count(damaged.count, "damaged line")}, the first at line ${damaged.firstLine}.`,
     oversized > 0 && `${given}: skipped ${count(oversized, "line")} of over ${MAX_LINE_BYTES / 2 ** 20} MB.`,
     unknown > objects / 2 &&
-      `${given}: ${unknown} of its ${objects} lines are of unknown kinds. ${harness?.label ?? "Its harness"} may be newer than this release: upgrade sessledger.`,
+      `${given}: ${unknown} of its ${objects} lines are of unknown kinds. ${harness?.label ?? "Its harness"}${release ? ` ${release}` : ""} may be newer than this release: upgrade sessledger.`,
   ].filter((notice) => notice !== false);
 }
 

@@ -2,10 +2,10 @@
 import { basename, join } from "node:path";
 import type { Harness, LineStore } from "../../core/harness/harness.ts";
 import { LINE_HARNESSES } from "../../core/harness/read-transcript.ts";
-import { isFolder, statOf } from "../../io/base/files.ts";
+import { isFolder, listFolder, statOf } from "../../io/base/files.ts";
 import type { Host } from "../../io/base/host.ts";
-import { filesBelow, harnessHome } from "../../io/harness/disk.ts";
-import { DATABASE_HARNESSES, type Database } from "./databases.ts";
+import { filesBelow, newDisk, transcriptFolders } from "../../io/harness/disk.ts";
+import { DATABASE_HARNESSES, type Database, isNamedAsDatabase } from "./databases.ts";
 import { wholeFilesAt } from "./files.ts";
 
 /** Also matches forms that cannot be read, such as `.jsonl.gz`, so that an import reports them. */
@@ -15,18 +15,17 @@ const TRANSCRIPT = /\.jsonl(?:\.(?:zst|gz|xz|bz2|lz4|br|zip|enc))?$/;
 const isTranscript = (path: string): boolean =>
   TRANSCRIPT.test(path) || (wholeFilesAt(path) !== undefined && !statOf(`${path}l`));
 const isDatabase = (path: string): boolean =>
-  DATABASE_HARNESSES.some(({ store }) => store.fileName === basename(path));
+  DATABASE_HARNESSES.some(({ store }) => isNamedAsDatabase(store, path));
 
-function transcriptsIn(home: string, { folders, holds }: LineStore): string[] {
+function transcriptsIn(folders: string[], { holds }: LineStore): string[] {
   return folders
-    .map((folder) => join(home, folder))
     .filter(isFolder)
     .flatMap(filesBelow)
     .filter((path) => (holds?.test(path) ?? true) && isTranscript(path));
 }
 
 export function ownTranscripts(host: Host, harness: Harness & { store: LineStore }): string[] {
-  return transcriptsIn(harnessHome(host, harness), harness.store);
+  return [...new Set(transcriptsIn(transcriptFolders(host, newDisk(), harness), harness.store))];
 }
 
 /** The transcripts and databases at a path. In a harness's home, prompt histories lie beside them and are left out. */
@@ -34,10 +33,18 @@ export function filesAt(path: string): string[] {
   if (!isFolder(path)) return statOf(path) ? [path] : [];
   const inDatabaseHomes = DATABASE_HARNESSES.flatMap(({ home, store }) => {
     const profiles = home?.profiles && join(path, home.profiles.folder);
-    return [join(path, store.fileName), ...(profiles && isFolder(profiles) ? filesBelow(profiles) : [])];
-  }).filter((file) => isDatabase(file) && statOf(file));
+    const beside = listFolder(path).map(({ name }) => join(path, name));
+    return [...beside, ...(profiles && isFolder(profiles) ? filesBelow(profiles) : [])].filter((file) =>
+      isNamedAsDatabase(store, file),
+    );
+  });
   const inHome = new Set([
-    ...LINE_HARNESSES.flatMap(({ store }) => transcriptsIn(path, store)),
+    ...LINE_HARNESSES.flatMap(({ store }) =>
+      transcriptsIn(
+        store.folders.map((folder) => join(path, folder)),
+        store,
+      ),
+    ),
     ...inDatabaseHomes,
   ]);
   return inHome.size > 0

@@ -7,7 +7,7 @@ import type { Host } from "../../io/base/host.ts";
 import { readAncestors } from "../../io/machine/process-table.ts";
 import type { Caller } from "../ledger/caller.ts";
 import { readBindings } from "../machine/bindings/read-bindings.ts";
-import { sessionOfProcess } from "../machine/process-session.ts";
+import { knownSession, sessionOfProcess } from "../machine/process-session.ts";
 import { gatherFacts } from "../machine/session-facts.ts";
 import { surveyWhatAnswers } from "../machine/survey.ts";
 
@@ -24,10 +24,14 @@ export async function callerOfServer(
   const harness = harnessNamed(harnessName) ?? launchOf(parent?.argv ?? [])?.harness;
   if (!harness) return undefined;
   const bindings = readBindings(host);
-  const sessionIn = harness.setup?.mcp?.sessionIn;
+  const named = cleanId(harness.setup?.mcp?.sessionIn?.(meta) ?? "");
   // Only the agent that started the server counts. One further up may merely have started that agent.
-  const found = sessionIn
-    ? { id: cleanId(sessionIn(meta) ?? "") }
+  const found = named
+    ? {
+        id: isSessionId(named, harness.name)
+          ? ((await knownSession(host, bindings, harness, named)) ?? named)
+          : "",
+      }
     : parent && (await sessionOfProcess(host, bindings, harness, parent));
   if (!found || !isSessionId(found.id, harness.name)) return undefined;
   const { id } = found;

@@ -4,7 +4,7 @@ import { isBelow } from "../../core/base/paths.ts";
 import { type Lookup, plainLabel } from "../../core/ledger/catalogue/entry.ts";
 import type { SessionSummary } from "../../core/record/session/summary.ts";
 import { workBranch } from "../../core/record/session/threads.ts";
-import { repoOfRemote } from "../../core/text/references/repo-name.ts";
+import { hostOfRemote, repoOfRemote } from "../../core/text/references/repo-name.ts";
 import { isFolder, realPath } from "../../io/base/files.ts";
 import { type Host } from "../../io/base/host.ts";
 import { askGit } from "../../io/git/command.ts";
@@ -31,9 +31,11 @@ export async function sessionsOfFolder(host: Host, folder: string): Promise<Fold
     askGit({ host, root: folder }, ["symbolic-ref", "--short", "-q", "HEAD"]),
   ]);
   const repo = repoOfRemote(checkout?.remoteUrl ?? "");
+  const forge = hostOfRemote(checkout?.remoteUrl ?? "");
   const roots = checkout ? [checkout.project, checkout.root] : [realPath(folder, true), folder];
   const project = basename(roots[0] ?? folder);
-  const includes = ({ repo: recorded, cwd = "", host: ranOn }: SessionSummary): boolean => {
+  const includes = ({ repo: recorded, repoHost, cwd = "", host: ranOn }: SessionSummary): boolean => {
+    if (repoHost && forge && repoHost !== forge) return false;
     if (recorded !== undefined) return plainLabel(recorded) === plainLabel(repo ?? "");
     // It may have run here before the repository had a remote.
     if (roots.some((root) => isBelow(root, cwd))) return true;

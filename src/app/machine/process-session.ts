@@ -55,7 +55,7 @@ export async function sessionAbove(host: Host, harness: Harness, named: string):
 }
 
 /** The session that an id stands for, if this machine knows it: itself, or for a subagent the one that started it. */
-async function knownSession(
+export async function knownSession(
   host: Host,
   { sessions }: Bindings,
   harness: Harness,

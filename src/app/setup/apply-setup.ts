@@ -1,27 +1,30 @@
-import { realpathSync, rmSync } from "node:fs";
 import { LedgerError } from "../../core/base/errors.ts";
 import { encode } from "../../core/base/json/decode.ts";
 import type { FileChange } from "../../core/setup/change.ts";
-import { statOf, unlessMissing, writeAtomically } from "../../io/base/files.ts";
 import type { Host } from "../../io/base/host.ts";
 import { baselineFile, readSettingsText } from "../config/user-config.ts";
 import { backUp, backupFolder } from "../ledger/backup.ts";
 import { noteHealth, WORKS } from "../machine/health/faults.ts";
 import type { SetupPlan } from "./plan-setup.ts";
+import { writeSettings } from "./settings-file.ts";
 import { CRONTAB, isTimerStopped, readCrontab, startTimer, stopTimers } from "./timer.ts";
 
 /** Returns what failed. A file that can no longer be parsed stops no other. */
-export async function applySetup(host: Host, { changes, timer, root }: SetupPlan): Promise<string[]> {
+export async function applySetup(
+  host: Host,
+  { changes, timer, root, installs }: SetupPlan,
+): Promise<string[]> {
   await refuseStalePlan(host, changes);
   backUp(
     backupFolder(host),
     changes.flatMap(({ path, before }) => (before ? [{ path, bytes: encode(before) }] : [])),
   );
+  installs?.apply();
   await stopTimers(host, changes);
   const problems: string[] = [];
   for (const change of changes.filter(({ path }) => path !== CRONTAB)) {
     try {
-      write(change);
+      await writeSettings(host, change);
     } catch (error) {
       if (!(error instanceof LedgerError)) throw error;
       problems.push(`${change.path} is left as it is. ${error.message} Mend it and repeat setup.`);
@@ -44,19 +47,6 @@ async function refuseStalePlan(host: Host, changes: FileChange[]): Promise<void>
       {
         hint: "Repeat setup.",
       },
-    );
-  }
-}
-
-/** Synchronous, so that with `redo` the harness has next to no time to rewrite the file between the read and the write. */
-function write({ path, after, redo }: FileChange): void {
-  const text = redo ? redo(readSettingsText(path)) : after;
-  // Settings are often links into a dotfiles repository, and must stay links.
-  if (text === undefined && !statOf(path)?.isSymbolicLink()) rmSync(path, { force: true });
-  else {
-    writeAtomically(
-      unlessMissing(() => realpathSync(path)) ?? path,
-      text ?? (path.endsWith(".json") ? "{}\n" : ""),
     );
   }
 }

@@ -5,6 +5,7 @@ import { HARNESSES, HOME_VARIABLES } from "../../core/harness/all.ts";
 import type { Harness, Setup } from "../../core/harness/harness.ts";
 import type { FileChange } from "../../core/setup/change.ts";
 import { ourHooksIn, withHooks, withPlugin } from "../../core/setup/hook-settings.ts";
+import { settingAt, withSetting } from "../../core/setup/json-settings.ts";
 import { withListItem } from "../../core/setup/list-setting.ts";
 import { withAllowedTools, withPolicy, withServer } from "../../core/setup/mcp-settings.ts";
 import skillText from "../../core/setup/skill.md" with { type: "text" };
@@ -14,7 +15,7 @@ import { harnessHome, homesOf } from "../../io/harness/disk.ts";
 import { readSettingsText } from "../config/user-config.ts";
 import { mayWake, wakeChoiceChange } from "../config/wake-choice.ts";
 import { configuredLedger } from "../ledger/location.ts";
-import { pathFolders } from "./program-paths.ts";
+import { pathFolders } from "./lasting-node.ts";
 
 /** A skill without this is the user's own, and is left alone. */
 const SKILL_MARK = "<!-- Written by `sessledger setup`";
@@ -51,6 +52,8 @@ interface HarnessChoices {
   undo?: boolean;
   /** Whether an answer wakes an idle agent. Absent, it stays as it is. */
   wake?: boolean;
+  /** How many days a harness that deletes its transcripts is to keep them. Absent, it stays as it is. */
+  keepTranscripts?: number;
 }
 
 export interface Planned {
@@ -87,6 +90,23 @@ export function installedHooks(host: Host, harness: Harness): { file: string; li
   return { file, lines: ourHooksIn(file, readSettingsText(file), harness.setup) };
 }
 
+function daysKeptIn(settings: string | undefined, { key }: NonNullable<Setup["expiry"]>): number | undefined {
+  const days: unknown = settingAt(settings ?? "", [key])?.value;
+  return typeof days === "number" ? days : undefined;
+}
+
+/** What is said of an installed harness that deletes its transcripts, unless its user has chosen when. */
+export function expiryWarning(host: Host): string | undefined {
+  for (const harness of HARNESSES) {
+    const { expiry, hooksFile = "" } = harness.setup ?? {};
+    const settings = () => attempt(() => readSettingsText(join(harnessHome(host, harness), hooksFile)));
+    if (expiry && isInstalled(host, harness) && daysKeptIn(settings(), expiry) === undefined) {
+      return `${harness.label} deletes a transcript after ${expiry.usualDays} days, and then its session cannot be resumed.`;
+    }
+  }
+  return undefined;
+}
+
 /** A file that cannot be read is left as it is, and stops no other. */
 function planHarness(
   host: Host,
@@ -102,7 +122,14 @@ function planHarness(
   const hookWords = undo ? undefined : command("hook", harness.name, ...(reply ? ["--brief"] : []));
   const hooks = planEdit(planned, hooksPath, `${harness.name} is not set up`, (text) => {
     const hooked = withHooks(hooksPath, text, setup, hookWords, choices.wake);
-    return mcp?.allow ? withAllowedTools(hooksPath, hooked, mcp.allow, !undo) : hooked;
+    const allowed = mcp?.allow ? withAllowedTools(hooksPath, hooked, mcp.allow, !undo) : hooked;
+    // Lowering the number, by `--undo` too, would delete transcripts.
+    const { expiry } = setup;
+    return expiry &&
+      !undo &&
+      (choices.keepTranscripts ?? 0) > (daysKeptIn(allowed, expiry) ?? expiry.usualDays)
+      ? withSetting(allowed ?? "{}\n", [expiry.key], choices.keepTranscripts)
+      : allowed;
   });
   if (hooks) {
     if (plugin && hooksFile.endsWith(".js")) {
@@ -119,6 +146,15 @@ function planHarness(
     const problem = !undo && hooksProblem?.(hooks.before ?? "");
     if (problem) planned.problems.push(`${hooksPath} ${problem}.`);
     if (!undo && afterInstall && hooks.before !== hooks.after) planned.afterwards.push(afterInstall);
+  }
+
+  if (setup.clientPlugin) {
+    const { file, plugin: client } = setup.clientPlugin;
+    const path = join(home, file);
+    const change = planEdit(planned, path, `panes of ${harness.label} are not followed`, (text) =>
+      withPlugin(path, text, client, hookWords),
+    );
+    if (change) change.summary = "a plug-in that tells which session a pane shows";
   }
 
   const waker = setup.wake?.by === "plugin" ? setup.wake.own : undefined;
@@ -155,7 +191,7 @@ function planHarness(
     const edit = (text: string | undefined) => withServer(path, text, mcp.table, entry);
     const change = planEdit(planned, path, `${harness.label} has no MCP server`, edit);
     const hasOtherEdits = [hooksFile, listSetting?.file].some((file) => file && join(home, file) === path);
-    if (change && !hasOtherEdits) change.redo = edit;
+    if (change && !hasOtherEdits) Object.assign(change, { redo: edit, isLocked: mcp.locksFile });
     const { policy } = mcp;
     if (policy && (change || undo)) {
       planEdit(planned, join(home, policy.file), "its tools ask before they run", (text) =>

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { utc } from "../../core/base/dates.ts";
 import { LedgerError } from "../../core/base/errors.ts";
 import { HOME_VARIABLES } from "../../core/harness/all.ts";
-import { RESTORE, SWEEP } from "../../core/setup/jobs.ts";
+import { ENV, RESTORE, SWEEP } from "../../core/setup/jobs.ts";
 import { withSetting } from "../../core/setup/json-settings.ts";
 import { statOf } from "../../io/base/files.ts";
 import type { Host } from "../../io/base/host.ts";
@@ -15,9 +15,11 @@ import {
   readSettingsText,
 } from "../config/user-config.ts";
 import type { Installation } from "../machine/health/installation.ts";
+import { launcherPath, type ProgramPlan, planProgram, programPaths } from "./install-program.ts";
+import { pathFolders } from "./lasting-node.ts";
 import { type Planned, planHarnesses } from "./plan-harnesses.ts";
-import { pathFolders, programPaths } from "./program-paths.ts";
-import { restoresAtLogin, type TimerKind, timerChanges, usualTimer } from "./timer.ts";
+import { whyLeftAlone } from "./settings-file.ts";
+import { CRONTAB, restoresAtLogin, type TimerKind, timerChanges, usualTimer } from "./timer.ts";
 
 /** A timer starts with next to no environment, and must find the same files as this shell. */
 const TIMER_VARIABLES = [
@@ -35,6 +37,7 @@ interface SetupChoices {
   root: string;
   undo?: boolean;
   wake?: boolean;
+  keepTranscripts?: number;
   timer?: TimerKind;
   /** Absent, it stays as it is. */
   restoreAtLogin?: boolean;
@@ -47,15 +50,16 @@ export interface SetupPlan extends Planned {
   root: string;
   timer: TimerKind;
   program: Installation["program"];
+  installs?: ProgramPlan;
   restoresAtLogin: boolean;
 }
 
 export async function planSetup(
   host: Host,
-  { root, undo, wake, timer: chosen, restoreAtLogin, exclude, obey }: SetupChoices,
+  { root, undo, wake, keepTranscripts, timer: chosen, restoreAtLogin, exclude, obey }: SetupChoices,
 ): Promise<SetupPlan> {
   const program = programPaths(host);
-  const plan = planHarnesses(host, { program, root, undo, wake });
+  const plan = planHarnesses(host, { program, root, undo, wake, keepTranscripts });
   const { changes, problems } = plan;
 
   const timer = undo ? "none" : (chosen ?? (await usualTimer(host)));
@@ -65,9 +69,10 @@ export async function planSetup(
     );
   }
   const scheduled = (verb: string): string[] => [
-    "/usr/bin/env",
+    ENV,
     ...timerEnvironment(host),
-    ...program,
+    // macOS lists a job under the name of the file that it runs.
+    ...(timer === "launchd" ? [launcherPath(host)] : program),
     verb,
     "--ledger",
     root,
@@ -100,13 +105,20 @@ export async function planSetup(
   if (!undo && readBaseline(host) === undefined) {
     changes.push({ path: baselineFile(host), after: `${JSON.stringify({ at: utc(host.now()) })}\n` });
   }
+  const writable = changes.filter((change) => {
+    if (change.before === change.after) return false;
+    const problem = change.path !== CRONTAB && whyLeftAlone(change);
+    if (problem) problems.push(problem);
+    return !problem;
+  });
   return {
     ...plan,
+    installs: undo ? undefined : planProgram(host),
     root,
     timer,
     program,
     restoresAtLogin: commands.has(RESTORE),
-    changes: changes.filter(({ before, after }) => before !== after),
+    changes: writable,
   };
 }
 

@@ -12,6 +12,7 @@ import { describeReach, hasChosenObey, OBEYABLE, type Obeyable, obeyed } from ".
 import { privacySettings, readBaseline } from "../config/user-config.ts";
 import { isRunByAgent } from "../ledger/caller.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { isLedger } from "../ledger/location.ts";
 import type { Failure, Outcome } from "../ledger/outcome.ts";
 import { hasRemote } from "../ledger/remote/outbox.ts";
 import { upstreamOf } from "../ledger/remote/upstream.ts";
@@ -27,6 +28,8 @@ import { applySetup } from "./apply-setup.ts";
 import type { Check } from "./doctor/check.ts";
 import { runDoctor } from "./doctor/run-doctor.ts";
 import { type InitReport, initLedger } from "./init/init-ledger.ts";
+import { planRemoval } from "./install-program.ts";
+import { expiryWarning } from "./plan-harnesses.ts";
 import { planSetup, type SetupPlan } from "./plan-setup.ts";
 import { hookedHarnesses } from "./probe-hooks.ts";
 import { isTimerStopped, logoutProblem, TIMER_KINDS, type TimerKind } from "./timer.ts";
@@ -43,6 +46,8 @@ const setupRequest = z.strictObject({
   restoreAtLogin: flag,
   /** Whether an answer wakes an idle agent. Absent, it stays as it is. */
   wake: flag,
+  /** For how many days a harness that deletes its transcripts is to keep them. Absent, a person is asked at first. */
+  keepTranscripts: z.optional(z.number().check(z.gte(1))),
   /** Folders whose sessions are never recorded unasked. */
   exclude: z.optional(z.array(z.string())),
   /** What a reply from elsewhere may do here. Absent, it stays as it is, and a person is asked once. */
@@ -73,10 +78,12 @@ export interface SetupQuestions {
   whatToObey?(): Promise<Obeyable[] | undefined>;
   approves(changes: SetupReport["changes"]): Promise<boolean>;
   wantsImport?(): Promise<boolean>;
+  /** For how many days transcripts are to be kept, if for longer than `warning` says. */
+  daysToKeep?(warning: string): Promise<number | undefined>;
 }
 
 /** `afterwards` is what a person must do once the change is made, and `reach` what now goes to the phone. */
-type SetupOutcome = Outcome<SetupReport> & { afterwards: string[]; reach?: string };
+type SetupOutcome = Outcome<SetupReport> & { afterwards: string[]; reach?: string; pathAdvice?: string };
 
 /** Changes a machine's files and its ledger only once that is approved. */
 export const runSetup = useCase(
@@ -89,7 +96,11 @@ export const runSetup = useCase(
         hint: "Leave one out.",
       });
     }
-    const ledgerLines = remote === undefined ? [] : await planLedger(ledger, remote);
+    const ledgerLines = undo
+      ? []
+      : remote === undefined
+        ? await planUpgrade(ledger)
+        : await planLedger(ledger, remote);
     const cancelled = new LedgerError("not-applied", "Cancelled. Nothing was changed.");
     const isFirstSetup = !undo && readBaseline(host) === undefined;
     const asksFolders = person && isFirstSetup && !yes && !dryRun && !request.exclude;
@@ -101,8 +112,20 @@ export const runSetup = useCase(
     if (asksObey && !obey) throw cancelled;
     await refuseAgentsChoice(host, request);
 
-    const plan = await planSetup(host, { ...request, root, obey, exclude: foldersToStore(host, exclude) });
+    const warning = undo || request.keepTranscripts ? undefined : expiryWarning(host);
+    const asksDays = warning && (isFirstSetup || asksObey) && person?.daysToKeep;
+    const keepTranscripts = asksDays ? await person.daysToKeep?.(warning) : request.keepTranscripts;
+
+    const plan = await planSetup(host, {
+      ...request,
+      root,
+      obey,
+      keepTranscripts,
+      exclude: foldersToStore(host, exclude),
+    });
+    const removal = undo ? planRemoval(host) : undefined;
     const changes = [
+      ...((plan.installs ?? removal)?.changes ?? []),
       ...(ledgerLines.length > 0 ? [{ path: root, lines: ledgerLines }] : []),
       ...plan.changes.map((change) => ({ path: change.path, lines: changedLines(change) })),
     ];
@@ -110,19 +133,27 @@ export const runSetup = useCase(
       data: { applied: false, timer: plan.timer, changes, problems: [...plan.problems] },
       findings: [],
       notices: sweepProblems(host).map((problem) => `The last sweep: ${problem}`),
-      afterwards: plan.afterwards,
+      afterwards: [
+        ...plan.afterwards,
+        ...(warning && !asksDays
+          ? [`${warning} \`sessledger setup --keep-transcripts 3650\` keeps them.`]
+          : []),
+      ],
+      pathAdvice: plan.installs?.advice,
     };
     const needsApproval = changes.length > 0 && !yes;
     if (dryRun || (needsApproval && !person)) return unappliedOutcome(ledger, plan, outcome, dryRun);
     if (needsApproval && !(await person?.approves(changes))) throw cancelled;
 
-    if (ledgerLines.length > 0) await joinRemote(ledger, request, outcome);
     const { data } = outcome;
+    if (remote !== undefined && ledgerLines.length > 0) await joinRemote(ledger, request, outcome);
+    else if (ledgerLines.length > 0) outcome.notices.push(...(await initLedger(ledger, {})).notices);
     data.problems.push(...(await applySetup(host, plan)));
     data.applied = true;
     if (undo) {
       forgetInstallation(host);
       forgetHealth(host);
+      removal?.apply();
     } else {
       await noteInstallation(ledger, plan);
       // Agents may be waiting already.
@@ -231,6 +262,15 @@ async function importPast(ledger: Ledger, { data, notices }: SetupOutcome): Prom
       `The import stopped: ${message} ${hint} \`sessledger import transcripts\` goes on from there.`,
     );
   }
+}
+
+/** The ledger's own files that are out of date, such as its Action. `doctor` tells of a ledger that cannot be read. */
+async function planUpgrade(ledger: Ledger): Promise<string[]> {
+  const plan = isLedger(ledger.root)
+    ? await initLedger(ledger, { dryRun: true }).catch(() => undefined)
+    : undefined;
+  const { created = true, written = [], adopted = [] } = plan?.data ?? {};
+  return created || written.length === 0 ? [] : [...written, ...adopted].map((path) => `+ ${path}`);
 }
 
 /** What `init --remote` would do, as lines to approve. None where the ledger is joined to that remote and up to date. */

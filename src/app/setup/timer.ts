@@ -104,8 +104,20 @@ export async function stopTimers(host: Host, changes: FileChange[]): Promise<voi
   }
   const { agent } = jobFiles(host, SWEEP);
   if (changes.some(({ path, before }) => path === agent && before)) {
-    await runBriefly(host, "launchctl", ["unload", agent]);
+    for (const domain of launchdDomains(host))
+      await runBriefly(host, "launchctl", ["bootout", `${domain}/${SWEEP.name}`]);
   }
+}
+
+/** The first exists only while the user is logged in at the screen. */
+const launchdDomains = ({ uid }: Host): string[] => [`gui/${uid}`, `user/${uid}`];
+
+/** The first of launchd's domains that exists, or that has this job. */
+async function launchdDomain(host: Host, job = ""): Promise<string | undefined> {
+  for (const domain of launchdDomains(host)) {
+    if ((await runBriefly(host, "launchctl", ["print", job ? `${domain}/${job}` : domain])).ok) return domain;
+  }
+  return undefined;
 }
 
 /** Returns what failed. A restore is not started now: launchd and systemd find it at the next login. */
@@ -121,7 +133,14 @@ export async function startTimer(host: Host, kind: TimerKind, changes: FileChang
       steps.push(["systemctl", ["--user", "enable", unitOf(RESTORE)]]);
     }
   }
-  if (kind === "launchd") steps.push(["launchctl", ["load", "-w", jobFiles(host, SWEEP).agent]]);
+  // launchd refuses a job that it has already.
+  if (kind === "launchd" && (await isTimerStopped(host, kind))) {
+    const domain = (await launchdDomain(host)) ?? `user/${host.uid}`;
+    steps.push(
+      ["launchctl", ["enable", `${domain}/${SWEEP.name}`]],
+      ["launchctl", ["bootstrap", domain, jobFiles(host, SWEEP).agent]],
+    );
+  }
   const failed = (what: string): string[] => [`${what} Try another --timer.`];
   let complaint = "";
   for (const [program, args, input] of steps) {
@@ -131,7 +150,6 @@ export async function startTimer(host: Host, kind: TimerKind, changes: FileChang
       return failed(`\`${program} ${args.join(" ")}\` failed, so the timer is not running: ${complaint}`);
     }
   }
-  // `launchctl load` exits 0 even when it fails.
   return (await isTimerStopped(host, kind))
     ? failed(
         `${kind} has not taken the job, so the timer is not running.${complaint && ` It said: ${complaint}`}`,
@@ -154,7 +172,7 @@ export async function isTimerStopped(host: Host, kind: TimerKind): Promise<boole
   if (kind === "systemd") {
     return !(await runBriefly(host, "systemctl", ["--user", "is-active", unitOf(SWEEP)])).ok;
   }
-  return kind === "launchd" && !(await runBriefly(host, "launchctl", ["list", SWEEP.name])).ok;
+  return kind === "launchd" && !(await launchdDomain(host, SWEEP.name));
 }
 
 /** The periodic job as its scheduler holds it now, edits by hand included. */

@@ -1,23 +1,28 @@
 import { Option } from "commander";
 import { OBEYABLE, OBEYING } from "../../app/config/reach.ts";
 import type { Check } from "../../app/setup/doctor/check.ts";
+import type { LoopCheck } from "../../app/setup/doctor/test-loop.ts";
 import type { SetupQuestions, SetupReport } from "../../app/setup/run-setup.ts";
 import { count, oneLine } from "../../core/base/text.ts";
-import { defineCommand, reader, writer } from "../command.ts";
-import { nonEmpty } from "../flags.ts";
+import { defineCommand, type Invocation, NOTHING, type Result, reader, writer } from "../command.ts";
+import { nonEmpty, positive, seconds } from "../flags.ts";
 
 const changeLines = (changes: SetupReport["changes"]): string[] =>
   changes.flatMap(({ path, lines }) => [path, ...lines.map((line) => `  ${line}`)]);
 
 export const setupCommand = defineCommand({
   define: () =>
-    reader("setup", "Install the hooks, the timer and the agent skill, then run doctor. Safe to repeat.", [
-      "",
-      "--remote git@github.com:acme/ledger.git",
-      "--yes --import --exclude '~/clients'",
-      "--obey approvals messages",
-      "--undo --yes",
-    ])
+    reader(
+      "setup",
+      "Install or upgrade the program, the hooks, the timer and the ledger's Action. Safe to repeat.",
+      [
+        "",
+        "--remote git@github.com:acme/ledger.git",
+        "--yes --import --exclude '~/clients'",
+        "--obey approvals messages",
+        "--undo --yes",
+      ],
+    )
       .option("--remote <url>", "first create the ledger there, or clone it", nonEmpty)
       .option("--import", "also import this machine's past sessions")
       .option("--no-import", "do not offer to")
@@ -42,18 +47,23 @@ export const setupCommand = defineCommand({
           "none",
         ]),
       )
+      .option(
+        "--keep-transcripts <days>",
+        "have an agent that deletes its transcripts keep them this long",
+        positive,
+      )
       .option("--undo", "remove all that setup installed"),
   // It ends with the checks of `doctor`.
   omitsNotices: ["broken-loop"],
-  async run({ ledger, flags, json }) {
+  async run({ ledger, flags, json, emit }) {
     const { runSetup } = await import("../../app/setup/run-setup.ts");
     const { undo, yes, dryRun } = flags;
     const person = ledger.host.interactive && !yes && !dryRun && !json ? await atTerminal() : undefined;
     const obey = flags.obey?.filter((what) => what !== "none");
-    const { afterwards, reach, ...outcome } = await runSetup(ledger, { ...flags, obey }, person);
+    const { afterwards, reach, pathAdvice, ...outcome } = await runSetup(ledger, { ...flags, obey }, person);
     const { applied, changes, problems, init, checks } = outcome.data;
     const done = undo
-      ? "The hooks, the timer and the skill are removed."
+      ? "The program, the hooks, the timer and the skill are removed. The ledger stays."
       : "Set up. Sessions that start from now on are recorded.";
     const changed =
       changes.length === 0
@@ -68,8 +78,19 @@ export const setupCommand = defineCommand({
       ...problems.map((problem) => `Broken: ${problem}`),
       ...stepLines(steps),
       ...(checks ? ["", ...doctorLines(checks)] : []),
+      ...(pathAdvice && (applied || changes.length === 0) ? ["", pathAdvice] : []),
     ];
-    return { ...outcome, lines };
+    const hasAction = checks?.some(({ link, state }) => link === "action" && state === "ok");
+    if (!hasAction || outcome.error || changes.length === 0) return { ...outcome, lines };
+    if (!person)
+      return {
+        ...outcome,
+        lines: [...lines, "`sessledger doctor --loop` sends a test question to your phone."],
+      };
+    await emit({ ...outcome, lines });
+    const { confirm } = await import("@clack/prompts");
+    const wantsTest = (await confirm({ message: "Send a test question to your phone?" })) === true;
+    return wantsTest ? runLoop({ ledger, json, emit }) : NOTHING;
   },
 });
 
@@ -116,6 +137,11 @@ async function atTerminal(): Promise<SetupQuestions> {
       prompts.log.message(changeLines(changes).join("\n"));
       return (await prompts.confirm({ message: "Make this change?" })) === true;
     },
+    async daysToKeep(warning) {
+      return (await prompts.confirm({ message: `${warning} Keep them for ten years?` })) === true
+        ? 3650
+        : undefined;
+    },
     async wantsImport() {
       const message = "Import this machine's past sessions, and push their records?";
       return (await prompts.confirm({ message, initialValue: false })) === true;
@@ -128,11 +154,14 @@ export const doctorCommand = defineCommand({
     reader(
       "doctor",
       "Check each link from the hooks to your phone, and give the remedy for each that is broken.",
-      ["", "--json"],
-    ),
+      ["", "--loop", "--json"],
+    )
+      .option("--loop", "send a test question to your phone, and follow it and your reply")
+      .option("--wait <seconds>", "with --loop, how long to wait for the reply (default: 300)", seconds),
   // Its own checks report both.
   omitsNotices: ["broken-loop", "config"],
-  async run({ ledger }) {
+  async run({ ledger, flags, json, emit }) {
+    if (flags.loop) return runLoop({ ledger, json, emit }, flags.wait);
     const { runDoctor } = await import("../../app/setup/doctor/run-doctor.ts");
     const outcome = await runDoctor(ledger, {});
     const lines = checkLines(outcome.data.checks);
@@ -140,13 +169,23 @@ export const doctorCommand = defineCommand({
   },
 });
 
+async function runLoop(
+  { ledger, json, emit }: Pick<Invocation, "ledger" | "json" | "emit">,
+  wait?: number,
+): Promise<Result> {
+  const { testLoop } = await import("../../app/setup/doctor/test-loop.ts");
+  const onCheck = (check: LoopCheck) =>
+    json || emit({ ...NOTHING, lines: checkLines([check], ["BROKEN".length, "delivery".length]) });
+  const outcome = await testLoop(ledger, { wait }, { onCheck, signal: ledger.host.catchInterrupt() });
+  return { ...outcome, lines: outcome.error ? [] : ["The loop works. The test's record is removed."] };
+}
+
 /** A line for each check, with its remedy below it. */
-function checkLines(checks: Check[]): string[] {
-  const nameOf = ({ link, harness }: Check): string => (harness ? `${link} (${harness})` : link);
-  const wordOf = ({ state }: Check): string => (state === "broken" ? "BROKEN" : state);
-  const [stateWidth = 0, nameWidth = 0] = [wordOf, nameOf].map((of) =>
-    Math.max(...checks.map((check) => of(check).length)),
-  );
+function checkLines(checks: (Check | LoopCheck)[], widths?: number[]): string[] {
+  const nameOf = ({ link, harness }: Check | LoopCheck): string => (harness ? `${link} (${harness})` : link);
+  const wordOf = ({ state }: Check | LoopCheck): string => (state === "broken" ? "BROKEN" : state);
+  const [stateWidth = 0, nameWidth = 0] =
+    widths ?? [wordOf, nameOf].map((of) => Math.max(...checks.map((check) => of(check).length)));
   return checks.flatMap((check) => {
     const head = `${wordOf(check).padEnd(stateWidth)}  ${nameOf(check).padEnd(nameWidth)}  `;
     const remedy = check.remedy ? [`${" ".repeat(head.length)}→ ${oneLine(check.remedy)}`] : [];

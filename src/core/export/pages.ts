@@ -37,11 +37,15 @@ interface OwnPages {
   notices: string[];
 }
 
-/** The pages that earlier exports wrote, wherever they are now and whatever they are called. */
-export function ownPages(pages: Page[]): OwnPages {
+/**
+ * The pages that earlier exports wrote, wherever they are now and whatever they are called. Of a page and its copies,
+ * the original is the one that has most of `signs`: what the export itself would have given it.
+ */
+export function ownPages(pages: Page[], signs: ((path: string) => boolean)[]): OwnPages {
   const kinds = new Map<string, Map<string, Page>>();
   const [foreign, notices]: [Page[], string[]] = [[], []];
-  for (const page of shortestFirst(pages)) {
+  const likeness = ({ path }: Page): number => signs.filter((has) => has(path)).length;
+  for (const page of shortestFirst(pages).sort((a, b) => likeness(b) - likeness(a))) {
     const { kind, id = "" } = identityOf(page.text ?? "") ?? {};
     if (kind === undefined) {
       foreign.push(page);

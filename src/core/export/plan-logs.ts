@@ -20,7 +20,10 @@ const numbered = (name: string, nth: number): string => (nth > 1 ? `${name}-${nt
 
 export function planLogs(selection: Selection, pages: Page[], logsOnly = false): LogPlan {
   const { records } = selection;
-  const own = ownPages(pages);
+  const own = ownPages(pages, [
+    (path) => !path.includes("/"),
+    (path) => /_(?:session|handoff)\.md$/.test(path),
+  ]);
   const [logs, handoffs] = [own.of("log"), own.of("handoff")];
   const giveNames = nameGiver(pages.map(({ path }) => path));
   const changes: PageChange[] = [];

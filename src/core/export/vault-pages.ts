@@ -17,7 +17,10 @@ export interface VaultPages {
 }
 
 export function vaultPages(pages: Page[], settings: VaultSettings): VaultPages {
-  const own = ownPages(pages);
+  const own = ownPages(pages, [
+    (path) => path.slice(0, path.lastIndexOf("/") + 1) === settings.folder,
+    (path) => baseName(path).startsWith(settings.session_prefix) && /\d{4}-\d\d-\d\d /.test(baseName(path)),
+  ]);
   const keys = pages.map(({ path }) => nameKey(`/${path}`));
   /** The note of the configured name, in any folder, or else the one that was renamed. */
   const find = (kind: PageKind, name: string, newPath: string): Page => {

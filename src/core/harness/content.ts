@@ -11,9 +11,19 @@ export function textOf(content: Json | undefined): string {
   return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
 }
 
-/** Context that a harness puts in a user's message starts with a tag of several words, as no HTML tag is. */
-export function isInjected(text: string): boolean {
-  return /^<[a-z]+[_ -][\w -]+>/.test(text);
+/** A tag of several words, as no HTML tag is. Only a custom element, such as `<date-picker>`, looks the same. */
+const LEADING_TAG = /^<([a-z]+[_-][\w-]+|[a-z]+ [a-z]+(?=>))(?: [^<>\n]*)?>(\n|$)?/;
+
+/** What a person typed after the blocks of context that a harness or an editor puts first. Empty if there is no more. */
+export function afterInjected(message: string): string {
+  for (let text = message.trim(); ; ) {
+    const [, tag, endsLine] = LEADING_TAG.exec(text) ?? [];
+    if (!tag || tag.includes("paste")) return text;
+    const end = text.indexOf(`</${tag}>`);
+    // An element that a person names is not closed, and their words go on beside it.
+    if (end < 0) return endsLine === undefined ? text : "";
+    text = text.slice(end + `</${tag}>`.length).trim();
+  }
 }
 
 export function questionsIn(input: JsonObject): ToolQuestion[] {

@@ -74,6 +74,8 @@ export interface Disk {
   jsonLines(path: string): Iterable<JsonObject>;
   /** The files that a process has open, where the system tells. */
   openBy(pid: number): string[];
+  /** In hex. Some harnesses name a folder after the hash of a path. */
+  sha256(text: string): string;
 }
 
 /** Turns the items of one file or database into entries, in order. It may start anywhere, if it is told the session. */
@@ -87,6 +89,8 @@ export interface FileOnDisk {
 interface Store {
   /** `file` is for what the lines do not say, and is given where they are read from the start. */
   parser(session?: string, file?: FileOnDisk): Parser;
+  /** A variable that moves the store by itself, and not its home. */
+  variable?: string;
   /** Where the store also holds sessions that are no coding work: the sources that are. */
   codingSources?: string[];
 }
@@ -96,6 +100,8 @@ export interface LineStore extends Store {
   kind: "lines";
   /** Below the home. */
   folders: string[];
+  /** Further folders, in which a setting, a variable or another build keeps transcripts. They may start with `~`. */
+  elsewhere?(disk: Disk, home: string, variables: Variables): (string | undefined)[];
   /** Where those folders hold other files too: the paths of the transcripts. */
   holds?: RegExp;
   /** Where older releases kept a session as one JSON object: the paths of those files, and the lines that one stands for. */
@@ -106,8 +112,10 @@ export interface LineStore extends Store {
   recognises(line: JsonObject): boolean;
   /** Whether a line is of a kind that this release has seen, be it of use or not. */
   knows(line: JsonObject): boolean;
-  /** A session's own files, oldest first. */
-  filesOf(disk: Disk, home: string, id: string): string[];
+  /** The release of the harness that wrote a line, where the line says. */
+  releaseIn?(line: JsonObject): Json | undefined;
+  /** A session's own files in the folders of transcripts, oldest first. */
+  filesOf(disk: Disk, folders: string[], id: string): string[];
   /** For subagents that are stored under their parent's id: their files, and the way back from one of them. */
   subagentFiles?(disk: Disk, path: string, id: string): string[];
   parentFile?(disk: Disk, path: string, id: string): string | undefined;
@@ -121,6 +129,10 @@ export type Query = (sql: string, values?: (string | number)[]) => JsonObject[];
 export interface DatabaseStore extends Store {
   kind: "database";
   fileName: string;
+  /** The names that other builds give the file. */
+  otherNames?: RegExp;
+  /** Tables that seem to hold sessions and that this release cannot read, each with the release that wrote it. */
+  unknownTables?(query: Query): string[];
   /** Where the file is not in the harness's home. */
   home?: Home;
   /** One item a session, which says when it was last active without reading its messages. */
@@ -140,6 +152,8 @@ export type Role = "interactive" | "headless" | "background" | "service";
 
 interface Program {
   path: RegExp;
+  /** For a launcher that hands Python the program as text, with `-c`. */
+  inlineCode?: RegExp;
   /** `args` follow that path. A hook also knows the `variables`. */
   role(args: string[], variables: Variables): Role;
   /** The launch flags that matter to a resumed session. */
@@ -211,6 +225,12 @@ export interface Setup {
   skillsFolder: string;
   /** Makes `hooksFile` a file that is all ours. */
   plugin?: Plugin;
+  /** A second plug-in, below the home, for a release whose terminal program is a client that loads its own. */
+  clientPlugin?: { file: string; plugin: Plugin };
+  /** Its first hook comes as it is launched, and not with the first prompt. */
+  callsAtLaunch?: boolean;
+  /** It deletes a transcript after as many days as this key of `hooksFile` says. */
+  expiry?: { key: string; usualDays: number };
   /** Its own names for the events, and a hook's settings, where they are not the usual. */
   events?: HookEvents;
   hookOptions?: JsonObject;
@@ -263,6 +283,8 @@ export interface McpSetup {
   /** The JSON, TOML or YAML file that lists the servers, and their table in it. */
   file: (home: string, variables: Variables) => string;
   table: string;
+  /** It rewrites that file all the time, while it holds the folder `FILE.lock`. */
+  locksFile?: boolean;
   /** `needed` names the variables that the server must inherit, and `forRemote` those of them that a push may take. */
   entry: (command: string[], variables: { needed: string[]; forRemote: string[] }) => JsonObject;
   /** The longest that a call may wait, well short of when the harness gives it up. */
@@ -273,6 +295,6 @@ export interface McpSetup {
   allow?: { path: string[]; rule: (server: string, tool: string) => string };
   /** Or a TOML file of our own, below the home, that does the same. */
   policy?: { file: string; render: (server: string, tools: readonly string[]) => string };
-  /** The session that a call's `_meta` names. Without this, it is the one that runs in the server's parent process. */
+  /** The session that a call's `_meta` names, which may be a subagent. Else it is the one that runs in the server's parent process. */
   sessionIn?: (meta: JsonObject) => string | undefined;
 }

@@ -11,6 +11,8 @@ export const LINE_HARNESSES = HARNESSES.filter(
 /** How well a file could be read. */
 interface Tally {
   harness?: Harness & { store: LineStore };
+  /** The harness's release, as the latest line that names one gives it. */
+  release?: string;
   /** The lines that are a JSON object, and those of them that are of a kind unknown to this release. */
   objects: number;
   unknown: number;
@@ -42,6 +44,8 @@ export function* entriesIn(
       tally.objects++;
       tally.harness ??= LINE_HARNESSES.find(({ store }) => store.recognises(line));
       const store = tally.harness?.store;
+      const release = store?.releaseIn?.(line);
+      if (typeof release === "string" && /^\d[\w.+-]{0,40}$/.test(release)) tally.release = release;
       if (!(store ? store.knows(line) : LINE_HARNESSES.some((one) => one.store.knows(line)))) tally.unknown++;
       const entry = (parse ??= store?.parser(undefined, file))?.(line);
       if (entry) yield entry;

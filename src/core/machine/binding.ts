@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { timeOf } from "../base/dates.ts";
-import { DEFAULT_HARNESS, roleOf } from "../harness/all.ts";
+import { believableArgv, DEFAULT_HARNESS, roleOf } from "../harness/all.ts";
 import type { Role } from "../harness/harness.ts";
 import { cleanId, isSessionId } from "../record/id.ts";
 
@@ -15,7 +15,7 @@ const namedObject = z.pipe(
 );
 const commandLine = z.pipe(
   z.string(),
-  z.transform((line) => line.split(/\s+/)),
+  z.transform((line) => believableArgv(line.split(/\s+/))),
 );
 
 const lineModel = z.object({

@@ -17,6 +17,8 @@ export interface HookCall {
   prompt?: string;
   /** Launch arguments that the process table does not show. */
   args?: string[];
+  /** Where a pane's program and its server each call the hook: the one notes the event, and the other speaks to the model. */
+  only?: string;
 }
 
 const KINDS = ["start", "prompt", "turnEnd", "end"] as const;
@@ -45,6 +47,7 @@ export function readHookCall(harness: string, given: JsonObject): HookCall | und
     cwd: asText(payload.cwd) ?? "",
     transcriptPath: asText(payload.transcript_path) ?? "",
     prompt: typed && askedIn(typed),
+    only: asText(payload.only),
     args: payload.args ? asList(payload.args).flatMap((arg) => asText(arg) ?? []) : undefined,
   };
 }

@@ -9,6 +9,8 @@ export interface FileChange {
   summary?: string;
   /** Makes the same change to a later text, for a file that its harness rewrites all the time. */
   redo?: (text: string | undefined) => string | undefined;
+  /** That harness writes it only while it holds the folder `PATH.lock`. */
+  isLocked?: boolean;
 }
 
 /** The removed and the added lines. A settings file may hold keys, so they are masked. */

@@ -2,6 +2,7 @@ import { shellWord } from "../base/shell-word.ts";
 import { OURS } from "./hook-settings.ts";
 
 const MINUTES = 15;
+export const ENV = "/usr/bin/env";
 
 /** A command for the system's scheduler. */
 export interface Job {
@@ -44,12 +45,18 @@ export function systemdUnits(
   };
 }
 
-export function launchdAgent({ name, atLogin }: Job, command: string[]): string {
+/** A command that starts with `env` and its variables is taken apart, or the job would be listed as "env". */
+export function launchdAgent({ name, atLogin }: Job, words: string[]): string {
+  const programAt = words[0] === ENV ? words.findIndex((word, at) => at > 0 && !/^\w+=/.test(word)) : 0;
+  const [variables, command] = [words.slice(1, Math.max(programAt, 1)), words.slice(programAt)];
   const string = (text: string): string =>
     `<string>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")}</string>`;
   const when = atLogin
     ? "<key>RunAtLoad</key><true/>\n  <key>AbandonProcessGroup</key><true/>"
-    : `<key>StartInterval</key><integer>${MINUTES * 60}</integer>`;
+    : // Over SSH there is only the background session.
+      `<key>StartInterval</key><integer>${MINUTES * 60}</integer>
+  <key>LimitLoadToSessionType</key><array>${string("Aqua")}${string("Background")}</array>
+  <key>AbandonProcessGroup</key><true/>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0">
 <dict>
@@ -58,6 +65,10 @@ export function launchdAgent({ name, atLogin }: Job, command: string[]): string 
   <array>
 ${command.map((word) => `    ${string(word)}`).join("\n")}
   </array>
+  <key>EnvironmentVariables</key>
+  <dict>
+${variables.map((word) => word.replace(/^(\w+)=(.*)/, (_, key: string, value: string) => `    <key>${key}</key>${string(value)}`)).join("\n")}
+  </dict>
   ${when}
 </dict>
 </plist>
@@ -96,7 +107,12 @@ export function commandInUnit(service: string): string[] {
 
 export function commandInAgent(agent: string): string[] {
   const list = /<key>ProgramArguments<\/key>\s*<array>(.*?)<\/array>/s.exec(agent)?.[1] ?? "";
-  return [...list.matchAll(/<string>([^<]*)<\/string>/g)].map(([, word = ""]) =>
+  const table = /<key>EnvironmentVariables<\/key>\s*<dict>(.*?)<\/dict>/s.exec(agent)?.[1] ?? "";
+  const variables = [...table.matchAll(/<key>(\w+)<\/key>\s*<string>([^<]*)</g)].map(
+    ([, key, value]) => `${key}=${value}`,
+  );
+  const command = [...list.matchAll(/<string>([^<]*)<\/string>/g)].map(([, word = ""]) => word);
+  return [...(variables.length > 0 ? [ENV, ...variables] : []), ...command].map((word) =>
     word.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&"),
   );
 }

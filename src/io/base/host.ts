@@ -14,6 +14,7 @@ export interface Host {
   /** What the system calls itself now. To write it down or compare it, see this-machine.ts. */
   hostname: string;
   user: string;
+  uid?: number;
   pid: number;
   platform: string;
   /** The Node that runs this program. */
@@ -33,6 +34,8 @@ export interface Host {
   progress(text: string): void;
   /** False when there is no such process. */
   signal(pid: number, signal: NodeJS.Signals | 0): boolean;
+  /** From now on the first Ctrl-C aborts this signal, and does not end the program. */
+  catchInterrupt(): AbortSignal;
   /** Runs this program again, to outlive the caller and its pane. */
   startDetached(args: string[]): void;
 }
@@ -48,6 +51,7 @@ export function hostOf(running: NodeJS.Process, entry: string, interactive: bool
       return hostname();
     },
     user: userName(running.env),
+    uid: running.getuid?.(),
     pid: running.pid,
     platform: running.platform,
     nodePath: running.execPath,
@@ -64,6 +68,11 @@ export function hostOf(running: NodeJS.Process, entry: string, interactive: bool
       } catch (error) {
         return systemCode(error) === "EPERM";
       }
+    },
+    catchInterrupt() {
+      const interrupt = new AbortController();
+      running.once("SIGINT", () => interrupt.abort());
+      return interrupt.signal;
     },
     startDetached(args) {
       const options = { detached: true, stdio: "ignore", cwd: "/" } as const;
@@ -101,10 +110,9 @@ export function resolvePath(host: Host, path: string): string {
   );
 }
 
-export function xdgFolder(host: Pick<Host, "variables" | "home">, kind: "CONFIG" | "STATE"): string {
+const XDG_FOLDERS = { CONFIG: ".config", STATE: ".local/state", DATA: ".local/share" };
+
+export function xdgFolder(host: Pick<Host, "variables" | "home">, kind: keyof typeof XDG_FOLDERS): string {
   const set = host.variables[`XDG_${kind}_HOME`];
-  return join(
-    set && isAbsolute(set) ? set : join(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger",
-  );
+  return join(set && isAbsolute(set) ? set : join(host.home, XDG_FOLDERS[kind]), "sessledger");
 }

@@ -1,10 +1,11 @@
-import { readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../../core/base/errors.ts";
 import { parseObject } from "../../core/base/json/value.ts";
 import { once } from "../../core/base/once.ts";
-import type { Disk, Harness } from "../../core/harness/harness.ts";
-import { attempt, isFolder, listFolder, statOf } from "../base/files.ts";
+import type { Disk, Harness, LineStore } from "../../core/harness/harness.ts";
+import { attempt, isFolder, isWithin, listFolder, realPath } from "../base/files.ts";
 import { type Host, resolvePath } from "../base/host.ts";
 import { openFiles } from "../machine/process-table.ts";
 import { readLines } from "./lines.ts";
@@ -24,11 +25,34 @@ export function homesOf(host: Host, harness: Pick<Harness, "name" | "home">): st
   return [home, ...folders.filter((folder) => attempt(() => isFolder(folder))).sort()];
 }
 
-/** Every file below a folder. Links to folders are not followed. */
-export function filesBelow(folder: string): string[] {
-  return listFolder(folder).flatMap((entry) =>
-    entry.isDirectory() ? filesBelow(join(folder, entry.name)) : [join(folder, entry.name)],
+/** Every folder in which a harness may keep transcripts, its usual ones first. */
+export function transcriptFolders(host: Host, disk: Disk, harness: Harness & { store: LineStore }): string[] {
+  const home = harnessHome(host, harness);
+  // A relative path starts wherever each session ran, and only that session's hook can say where that is.
+  const others = (harness.store.elsewhere?.(disk, home, host.variables) ?? []).flatMap((folder) =>
+    folder && /^[/~]/.test(folder) ? resolvePath(host, folder) : [],
   );
+  return [...new Set([...harness.store.folders.map((folder) => join(home, folder)), ...others])];
+}
+
+/** Every file below a folder, also behind links. Links are followed last, and only to what has not been listed. */
+export function filesBelow(top: string): string[] {
+  const [files, links, listed] = [[] as string[], [top], new Set<string>()];
+  const walk = (folder: string, real: string): void => {
+    if (listed.has(real)) return;
+    listed.add(real);
+    for (const entry of listFolder(folder)) {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) walk(path, join(real, entry.name));
+      else (entry.isSymbolicLink() && attempt(() => isFolder(path)) ? links : files).push(path);
+    }
+  };
+  for (const link of links) {
+    const real = realPath(link, true);
+    // A link that leads upwards would take in the whole disk.
+    if (link === top || !isWithin(real, realPath(top, true))) walk(link, real);
+  }
+  return files;
 }
 
 function remembered(list: (folder: string) => string[]): (folder: string) => string[] {
@@ -41,7 +65,7 @@ export function newDisk(): Disk {
   return {
     list: remembered((folder) => listFolder(folder).map(({ name }) => join(folder, name))),
     filesBelow: remembered(filesBelow),
-    modifiedAt: (path) => attempt(() => statOf(path))?.mtimeMs,
+    modifiedAt: (path) => attempt(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs,
     text: (path) => attempt(() => readFileSync(path, "utf8")),
     json: (path) => parseObject(attempt(() => readFileSync(path, "utf8")) ?? ""),
     *jsonLines(path) {
@@ -55,5 +79,6 @@ export function newDisk(): Disk {
       }
     },
     openBy: openFiles,
+    sha256: (text) => createHash("sha256").update(text).digest("hex"),
   };
 }

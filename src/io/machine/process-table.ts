@@ -2,6 +2,7 @@ import { readFileSync, readlinkSync } from "node:fs";
 import { digest } from "../../core/base/digest.ts";
 import { LedgerError } from "../../core/base/errors.ts";
 import { oneLine } from "../../core/base/text.ts";
+import { believableArgv } from "../../core/harness/all.ts";
 import { lineage, type Process, type Processes } from "../../core/harness/terminal/processes.ts";
 import { attempt, listFolder } from "../base/files.ts";
 import type { Host, Variables } from "../base/host.ts";
@@ -48,7 +49,7 @@ export async function processesFromPs(host: Host): Promise<Processes> {
       {
         pid: Number(pid),
         parent: Number(parent),
-        argv,
+        argv: believableArgv(argv),
         startedAt: host.now() - elapsedMs(elapsed),
         foreground: state.includes("+") && !state.startsWith("T"),
       },

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { utc } from "../../../core/base/dates.ts";
 import { decode, encode } from "../../../core/base/json/decode.ts";
 import { MAX_BYTES } from "../../../core/base/json/parse.ts";
@@ -44,13 +44,13 @@ export function importInventory(
 
 export async function importReceipts(run: ImportRun, paths: string[]): Promise<Outcome<Imported>> {
   const { readReceipt } = await import("../../../core/record/import/receipt.ts");
-  const files = findFiles(run, paths, (name) => /^[^.].*\.md$/.test(name));
+  const files = findFiles(run, paths, (name) => /^[^.].*\.(?:md|markdown)$/i.test(name));
   // The wrap that wrote a receipt may still be in review, and only its branch knows of it.
   return importFiles(run, files, { join: joinReceipt, route: "existing" }, (path, bytes) => {
     const { text, badOffset } = decode(bytes);
     const receipt =
       badOffset === undefined && bytes.length <= MAX_BYTES
-        ? readReceipt(text, basename(path, ".md"))
+        ? readReceipt(text, basename(path, extname(path)))
         : undefined;
     const problem = {
       rule: "schema",

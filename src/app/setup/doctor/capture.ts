@@ -1,17 +1,10 @@
 // Whether sessions end up as records. `doctor` asks, and so does the periodic health check.
 
 import { HARNESSES } from "../../../core/harness/all.ts";
-import { isHeadless, type Trace } from "../../../core/harness/conversation/trace.ts";
 import type { Harness } from "../../../core/harness/harness.ts";
-import { LINE_HARNESSES } from "../../../core/harness/read-transcript.ts";
-import { cleanId, idKey, isSessionId } from "../../../core/record/id.ts";
-import { attempt } from "../../../io/base/files.ts";
+import { cleanId, idKey } from "../../../core/record/id.ts";
 import { readRefs } from "../../../io/git/refs.ts";
 import { exclusionTest, readBaseline } from "../../config/user-config.ts";
-import { databasesHere, listSessions } from "../../harness/databases.ts";
-import { type DiskReader, newDiskReader } from "../../harness/disk-reader.ts";
-import { readFile } from "../../harness/files.ts";
-import { ownTranscripts } from "../../harness/stores.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { reviewOf } from "../../ledger/remote/review-branches.ts";
 import { wasRemoved } from "../../ledger/removal/removals.ts";
@@ -21,6 +14,7 @@ import { readBindings } from "../../machine/bindings/read-bindings.ts";
 import { healthOf, noteHealth, type PartState, SIGHTING_GAP_MS, WORKS } from "../../machine/health/faults.ts";
 import { harnessesWithDeadHooks, hookedHarnesses } from "../probe-hooks.ts";
 import { broken, type CheckContext, command, minuteOf, ok, unchecked, type Verdict } from "./check.ts";
+import { sessionsSince, silenceOf, storeFaultOf } from "./evidence.ts";
 
 export function checkSweep(context: CheckContext): Verdict {
   const { sweptAt, faults } = healthOf(context.host, context.ledger.root);
@@ -41,6 +35,12 @@ export async function checkRecords(context: CheckContext): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   for (const harness of HARNESSES) {
     const { name, label, setup } = harness;
+    const fault = await storeFaultOf(host, harness);
+    if (fault) {
+      const remedy = `If a variable moves its files, set that here and run ${command(context, "setup")}. If ${label} is a new release, upgrade sessledger.`;
+      verdicts.push({ ...broken(fault, remedy), harness: name });
+      continue;
+    }
     const sessions = await newestSessions(ledger, harness, baseline);
     const [newest] = sessions;
     if (!newest) continue;
@@ -67,9 +67,13 @@ export async function checkRecords(context: CheckContext): Promise<Verdict[]> {
 /** One session without a record may be an accident, and is not worth a line after every command. */
 const MISSED_IN_A_ROW = 2;
 
-/** The harnesses whose hooks fail, and those whose hooks run here but bring no records. */
+/** The harnesses whose hooks fail or are not called, and those whose sessions cannot be read or get no records. */
 export async function checkAgents(ledger: Ledger): Promise<{ hooks: PartState; records?: PartState }> {
-  const dead = await harnessesWithDeadHooks(ledger.host);
+  const { host } = ledger;
+  const [dead, hooked] = [await harnessesWithDeadHooks(host), hookedHarnesses(host)];
+  for (const harness of HARNESSES.filter(({ name }) => hooked.includes(name) && !dead.includes(name))) {
+    if (await silenceOf(host, harness).catch(() => undefined)) dead.push(harness.name);
+  }
   // A ledger or a config that cannot be read has failed the sweep, which has noted that.
   return { hooks: { details: dead }, records: await unrecorded(ledger, dead).catch(() => undefined) };
 }
@@ -80,16 +84,13 @@ async function unrecorded(ledger: Ledger, dead: string[]): Promise<PartState> {
   if (baseline === undefined) return { details };
   for (const harness of HARNESSES.filter(({ name }) => hooked.includes(name) && !dead.includes(name))) {
     const sessions = await newestSessions(ledger, harness, baseline);
-    if (sessions.filter(({ isRecorded }) => !isRecorded).length >= MISSED_IN_A_ROW) {
-      details.push(harness.name);
-    }
+    const missed = sessions.filter(({ isRecorded }) => !isRecorded).length;
+    if (missed >= MISSED_IN_A_ROW || (await storeFaultOf(ledger.host, harness))) details.push(harness.name);
   }
   return { details };
 }
 
 const MAX_SESSIONS = 3;
-/** Bounds the reading where the newest files are all of subagents and headless runs. */
-const MAX_FILES = 40;
 
 /**
  * A harness's last sessions that ought to have a record by now, newest first. It stops at the first that has one.
@@ -103,38 +104,16 @@ async function newestSessions(
   const { host } = ledger;
   const isExcluded = exclusionTest(host);
   const found: { id: string; isRecorded: boolean }[] = [];
-  for (const trace of await tracesSince(newDiskReader(host), harness, baseline)) {
-    const { firstTime = 0, used, subagentOf, subagentOnly, cwd } = trace;
-    const id = cleanId(trace.id);
-    const isDue = firstTime >= baseline && host.now() - firstTime >= SIGHTING_GAP_MS;
-    if (!isDue || !used || subagentOf || subagentOnly || isHeadless(trace) || isExcluded(cwd)) continue;
-    if (!isSessionId(id, harness.name) || found.some((one) => one.id === id)) continue;
+  const { sessions } = readBindings(host);
+  for await (const { id: stored, firstTime = 0, cwd } of sessionsSince(host, harness, baseline)) {
+    const id = cleanId(stored);
+    if (host.now() - firstTime < SIGHTING_GAP_MS || isExcluded(cwd) || found.some((one) => one.id === id))
+      continue;
     const state = await recordOf(ledger, id);
-    if (state === "removed" || (!state && readBindings(host).sessions.get(idKey(id))?.headless)) continue;
+    if (state === "removed" || (!state && sessions.get(idKey(id))?.headless)) continue;
     if (found.push({ id, isRecorded: state === "stored" }) === MAX_SESSIONS || state) break;
   }
   return found;
-}
-
-async function tracesSince(reader: DiskReader, harness: Harness, since: number): Promise<Iterable<Trace>> {
-  const withFiles = LINE_HARNESSES.find((one) => one === harness);
-  if (withFiles) {
-    return tracesInFiles(reader, attempt(() => ownTranscripts(reader.host, withFiles)) ?? [], since);
-  }
-  const databases = databasesHere(reader).filter((one) => one.harness === harness);
-  const { listed } = await listSessions(reader, databases);
-  return listed.map(({ trace }) => trace).toSorted((a, b) => (b.lastTime ?? 0) - (a.lastTime ?? 0));
-}
-
-/** A file is read only when the caller comes to it. */
-function* tracesInFiles(reader: DiskReader, paths: string[], since: number): Generator<Trace> {
-  const files = paths
-    .map((path) => ({ path, changedAt: reader.disk.modifiedAt(path) ?? 0 }))
-    .filter(({ path, changedAt }) => changedAt >= since && /\.jsonl?(?:\.zst)?$/.test(path))
-    .sort((a, b) => b.changedAt - a.changedAt);
-  for (const { path } of files.slice(0, MAX_FILES)) {
-    yield* attempt(() => readFile(reader, path))?.traces ?? [];
-  }
 }
 
 async function recordOf(ledger: Ledger, id: string): Promise<"stored" | "removed" | undefined> {

@@ -5,10 +5,22 @@ import { HARNESSES } from "../../../core/harness/all.ts";
 import type { Harness } from "../../../core/harness/harness.ts";
 import { attempt, realPath } from "../../../io/base/files.ts";
 import { noteHealth, WORKS } from "../../machine/health/faults.ts";
+import { lastHeard } from "../../machine/health/heard.ts";
+import { programPaths } from "../install-program.ts";
 import { installedHooks, type Planned, planHarnesses } from "../plan-harnesses.ts";
 import { probeHooks } from "../probe-hooks.ts";
-import { programPaths } from "../program-paths.ts";
-import { broken, type CheckContext, off, ok, repeatSetup, type Verdict } from "./check.ts";
+import {
+  broken,
+  type CheckContext,
+  command,
+  minuteOf,
+  off,
+  ok,
+  repeatSetup,
+  unchecked,
+  type Verdict,
+} from "./check.ts";
+import { silenceOf } from "./evidence.ts";
 
 /** What `setup` would change. It plans with the installed Node, so that `doctor` under another finds nothing out of date. */
 function planOf({ host, ledger, installation }: CheckContext): Planned {
@@ -24,7 +36,7 @@ export async function checkHooks(context: CheckContext): Promise<Verdict[]> {
     if (verdict) verdicts.push({ ...verdict, harness: harness.name });
   }
   // Hooks that were mended a moment ago need not wait for the timer to end the alarm.
-  if (verdicts.every(({ state }) => state === "ok")) {
+  if (verdicts.every(({ state }) => state !== "broken")) {
     noteHealth(context.host, context.ledger.root, { hooks: WORKS });
   }
   return verdicts.length > 0 ? verdicts : [off("No agent that takes hooks is installed.")];
@@ -35,7 +47,7 @@ async function checkHooksOf(
   harness: Harness,
   plan: Planned,
 ): Promise<Verdict | undefined> {
-  const { host, ledger } = context;
+  const { host } = context;
   const file = attempt(() => installedHooks(host, harness))?.file;
   const problem = file && plan.problems.find((one) => one.startsWith(file));
   if (problem) return broken(problem, `Edit ${file}. ${repeatSetup(context)}`);
@@ -46,7 +58,20 @@ async function checkHooksOf(
     return isInstalled ? broken(`${file} has no hook of sessledger.`, repeatSetup(context)) : undefined;
   }
   const mismatch = answers.map((answer) => wrongLedgerOrRelease(context, "The hook", answer)).find(Boolean);
-  return mismatch ?? ok(`The hook runs, and records into ${ledger.root}.`);
+  if (mismatch) return mismatch;
+  const { name, label, setup } = harness;
+  const silence = await silenceOf(host, harness);
+  if (silence) {
+    const remedy = `${setup?.afterInstall ?? ""} Start ${label} again, and see that nothing turns its hooks off. If it is a new release, upgrade sessledger.`;
+    return broken(
+      silence,
+      `${remedy.trim()} Then ${command(context, "import transcripts")} records what was missed.`,
+    );
+  }
+  const heardAt = lastHeard(host, name);
+  return heardAt
+    ? ok(`${label} last called its hook at ${minuteOf(heardAt)}.`)
+    : unchecked(`The hook runs, and ${label} has not called it yet.`);
 }
 
 /** For a hook or a timer that runs well, but is another release or serves another ledger. */

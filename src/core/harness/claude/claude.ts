@@ -1,3 +1,4 @@
+import { asText, type JsonObject } from "../../base/json/value.ts";
 import { lastSegment, parentOf } from "../../base/paths.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
 import type { Disk, Harness } from "../harness.ts";
@@ -18,15 +19,24 @@ export const claude: Harness = {
   store: {
     kind: "lines",
     folders: ["projects"],
+    // Some releases followed the XDG rules, and Xcode gives its copy a home of its own.
+    elsewhere: (_disk, _home, { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME }) =>
+      CLAUDE_CONFIG_DIR
+        ? []
+        : [
+            `${XDG_CONFIG_HOME || "~/.config"}/claude/projects`,
+            "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects",
+          ],
     example: "~/.claude/projects/…/ID.jsonl",
     recognises: (line) =>
       typeof (line.sessionId ?? line.leafUuid) === "string" && typeof line.type === "string",
     knows: (line) => LINE_TYPES.has(line.type),
+    releaseIn: ({ version }) => version,
     parser,
     // A project folder's name cannot be worked out from a path, so each is tried.
-    filesOf: (disk, home, id) =>
-      disk
-        .list(`${home}/projects`)
+    filesOf: (disk, folders, id) =>
+      folders
+        .flatMap(disk.list)
         .map((folder) => `${folder}/${id}.jsonl`)
         .filter((path) => disk.modifiedAt(path))
         .slice(0, 1),
@@ -64,6 +74,9 @@ export const claude: Harness = {
     skillsFolder: "skills",
     hooksProblem: (settings) =>
       /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : undefined,
+    readPayload: (payload) => (isFromAnotherProgram(payload) ? undefined : payload),
+    callsAtLaunch: true,
+    expiry: { key: "cleanupPeriodDays", usualDays: 30 },
     askedIn,
     reply: usualReply,
     wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
@@ -71,6 +84,7 @@ export const claude: Harness = {
     mcp: {
       file: (home, { CLAUDE_CONFIG_DIR }) => (CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`),
       table: "mcpServers",
+      locksFile: true,
       entry: ([command, ...args]) => ({ type: "stdio", command, args }),
       // It gives a silent call up after 30 minutes.
       longestWaitSeconds: 1500,
@@ -78,6 +92,16 @@ export const claude: Harness = {
     },
   },
 };
+
+/** VS Code and Cursor run the hooks in Claude Code's settings too, for agents of their own that `claude` cannot resume. */
+function isFromAnotherProgram(payload: JsonObject): boolean {
+  const transcript = asText(payload.transcript_path) ?? "";
+  if (/\/projects\/[^/]+\/[^/]+\.jsonl$/.test(transcript)) return false;
+  const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
+    (field) => field in payload,
+  );
+  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+}
 
 /** Subagents' transcripts lie under `<id>/subagents`, or in older releases beside those of every session of the project. */
 function subagentFiles(disk: Disk, path: string, id: string): string[] {

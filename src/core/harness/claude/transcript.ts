@@ -5,7 +5,7 @@ import { inputDetails, questionIn, subjectOf, tasksIn, textOf, tokensIn } from "
 import type { Call, Event, Meta, Result, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 import { promptedBy } from "./launch.ts";
-import { commandIn, isAsked, planIn, summaryIn } from "./prompts.ts";
+import { commandIn, planIn, summaryIn, typedIn } from "./prompts.ts";
 import { isDerivedName } from "./registry.ts";
 
 /** `api-request` lines hold copies of messages, and are not read. */
@@ -181,7 +181,7 @@ function readUser(reading: Reading, line: JsonObject, events: Event[]): void {
     const text = textOf(block).trim();
     if (text.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
     if (text.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text));
-    if (isAsked(text)) asked.push(text);
+    if (typedIn(text)) asked.push(typedIn(text));
     reading.command = commandIn(text);
     if (reading.command === "/clear" && reading.customTitle) {
       reading.carriedTitle = reading.customTitle;
@@ -247,9 +247,8 @@ function readOther(reading: Reading, line: JsonObject, events: Event[]): void {
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
   if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
   // What a person typed in the middle of a turn.
-  if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
-    addPrompt(textOf(prompt).trim(), line, events);
-  }
+  const typed = type === "queued_command" && typedIn(textOf(prompt));
+  if (typed) addPrompt(typed, line, events);
 }
 
 const asNumeral = (value: unknown): unknown => (typeof value === "object" ? undefined : value);

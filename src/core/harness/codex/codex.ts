@@ -64,9 +64,13 @@ export const codex: Harness = {
   store: {
     kind: "lines",
     folders: FOLDERS,
+    // Xcode gives its copy a home of its own.
+    elsewhere: (_disk, _home, { CODEX_HOME }) =>
+      CODEX_HOME ? [] : ["~/Library/Developer/Xcode/CodingAssistant/codex/sessions"],
     example: "~/.codex/sessions/…/rollout-….jsonl",
     recognises: (line) => line.type === "session_meta" && typeof asObject(line.payload).id === "string",
     knows,
+    releaseIn: ({ payload }) => asObject(payload).cli_version,
     parser,
     filesOf: rolloutsOf,
     metaBeside: nameBeside,

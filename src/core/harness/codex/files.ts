@@ -13,8 +13,9 @@ const BELOW_HOME = new RegExp(`/(?:${FOLDERS.join("|")})(?:/\\d+)*/[^/]+$`);
 export const idOfRollout = (path: string): string | undefined => ROLLOUT.exec(path)?.[1];
 
 /** The files of the sessions whose id starts so, oldest first. */
-export function rolloutsOf(disk: Disk, home: string, id: string): string[] {
-  return FOLDERS.flatMap((folder) => disk.filesBelow(`${home}/${folder}`))
+export function rolloutsOf(disk: Disk, folders: string[], id: string): string[] {
+  return folders
+    .flatMap((folder) => disk.filesBelow(folder))
     .filter((path) => path.includes(id) && idOfRollout(path)?.startsWith(id))
     .sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
 }

@@ -3,7 +3,7 @@ import { isBelow } from "../../base/paths.ts";
 import { timeInUuid, UUID_SOURCE } from "../../base/uuid.ts";
 import type { MachineView, RunningOrUnknown } from "../harness.ts";
 import { START_SLACK_MS } from "../terminal/processes.ts";
-import { idOfRollout, rolloutsOf } from "./files.ts";
+import { FOLDERS, idOfRollout, rolloutsOf } from "./files.ts";
 import { parentOfSubagent } from "./transcript.ts";
 
 /** A title has room for the first 29 characters of an id. */
@@ -40,7 +40,14 @@ function idInTitle(machine: MachineView, { process, pane, args }: HarnessProcess
   const [start, another] = new Set(idPrefixesIn(pane?.title ?? ""));
   if (!start || another || !process.foreground) return undefined;
   const locks = disk.list(`${home}/${LOCKS}`).filter((path) => idOfFile(path)?.startsWith(start));
-  const files = [...rolloutsOf(disk, home, start), ...locks];
+  const files = [
+    ...rolloutsOf(
+      disk,
+      FOLDERS.map((folder) => `${home}/${folder}`),
+      start,
+    ),
+    ...locks,
+  ];
   const [id, twin] = new Set(files.map(idOfFile));
   if (!id || twin) return undefined;
   // A Codex that was killed leaves its title behind. This one must have made the session, or taken it up.

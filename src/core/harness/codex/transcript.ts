@@ -2,7 +2,7 @@ import { timeOf } from "../../base/dates.ts";
 import { digest } from "../../base/digest.ts";
 import { asObject, asText, isObject, type JsonObject, valueAt } from "../../base/json/value.ts";
 import { timeInUuid } from "../../base/uuid.ts";
-import { isInjected, textOf, tokensIn } from "../content.ts";
+import { afterInjected, textOf, tokensIn } from "../content.ts";
 import type { Event, Meta, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 import { WAKE_TAG } from "../hooks.ts";
@@ -117,7 +117,10 @@ export function askedIn(prompt: string): string | undefined {
   const text = (prompt.split(/^## My request(?: for Codex)?:/m).at(-1) ?? "")
     .replace(/<\/?image\b[^>\n]{0,500}>/g, "")
     .trim();
-  return isInjected(text) || text.startsWith("# AGENTS.md") ? undefined : asText(text);
+  const typed = afterInjected(text);
+  return /^(?:# AGENTS\.md|<skill>\s*<name>|Warning: apply_patch was requested)/.test(typed)
+    ? undefined
+    : asText(typed);
 }
 
 function addPrompt(reading: Reading, text: string | undefined, events: Event[]): void {

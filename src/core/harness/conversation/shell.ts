@@ -12,6 +12,8 @@ export interface ShellCommand {
 }
 
 const MAX_COMMAND = 100_000;
+/** Bounds the depth of wrappers within wrappers. */
+const MAX_WRAPPED = 500;
 const HEREDOC = /(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_]\w{0,99})\1([^\n]*)\n[^]*?(?:^[ \t]*\2$|(?![^]))/gm;
 const REDIRECTION = /\d?>&[\d-]|&>>?/g;
 const TOKEN =
@@ -20,6 +22,21 @@ const QUOTED = /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/g;
 /** Words before a program's name that do not change what it does. */
 const PREFIX =
   /^(?:\w+=|(?:sudo|env|time|timeout|command|exec|nohup|npx|uvx|if|then|else|do|\{|\d+[smh]?|-[\w-]+)$)/;
+
+/** Programs that run the rest of their line here, on this machine and in this folder. */
+const WRAPPER =
+  /^(?:rtk(?: proxy| err)?|doas|nice|ionice|stdbuf|chronic|unbuffer|caffeinate|xcrun|direnv exec \S+|(?:uv|poetry|pixi|pipenv|devbox) run|(?:bundle|pnpm|asdf) exec|nix (?:develop|shell)(?: \S+){0,6}? (?:-c|--command)|(?:mise|op|doppler|dotenvx?|aws-vault|infisical)(?: \S+){0,6}? --)(?= )/;
+
+/** A command's words from its program on. */
+function withoutWrappers(words: string[]): string[] {
+  const start = words.findIndex((word) => !PREFIX.test(word));
+  const rest = start < 0 ? [] : words.slice(start);
+  const head = rest
+    .slice(0, 12)
+    .map((word, at) => (at === 0 ? lastSegment(word) : word.replaceAll(" ", "_")));
+  const wrapper = WRAPPER.exec(head.join(" "))?.[0];
+  return wrapper ? withoutWrappers(rest.slice(wrapper.split(" ").length, MAX_WRAPPED)) : rest;
+}
 
 const unquote = (word: string): string =>
   word.replace(
@@ -39,8 +56,7 @@ export function shellCommandsIn(command: string, cwd: string | undefined, depth 
   const outer: (string | undefined)[] = [];
   let [folder, words, decidingFrom, joiner] = [cwd, [] as string[], 0, "&&"];
   const endStep = (): void => {
-    const start = words.findIndex((word) => !PREFIX.test(word));
-    const [path = "", ...args] = start < 0 ? [] : words.slice(start);
+    const [path = "", ...args] = withoutWrappers(words);
     const program = lastSegment(path);
     words = [];
     if (!program) return;

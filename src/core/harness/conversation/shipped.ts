@@ -45,8 +45,7 @@ const PUBLISHERS: Publisher[] = [
   },
   {
     registry: "pypi",
-    command:
-      /^(?:(?:python[\d.]* -m |uv run |pipx run )?twine upload|(?:uv|poetry|hatch|flit|pdm) publish)\b/,
+    command: /^(?:(?:python[\d.]* -m |pipx run )?twine upload|(?:uv|poetry|hatch|flit|pdm) publish)\b/,
     proof: /^https:\/\/(?:test\.)?pypi\.org\/project\/([\w.-]+)\/(\d[\w.+!]*)\/?\r?$/gm,
     attempted: PYTHON_FILE,
   },
@@ -61,6 +60,12 @@ const PUBLISHERS: Publisher[] = [
     command: /^(?:dput|deb-s3 upload|reprepro(?: \S+){0,6}? include(?:deb)?)\b/,
     attempted: DEBIAN_FILE,
     success: /^Successfully uploaded packages/m,
+  },
+  {
+    registry: "github",
+    command: /^gh release create\b/,
+    // A draft's address has no tag.
+    proof: /^https:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/releases\/tag\/(?!untagged-)(\S+)\r?$/gm,
   },
   {
     registry: "rubygems",
@@ -102,6 +107,9 @@ const PRINTED: Record<string, RegExp> = {
   review: /^(?:✓ )?(?:Approved|Reviewed|Requested changes to) pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm,
 };
 
+/** gh prints the address of the pull request that stands in the way of a new one. */
+const OPENED_EARLIER = /pull request[^\n]* already exists:\s*\S+/g;
+
 const READS = ["view", "diff", "checkout"];
 const PRINTED_TITLE = /^title:\s+(.+)|"title": ?("(?:[^"\\]|\\.)*")/m;
 
@@ -118,11 +126,14 @@ export function issuesTouchedBy(steps: ShellCommand[], output: string, ok: boole
         : [];
     }
     const pattern = Object.hasOwn(PRINTED, verb) && PRINTED[verb];
-    if (!pattern || /already (?:exists|closed|merged)/.test(output) || words.includes("--dry-run")) return [];
-    const printed = [...output.matchAll(pattern)].map(([, repo, number = ""]) => ({ repo, number }));
+    if (!pattern || words.includes("--dry-run")) return [];
+    const printed = [...output.replace(OPENED_EARLIER, "").matchAll(pattern)].map(
+      ([, repo, number = ""]) => ({ repo, number }),
+    );
     // Away from a terminal gh says nothing of a merge or a review.
-    const touched =
-      printed.length > 0 || verb === "create" || !ok || !decidesStatus ? printed : namedIn(step);
+    const isSilentSuccess =
+      verb !== "create" && ok && decidesStatus && !/already (?:closed|merged)/.test(output);
+    const touched = printed.length === 0 && isSilentSuccess ? namedIn(step) : printed;
     if (noun !== "pr") return touched;
     // A title that the shell puts together is not known.
     const title = touched.length === 1 && valueOf(words, "-t", "--title")?.replace(/^.*\$[({A-Z].*$/s, "");

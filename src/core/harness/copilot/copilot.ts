@@ -1,7 +1,8 @@
 import { asList, asObject, asText, parseObject } from "../../base/json/value.ts";
 import { lastSegment, parentOf } from "../../base/paths.ts";
+import { oneLine } from "../../base/text.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
-import { isInjected } from "../content.ts";
+import { afterInjected, textOf } from "../content.ts";
 import type { Meta } from "../conversation/event.ts";
 import { type Flag, hasPromptFlag } from "../flags.ts";
 import type { Disk, Harness, MachineView, Plugin, Role, RunningOrUnknown } from "../harness.ts";
@@ -84,14 +85,19 @@ export const copilot: Harness = {
   store: {
     kind: "lines",
     folders: [SESSIONS],
+    // Older releases put their home below these.
+    elsewhere: (_disk, _home, { XDG_STATE_HOME, XDG_CONFIG_HOME }) =>
+      [XDG_STATE_HOME, XDG_CONFIG_HOME].map((parent) => parent && `${parent}/.copilot/${SESSIONS}`),
     holds: new RegExp(`/${UUID_SOURCE}(?:/events)?\\.jsonl$`),
     example: "~/.copilot/session-state/ID/events.jsonl",
     recognises: (line) => line.type === "session.start" && typeof asObject(line.data).sessionId === "string",
     knows,
+    releaseIn: ({ data }) => asObject(data).copilotVersion,
     parser,
     // Older releases have no folder for a session.
-    filesOf: (disk, home, id) =>
-      [`${home}/${SESSIONS}/${id}/events.jsonl`, `${home}/${SESSIONS}/${id}.jsonl`]
+    filesOf: (disk, folders, id) =>
+      folders
+        .flatMap((folder) => [`${folder}/${id}/events.jsonl`, `${folder}/${id}.jsonl`])
         .filter((path) => disk.modifiedAt(path))
         .slice(0, 1),
     metaBeside: nameBeside,
@@ -116,7 +122,7 @@ export const copilot: Harness = {
         ? undefined
         : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
     reply: (_, { context }) => ({ additionalContext: context }),
-    askedIn: (prompt) => (isInjected(prompt) ? undefined : prompt),
+    askedIn: (prompt) => afterInjected(prompt) || undefined,
     wake: {
       by: "plugin",
       own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
@@ -154,10 +160,19 @@ function nameIn(disk: Disk, folder: string): { name?: string; byPerson: boolean 
   return { name, byPerson: /^user_named: true$/m.test(text) };
 }
 
-/** Until the model has made a title, the name is the first prompt. So only one that a person gave is taken. */
+/** Until the model has made a title, the name is the start of the first prompt. */
 function nameBeside(disk: Disk, path: string): Meta | undefined {
   const { name, byPerson } = nameIn(disk, parentOf(path));
-  return name && byPerson ? { kind: "meta", name, customTitle: name } : undefined;
+  if (!name) return undefined;
+  if (byPerson) return { kind: "meta", name, customTitle: name };
+  for (const { type, data } of disk.jsonLines(path)) {
+    if (type !== "user.message") continue;
+    const isPrompt = oneLine(textOf(asObject(data).content)).startsWith(
+      oneLine(name).replace(/(?:\.{3}|…)$/, ""),
+    );
+    return isPrompt ? undefined : { kind: "meta", generatedTitle: name };
+  }
+  return undefined;
 }
 
 /** A process locks each session that it has open. Of several, the pane's title names the one that it shows. */

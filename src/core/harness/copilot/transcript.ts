@@ -1,7 +1,7 @@
 import { timeOf } from "../../base/dates.ts";
-import { asList, asObject, asText, type JsonObject } from "../../base/json/value.ts";
+import { asList, asObject, asText, entriesOf, type JsonObject } from "../../base/json/value.ts";
 import { UUID_SOURCE } from "../../base/uuid.ts";
-import { isInjected, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import { afterInjected, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
 import type { Event, Result, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 
@@ -23,15 +23,18 @@ export const knows = ({ type, data }: JsonObject): boolean =>
 export function parser(given?: string): Parser {
   let session = given;
   let cwd: string | undefined;
+  const usageIn = usageReader();
   return (line): TranscriptEntry | undefined => {
     const data = asObject(line.data);
     if (line.type === "session.start") session ??= asText(data.sessionId);
     if (!session) return undefined;
-    const events = eventsOf(line.type, data, cwd);
+    const events = [...eventsOf(line.type, data, cwd), ...usageIn(line.type, data)];
     const place = line.type === "session.context_changed" ? data : asObject(data.context);
     if (asText(place.cwd)) {
       cwd = asText(place.cwd);
-      events.push({ kind: "meta", cwd, branch: asText(place.branch) });
+      const [host, repo] = [asText(place.repositoryHost), asText(place.repository)];
+      const remoteUrl = host && repo ? `https://${host}/${repo}` : undefined;
+      events.push({ kind: "meta", cwd, branch: asText(place.branch), remoteUrl });
     }
     return {
       session,
@@ -47,14 +50,18 @@ export function parser(given?: string): Parser {
 function eventsOf(type: unknown, data: JsonObject, cwd: string | undefined): Event[] {
   const text = textOf(data.content).trim();
   switch (type) {
-    case "user.message":
+    case "user.message": {
       // A skill, another agent or the autopilot can speak in the user's place.
-      return !text ||
-        isInjected(text) ||
-        data.isAutopilotContinuation ||
-        /^(?:agent|skill|system)/.test(textOf(data.source))
-        ? [{ kind: "turn-start" }]
-        : [{ kind: "prompt", text, by: "person" }];
+      const isOwn = data.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data.source));
+      const typed = !isOwn && afterInjected(text);
+      return [typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" }];
+    }
+    // On autopilot the last word is the input of a tool.
+    case "session.task_complete":
+      if (data.success === false) return [];
+      return [{ kind: "turn-end", outcome: "done", text: asText(data.summary) }];
+    case "session.title_changed":
+      return [{ kind: "meta", generatedTitle: asText(data.title) }];
     case "assistant.message": {
       const calls = asList(data.toolRequests).map((request) => callOf(asObject(request), cwd));
       if (text) return [{ kind: "reply", text, last: calls.length === 0 }, ...calls];
@@ -77,12 +84,6 @@ function eventsOf(type: unknown, data: JsonObject, cwd: string | undefined): Eve
         ? [{ kind: "approved", id: textOf(data.toolCallId ?? data.requestId) }]
         : [{ kind: "result", id: textOf(data.toolCallId), outcome: "declined", text: "" }];
     }
-    case "session.usage_record": {
-      const { model, inputTokens, outputTokens } = asObject(data.usage);
-      return [
-        { kind: "usage", model: asText(model), input: tokensIn(inputTokens), output: tokensIn(outputTokens) },
-      ];
-    }
     case "session.compaction_complete":
       return data.success
         ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data.summaryContent) }]
@@ -99,6 +100,39 @@ function eventsOf(type: unknown, data: JsonObject, cwd: string | undefined): Eve
     default:
       return [];
   }
+}
+
+/**
+ * Releases tell of the same tokens in up to three ways: with each message, with each request, and at each exit as the
+ * total so far. The largest count holds.
+ */
+function usageReader(): (type: unknown, data: JsonObject) => Event[] {
+  const counts = new Map<unknown, { input: number; output: number }>();
+  const most = (kind: "input" | "output"): number =>
+    Math.max(0, ...[...counts.values()].map((one) => one[kind]));
+  return (type, data) => {
+    const parts = usagesIn(type, data);
+    if (parts.length > 0 && type === "session.shutdown") counts.delete(type);
+    return parts.map(({ model, inputTokens, outputTokens }) => {
+      const { input = 0, output = 0 } = counts.get(type) ?? {};
+      counts.set(type, { input: input + tokensIn(inputTokens), output: output + tokensIn(outputTokens) });
+      const { input: toldIn = 0, output: toldOut = 0 } = counts.get("told") ?? {};
+      counts.set("told", { input: most("input"), output: most("output") });
+      return {
+        kind: "usage",
+        model: asText(model),
+        input: most("input") - toldIn,
+        output: most("output") - toldOut,
+      };
+    });
+  };
+}
+
+function usagesIn(type: unknown, data: JsonObject): JsonObject[] {
+  if (type === "assistant.message") return data.model || data.outputTokens ? [data] : [];
+  if (type === "session.usage_record") return [asObject(data.usage)];
+  const byModel = type === "session.shutdown" ? entriesOf(asObject(data.modelMetrics)) : [];
+  return byModel.map(([model, metrics]) => ({ ...asObject(asObject(metrics).usage), model }));
 }
 
 function callOf({ toolCallId, name: given, arguments: input }: JsonObject, cwd: string | undefined): Event {

@@ -1,3 +1,4 @@
+import { asObject } from "../../base/json/value.ts";
 import { lastSegment, parentOf } from "../../base/paths.ts";
 import { UUID_SOURCE } from "../../base/uuid.ts";
 import type { Disk, FileOnDisk } from "../harness.ts";
@@ -21,9 +22,9 @@ function hasReply(disk: Disk, path: string): boolean {
 }
 
 /** A session's files, oldest first. */
-export function chatsOf(disk: Disk, home: string, id: string): string[] {
-  const own = disk
-    .list(`${home}/tmp`)
+export function chatsOf(disk: Disk, folders: string[], id: string): string[] {
+  const own = folders
+    .flatMap(disk.list)
     .flatMap((project) => disk.list(`${project}/chats`))
     .filter((path) => isNamedFor(path, id) && idIn(disk, path) === id)
     .sort();
@@ -48,9 +49,24 @@ export function parentFile(disk: Disk, path: string, id: string): string | undef
 
 /** Only a transcript's path says which session started a subagent, and in which folder a session ran. */
 export function placeOf({ disk, path }: FileOnDisk): { parent?: string; cwd?: string } {
-  const marker = path.replace(/\/chats\/(?:[^/]+\/)?[^/]+$/, "/.project_root");
-  return {
-    parent: SUBAGENT_FILE.exec(path)?.[1],
-    cwd: (marker !== path && disk.text(marker)?.trim()) || undefined,
-  };
+  const project = /^(.*)\/chats\/(?:[^/]+\/)?[^/]+$/.exec(path)?.[1];
+  const cwd =
+    project && (disk.text(`${project}/.project_root`)?.trim() || hashedFolder({ disk, path }, project));
+  return { parent: SUBAGENT_FILE.exec(path)?.[1], cwd: cwd || undefined };
+}
+
+const MAX_PATHS = 50;
+
+/** Older releases keep only the SHA-256 of a project's path. It proves which of the paths that are known is the one. */
+function hashedFolder({ disk, path }: FileOnDisk, project: string): string | undefined {
+  const [hash = "", home] = [lastSegment(project), parentOf(parentOf(project))];
+  if (!/^[0-9a-f]{64}$/.test(hash)) return undefined;
+  const used = [...(disk.text(path) ?? "").matchAll(/"\w*path": ?"(\/[^"\\]{1,1000})"/g)].slice(0, MAX_PATHS);
+  return [
+    ...Object.keys(disk.json(`${home}/trustedFolders.json`) ?? {}),
+    ...Object.keys(asObject(disk.json(`${home}/projects.json`)?.projects)),
+    ...used.flatMap(([, file = ""]) =>
+      file.split("/").map((_, at, names) => names.slice(0, at + 1).join("/")),
+    ),
+  ].find((folder) => disk.sha256(folder) === hash);
 }

@@ -1,4 +1,5 @@
 import { asList } from "../../base/json/value.ts";
+import { parentOf } from "../../base/paths.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
 import { type Flag, hasPromptFlag } from "../flags.ts";
 import type { Harness, Role } from "../harness.ts";
@@ -35,6 +36,8 @@ export const gemini: Harness = {
   store: {
     kind: "lines",
     folders: ["tmp"],
+    // Its sandbox on macOS may not write to the home.
+    elsewhere: (_, home) => [`${parentOf(home)}/.cache/.gemini/tmp`],
     holds: TRANSCRIPT,
     wholeFiles: {
       path: /\/session-[\dT-]+-[0-9a-f]{8}\.json$/,
@@ -72,6 +75,7 @@ export const gemini: Harness = {
     // Without a name, its status line shows the whole command.
     hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1000 },
     repeatsEnd: true,
+    callsAtLaunch: true,
     // It takes a prompt while the start's hook still runs.
     hearsOnlyAtPrompt: true,
     hooksProblem: (settings) =>

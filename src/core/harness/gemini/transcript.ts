@@ -2,7 +2,7 @@
 
 import { timeOf } from "../../base/dates.ts";
 import { asList, asObject, asText, type Json, type JsonObject } from "../../base/json/value.ts";
-import { isInjected, tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
+import { afterInjected, tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
 import type { Event, Result, TranscriptEntry } from "../conversation/event.ts";
 import type { FileOnDisk, Parser } from "../harness.ts";
 import { placeOf } from "./files.ts";
@@ -24,10 +24,20 @@ const OUTCOMES = new Map<unknown, Result["outcome"]>([
 export const knows = (line: JsonObject): boolean =>
   MESSAGE_TYPES.has(line.type) || ["projectHash", "$set", "$patch", "$rewindTo"].some((key) => key in line);
 
-/** A hook's context and a pasted file come before or after the person's words. */
+/** What Gemini CLI says in the person's name: the output of a `!` command, its nudges, and the state of an editor. */
+const OWN_MESSAGE =
+  /^(?:I ran the following shell command:\n```|System: (?:Please continue\.$|Potential loop)|\[System: |This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/;
+const STEERING = /^User steering update:\s*<user_input>([^]*?)<\/user_input>/;
+
+/** A hook's context and the files that `@` names come before or after the person's words. */
 export function askedIn(prompt: string): string | undefined {
-  const text = prompt.replace(/<hook_context>[^]*?(?:<\/hook_context>|$)/g, "").trim();
-  return isInjected(text) || text === "System: Please continue." ? undefined : asText(text);
+  const text = afterInjected(
+    prompt.replace(
+      /<hook_context>[^]*?(?:<\/hook_context>|(?![^]))|^--- Content from referenced files ---$[^]*/gm,
+      "",
+    ),
+  );
+  return OWN_MESSAGE.test(text) ? undefined : asText(STEERING.exec(text)?.[1]?.trim() ?? text);
 }
 
 interface Reading {

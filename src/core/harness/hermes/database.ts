@@ -3,10 +3,11 @@ import { resolveIn } from "../../base/paths.ts";
 import { tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
 import type { Call, Event, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser, Query } from "../harness.ts";
+import { askedIn } from "./prompts.ts";
 
 // Columns arrive by migration, so every one is optional.
 const SESSION_COLUMNS =
-  "id source model input_tokens output_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
+  "id source model input_tokens output_tokens cache_read_tokens cache_write_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
 const MESSAGE_COLUMNS = "session_id role tool_calls tool_call_id timestamp active message_uid display_kind";
 /** A message with an image is stored as a NUL, this, and a list of blocks. */
 const BLOCKS = "json:";
@@ -111,7 +112,7 @@ function sessionEntry(row: JsonObject): TranscriptEntry {
   events.push({
     kind: "usage",
     model: asText(row.model),
-    input: tokensIn(row.input_tokens),
+    input: tokensIn(row.input_tokens) + tokensIn(row.cache_read_tokens) + tokensIn(row.cache_write_tokens),
     output: tokensIn(row.output_tokens),
   });
   // Compression goes on under a child id, so it ends no work.
@@ -135,11 +136,8 @@ function messageEntry(row: JsonObject, writes: Map<string, string[]>): Transcrip
       .trim();
     events.push({ kind: "compacted" }, { kind: "summary", text: summary });
   } else if (row.role === "user" && text) {
-    events.push(
-      TYPED_KINDS.has(row.display_kind ?? undefined)
-        ? { kind: "prompt", text, by: "person" }
-        : { kind: "turn-start" },
-    );
+    const typed = TYPED_KINDS.has(row.display_kind ?? undefined) && askedIn(text);
+    events.push(typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" });
   } else if (row.role === "assistant") {
     const calls = listIn(row.tool_calls).map((call) => callOf(asObject(call), key, asText(row.cwd)));
     if (text) events.push({ kind: "reply", text, last: calls.length === 0 });

@@ -6,6 +6,7 @@ import type { Harness, MachineView, Role, RunningOrUnknown } from "../harness.ts
 import { envPlaceholders } from "../hooks.ts";
 import { START_SLACK_MS } from "../terminal/processes.ts";
 import { messages, parser, sessions } from "./database.ts";
+import { askedIn } from "./prompts.ts";
 
 const PROFILES = { folder: "profiles", flag: "-p" };
 /** Hermes also stores private chats, mail and scheduled jobs. `local` is a terminal's session that its gateway runs. */
@@ -46,6 +47,7 @@ export const hermes: Harness = {
   },
   program: {
     path: /(?:^|\/)hermes(?:\.py|\.exe)?$|^hermes_cli\.main$/,
+    inlineCode: /\bhermes_cli\.main\b/,
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/exit",
@@ -76,6 +78,7 @@ export const hermes: Harness = {
       end: "on_session_finalize",
     },
     readPayload,
+    askedIn,
     afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
     reply: (_, { context }) => ({ context }),
     hearsOnlyAtPrompt: true,

@@ -1,15 +1,13 @@
-// The file also holds credentials. Only the tables `session`, `message` and `part` are read.
-
-import { groupBy } from "../../base/group.ts";
-import { asObject, asText, type Json, type JsonObject, parseObject } from "../../base/json/value.ts";
+import { asObject, asText, type Json, type JsonObject } from "../../base/json/value.ts";
 import { tasksIn, textOf, tokensIn, toolKinds, usualCall } from "../content.ts";
 import type { Event, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser, Query } from "../harness.ts";
+import { readSession } from "./tables.ts";
 
 const TOOLS = toolKinds({
   read: ["read"],
   write: ["write", "edit", "multiedit", "patch", "apply_patch"],
-  shell: ["bash"],
+  shell: ["bash", "shell"],
   ask: ["question"],
 });
 /** A position is a message's time, and within it the number of a step. */
@@ -20,53 +18,24 @@ export const isDefaultTitle = (title: string): boolean => /^(?:New|Child) sessio
 const timeIn = (value: Json | undefined): number | undefined =>
   typeof value === "number" && value > 0 && value < 1e14 ? value : undefined;
 
-export function sessions(query: Query): JsonObject[] {
-  // A database of an unknown version fails here, and not once for each session.
-  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
-  return query(
-    `SELECT id, parent_id, directory, title, time_created, time_archived,
-       (SELECT time_updated FROM message WHERE session_id = s.id AND time_created >= s.time_created
-        ORDER BY time_created DESC LIMIT 1) AS last_message_at
-     FROM session s`,
-  );
-}
-
 /**
  * OpenCode changes its rows in place, and a watcher reads each position once. So a message is cut into steps that do
  * not change: a text, a call, its result, the message's end. The list stops before the first step that is still to come.
  */
 export function messages(query: Query, id: string, after: number): JsonObject[] {
-  const values = [id, Math.floor(after / STEPS)];
-  const recent = "m.session_id = ? AND m.time_created >= ?";
-  const [session = {}] = query("SELECT directory, time_created, permission FROM session WHERE id = ?", [id]);
-  const rows = query(
-    `SELECT id, time_created, data FROM message m WHERE ${recent} ORDER BY time_created, id`,
-    values,
-  );
-  const parts = groupBy(
-    query(
-      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${recent} ORDER BY p.id`,
-      values,
-    ),
-    ({ message_id }) => asText(message_id),
-  );
-  const read = ({ data }: JsonObject): JsonObject => parseObject(textOf(data)) ?? {};
-  const all = rows.map((row) => ({ row, message: read(row) }));
+  const { row: session, isHeadless, messages: all } = readSession(query, id, Math.floor(after / STEPS));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
-  // `opencode run` has nobody to ask, and says so in the session's rules.
-  const isHeadless = /"permission":"plan_enter"/.test(textOf(session.permission));
   const items: JsonObject[] = [];
   for (const one of all) {
-    const { row, message } = one;
+    const { id: key, createdAt, message, parts } = one;
     // An earlier reply that never ended was cut off by a crash.
     const isUnderWay = one === latestReply && !asObject(message.time).completed;
-    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read), isUnderWay);
-    const createdAt = Number(row.time_created);
+    const steps = stepsOf(message, parts, isUnderWay);
     // A fork copies its parent's messages with their times.
     const inherited = createdAt < Number(session.time_created);
     for (const [index, step] of steps.entries()) {
       const position = createdAt * STEPS + Math.min(index, STEPS - 1);
-      const context = { session: id, key: row.id, cwd: session.directory, message, inherited, isHeadless };
+      const context = { session: id, key, cwd: session.directory, message, inherited, isHeadless };
       if (position > after) items.push({ ...step, ...context, position });
     }
     if (isUnderWay) break;
@@ -105,6 +74,7 @@ function sessionEntry(row: JsonObject): TranscriptEntry {
       generatedTitle: title && !isDefaultTitle(title) ? title : undefined,
       cwd: asText(row.directory),
       subagentOf: asText(row.parent_id),
+      parent: asText(row.fork_session_id),
       hasMessages: timeIn(row.last_message_at) !== undefined,
     },
   ];
@@ -140,7 +110,7 @@ function stepEntry(item: JsonObject): TranscriptEntry {
 function resultEvents({ callID, tool, state }: JsonObject): Event[] {
   const { status, input, output, error, metadata } = asObject(state);
   const text = textOf(output ?? error);
-  const failure = /^The user (?:rejected|dismissed)/.test(text) ? "declined" : "failed";
+  const failure = /^The user (?:rejected|dismissed|declined)/.test(text) ? "declined" : "failed";
   const outcome = status === "error" ? failure : asObject(metadata).exit ? "failed" : "ok";
   const result: Event = { kind: "result", id: textOf(callID), outcome, text };
   // A refusal ends the turn, unless it comes with a message.

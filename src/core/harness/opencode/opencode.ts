@@ -1,16 +1,18 @@
+import { asText } from "../../base/json/value.ts";
 import { type Flag, readFlags } from "../flags.ts";
 import type { Harness, Role } from "../harness.ts";
-import { isDefaultTitle, messages, parser, sessions } from "./database.ts";
-import { DIALOG_HOOK, PLUGIN, SESSION_VARIABLE } from "./plugin.ts";
+import { isDefaultTitle, messages, parser } from "./database.ts";
+import { CLIENT_PLUGIN, DIALOG_HOOK, PLUGIN, SESSION_VARIABLE } from "./plugin.ts";
+import { sessions, unknownTables } from "./tables.ts";
 
 const FLAGS: Flag[] = [
   { names: ["--agent"], takes: "one", repeat: true, restricts: /^plan$/ },
   { names: ["-m", "--model"], takes: "one", repeat: true },
-  { names: ["--auto", "--pure", "--mini"], takes: "nothing", repeat: true },
+  { names: ["--auto", "--pure", "--mini", "--standalone"], takes: "nothing", repeat: true },
 ];
 /** Flags that are listed only so that their values are not taken for a subcommand. */
 const OTHER_FLAGS: Flag[] = [
-  { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname"], takes: "one" },
+  { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname", "--server"], takes: "one" },
 ];
 
 export const opencode: Harness = {
@@ -22,6 +24,10 @@ export const opencode: Harness = {
   store: {
     kind: "database",
     fileName: "opencode.db",
+    variable: "OPENCODE_DB",
+    // A build from another channel than the stable one.
+    otherNames: /^opencode-[\w.-]+\.db$/,
+    unknownTables,
     home: {
       folder: "~/.local/share/opencode",
       variable: "XDG_DATA_HOME",
@@ -32,7 +38,7 @@ export const opencode: Harness = {
     parser,
   },
   program: {
-    path: /(?:^|\/)\.?opencode(?:\.exe)?$/,
+    path: /(?:^|\/)\.?opencode2?(?:\.exe)?$/,
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/exit",
@@ -41,11 +47,12 @@ export const opencode: Harness = {
   },
   screen: [{ shows: "exit", pattern: /Continueopencode-s(ses_[0-9a-f]{12}[0-9A-Za-z]{14})/g }],
   howToShowId: "Give the agent a prompt, or a title of its own with /rename, and repeat the command",
-  callers: () => [{ variable: SESSION_VARIABLE }],
+  callers: () => [{ variable: SESSION_VARIABLE }, { variable: "OPENCODE_SESSION_ID", byProcess: true }],
   setup: {
     hooksFile: "plugins/sessledger.js",
     skillsFolder: "skills",
     plugin: PLUGIN,
+    clientPlugin: { file: "plugins/sessledger-pane/tui.js", plugin: CLIENT_PLUGIN },
     afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
     reply: (_, { context }) => ({ context }),
     wake: { by: "plugin" },
@@ -56,6 +63,7 @@ export const opencode: Harness = {
       // By default a call is given up long before a person answers.
       entry: (command) => ({ type: "local", command, timeout: 3_700_000 }),
       longestWaitSeconds: 3600,
+      sessionIn: (meta) => asText(meta["ai.opencode/sessionID"]),
     },
   },
 };
@@ -63,7 +71,7 @@ export const opencode: Harness = {
 function roleOf(args: string[]): Role {
   const [subcommand = ""] = readFlags([...FLAGS, ...OTHER_FLAGS], args).words;
   if (subcommand === "run" || subcommand === "github") return "headless";
-  return ["serve", "web", "acp"].includes(subcommand) ? "service" : "interactive";
+  return ["serve", "service", "web", "acp"].includes(subcommand) ? "service" : "interactive";
 }
 
 /** The plug-in hears of a switch to another session only at its next prompt. The pane's title changes at once. */

@@ -1,3 +1,4 @@
+import { asText } from "../../base/json/value.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
 import { type Flag, readFlags } from "../flags.ts";
 import type { Harness, Role, Variables } from "../harness.ts";
@@ -43,19 +44,24 @@ export const pi: Harness = {
   store: {
     kind: "lines",
     folders: ["sessions"],
+    variable: "PI_CODING_AGENT_SESSION_DIR",
+    elsewhere: (disk, home, { PI_CODING_AGENT_SESSION_DIR }) => [
+      PI_CODING_AGENT_SESSION_DIR,
+      asText(disk.json(`${home}/settings.json`)?.sessionDir),
+    ],
     example: "~/.pi/agent/sessions/…/…_ID.jsonl",
     recognises: (line) =>
       line.type === "session" && typeof line.id === "string" && typeof line.cwd === "string",
     knows: (line) => LINE_TYPES.has(line.type),
     parser,
-    filesOf: (disk, home, id) =>
-      disk
-        .filesBelow(`${home}/sessions`)
+    filesOf: (disk, folders, id) =>
+      folders
+        .flatMap((folder) => disk.filesBelow(folder))
         .filter((path) => path.endsWith(`_${id}.jsonl`))
         .slice(0, 1),
   },
   program: {
-    path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/cli\.js$/,
+    path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/(?:bundle\/)?cli\.js$/,
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/quit",
@@ -71,6 +77,7 @@ export const pi: Harness = {
     afterInstall: "A pi that runs now loads its extension at /reload.",
     reply: (_, { context }) => ({ context }),
     wake: { by: "plugin" },
+    callsAtLaunch: true,
     showsNoDialogs: true,
   },
 };

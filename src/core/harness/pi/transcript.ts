@@ -6,7 +6,7 @@ import type { Event, TranscriptEntry } from "../conversation/event.ts";
 import type { Parser } from "../harness.ts";
 
 export const LINE_TYPES = new Set<unknown>(
-  `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label`.split(
+  `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label usage context_edit`.split(
     " ",
   ),
 );
@@ -31,6 +31,8 @@ export function parser(given?: string): Parser {
     if (!session) return undefined;
     const inherited = time !== undefined && time < (forkedAt ?? 0);
     if (line.type === "message") events.push(...messageEvents(asObject(line.message), cwd));
+    // A compaction and the warming of a cache cost tokens too.
+    if (line.usage) events.push(usageOf(line));
     if (line.type === "compaction") {
       events.push({ kind: "compacted" }, { kind: "summary", text: textOf(line.summary) });
     }
@@ -50,22 +52,27 @@ function messageEvents(message: JsonObject, cwd: string | undefined): Event[] {
       { kind: "result", id: textOf(message.toolCallId), outcome: message.isError ? "failed" : "ok", text },
     ];
   }
-  // `/skill:name` puts the whole skill before the person's words.
-  const asked = text.replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
+  // `/skill:name` puts the whole skill before the person's words, and `@file` the whole file.
+  const asked = text
+    .replace(/^(?:<file name="[^"]*">[^]*?<\/file>\s*)+/, "")
+    .replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ")
+    .trim();
   return message.role === "user" && asked ? [{ kind: "prompt", text: asked, by: "person" }] : [];
 }
 
+function usageOf({ usage, model }: JsonObject): Event {
+  const { input, output, cacheRead, cacheWrite } = asObject(usage);
+  return {
+    kind: "usage",
+    model: asText(model),
+    input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
+    output: tokensIn(output),
+  };
+}
+
 function assistantEvents(message: JsonObject, text: string, cwd: string | undefined): Event[] {
-  const { stopReason, model, errorMessage } = message;
-  const { input, output, cacheRead, cacheWrite } = asObject(message.usage);
-  const events: Event[] = [
-    {
-      kind: "usage",
-      model: asText(model),
-      input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
-      output: tokensIn(output),
-    },
-  ];
+  const { stopReason, errorMessage } = message;
+  const events: Event[] = [usageOf(message)];
   const isLast = stopReason === "stop" || stopReason === "length";
   if (text) events.push({ kind: "reply", text, last: isLast });
   if (stopReason === "error") {

@@ -47,9 +47,10 @@ export function startedBy({ startedAt }: Process, time: number): boolean {
   return startedAt <= time + CLOCK_SLACK_MS;
 }
 
-/** The agent that ran a hook: its nearest ancestor that is no wrapper, such as `env` or `sh -c`. */
+/** The agent that ran a hook: its nearest ancestor that is no wrapper, such as `env`, `sh -c` or a watchdog script. */
 export function hookCaller(above: Process[]): Process | undefined {
-  const isWrapper = ({ argv: [program = "", flag = ""] }: Process): boolean =>
+  const isWrapper = ({ argv: [program = "", flag = "", script = ""] }: Process): boolean =>
+    [flag, script].some((word) => word.endsWith("watchdog.py")) ||
     /^(?:env|timeout|npx|npm(?: exec.*)?)$/.test(lastSegment(program) ?? "") ||
     (SHELL.test(lastSegment(program) ?? "") && /^-l?c$|^-l$/.test(flag));
   return above.find((one) => !isWrapper(one));

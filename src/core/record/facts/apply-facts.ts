@@ -16,6 +16,7 @@ export const FACT_FIELDS = new Set([
   ...LISTS,
   ...LABELS,
   ...TIMES,
+  "repo_host",
   "names",
   "team",
   "host",
@@ -51,6 +52,7 @@ export function applyFacts(record: JsonObject, facts: JsonObject): { record: Jso
   );
   for (const field of ORIGIN) next[field] = asText(record[field]) ?? facts[field] ?? record[field];
   Object.assign(next, withBetterRepo(record, facts));
+  if (facts.repo_host && next.repo === facts.repo) next.repo_host = facts.repo_host;
   // The work has moved to another branch. A branch that the transcript never showed was written by somebody.
   if (asList(facts.branches_seen).includes(record.branch ?? null)) next.branch = facts.branch;
   // A work tree's name was taken for the project before its repository was known.

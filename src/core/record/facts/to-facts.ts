@@ -6,7 +6,7 @@ import { repoBySigns } from "../../harness/conversation/repo-signs.ts";
 import type { TouchedIssue } from "../../harness/conversation/shipped.ts";
 import type { Trace } from "../../harness/conversation/trace.ts";
 import { issueKey, quoteBareReferences } from "../../text/references/references.ts";
-import { isRepoName, repoOfRemote } from "../../text/references/repo-name.ts";
+import { hostOfRemote, isRepoName, repoOfRemote } from "../../text/references/repo-name.ts";
 import { cleanId, isSessionId } from "../id.ts";
 import { amendedAmong, isSameCommit, type MadeCommit } from "./commits.ts";
 import { type Presence, recapOf } from "./recap.ts";
@@ -47,7 +47,8 @@ export function toFacts(
   const all = [trace, ...subagents];
   const start = trace.projectFolder ?? trace.cwd;
   const checkout = checkouts.get(trace.cwd ?? "") ?? checkouts.get(start ?? "");
-  const repo = repoOfRemote(trace.remoteUrl ?? checkout?.remoteUrl ?? "");
+  const remoteUrl = trace.remoteUrl ?? checkout?.remoteUrl ?? "";
+  const repo = repoOfRemote(remoteUrl);
   const signs = all.flatMap(({ repoSigns }) => repoSigns);
   const guessed = (checkout ?? trace.remoteUrl) || !trace.cwd ? undefined : repoBySigns(signs, trace.cwd);
   const isOwn = ({ folder }: MadeCommit): boolean => {
@@ -96,6 +97,7 @@ export function toFacts(
     last_activity_at: trace.lastTime === undefined ? undefined : utc(trace.lastTime),
     cwd,
     repo,
+    repo_host: hostOfRemote(remoteUrl),
     guessed_repo: guessed,
     branch,
     branches_seen: branches.length > 1 ? branches : undefined,

@@ -70,6 +70,7 @@ export const recordModel = z.looseObject({
   last_activity_at: about("When the session was last active.", instant),
   cwd: about("The folder that the session started in.", z.string()),
   repo: about("`owner/repo`, from that folder's origin.", z.string()),
+  repo_host: about("The host of that origin, such as `github.com`.", z.string()),
   branch: about(
     "The branch of its latest commit in that repository, or else the one that it started on.",
     z.string(),

@@ -52,6 +52,7 @@ export interface SessionSummary {
   /** Its present and former names. */
   readonly names: readonly string[];
   readonly repo?: string;
+  readonly repoHost?: string;
   readonly project?: string;
   readonly branch?: string;
   readonly host?: string;
@@ -94,6 +95,7 @@ export function summariseMasked({ id, path, record }: MaskedRecord): SessionSumm
     reviewAfter: dayIn(record.review_after),
     names: namesOf(record),
     repo: asText(record.repo),
+    repoHost: asText(record.repo_host),
     project: asText(record.project),
     branch: asText(record.branch),
     host: asText(record.host),

@@ -49,6 +49,13 @@ export function parseRemoteUrl(url: string, lookUp?: HostLookup): ForgeRepo | un
   return { server: origin + segments.slice(0, -2).join("/"), repo };
 }
 
+/** Which forge a work repository is on, since two may each have an `acme/api`. An SSH alias does not say. */
+export function hostOfRemote(url: string): string | undefined {
+  const server = repoOfRemote(url) && parseRemoteUrl(url)?.server;
+  const host = server && URL.canParse(server) ? new URL(server).hostname : undefined;
+  return host && !isAlias(host) ? host.replace(/^(?:www|(?:alt)?ssh)\./, "") : undefined;
+}
+
 /** The `owner/repo` of a work repository. A longer path, as of a GitLab subgroup, has none: its end names another repository. */
 export function repoOfRemote(url: string): string | undefined {
   const repo = parseRemoteUrl(url)?.repo;

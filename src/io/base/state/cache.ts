@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import manifest from "../../../../package.json" with { type: "json" };
 import { digest } from "../../../core/base/digest.ts";
 import { once } from "../../../core/base/once.ts";
 import { POLICY_FILE } from "../../../core/record/format/layout.ts";
-import { attempt, fingerprint, statOf, writeAtomically } from "../files.ts";
+import { attempt, statOf, writeAtomically } from "../files.ts";
 import type { Host } from "../host.ts";
 import { isRootAsGuest } from "../ownership.ts";
 import { cloneHome, clonePath, machinePath } from "./stores.ts";
@@ -48,7 +48,9 @@ const releases = new Map<string, string>();
 
 /** Identifies this build. The version alone would not do, since people install from any commit. */
 export function releaseOf({ entry }: Host): string {
-  return once(releases, entry, () => `${manifest.version}-${digest(fingerprint(dirname(entry)))}`);
+  // To the millisecond, which is what the copy that `setup` makes can keep.
+  const builtAt = (): string => `${Math.round(attempt(() => statSync(dirname(entry)).mtimeMs) ?? 0)}`;
+  return once(releases, entry, () => `${manifest.version}-${digest(builtAt())}`);
 }
 
 function cacheAt<Value, Position>(

@@ -84,6 +84,10 @@ export const MACHINE_STORES = {
   /** There while `setup --no-wake` holds. */
   noWake: data("no-wake", "anyone"),
   health: data("health.json", "owner"),
+  /** A file for each test record that `doctor --loop` has yet to remove. */
+  loopTests: data("loop-tests", "anyone", 90),
+  /** For each harness, when it last called a hook. */
+  heard: data("heard", "anyone"),
   /** What went wrong in the last sweep. */
   sweepReport: data("sweep.json", "owner"),
   /** The names that this machine has had. */

@@ -2,38 +2,30 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, isWithin } from "../../io/base/files.ts";
 import type { Host } from "../../io/base/host.ts";
-import { type Installation, readInstallation } from "../machine/health/installation.ts";
+import { readInstallation } from "../machine/health/installation.ts";
 
 /** A folder's name that is, or ends in, a version: `22.1.0_1`, `v22.1.0`, `node-v22.1.0-linux-x64`, or a snap's `9876`. */
 const VERSIONED = /^(?:(.+?)[-@_])??v?\d+(?:\.\d+.*)?$/;
 /** fnm makes a link for each shell. */
 const OF_ONE_SHELL = /\/fnm_multishells\/|^\/run\/user\//;
 
-/**
- * Node and this program, as the hooks and the timer are to name them. A process knows only its real path, which an
- * upgrade deletes where it holds a version. So a link that leads there is preferred.
- */
-export function programPaths(host: Host): Installation["program"] {
-  const [node, script] = readInstallation(host)?.program ?? [];
-  return [
-    lastingPath(host, host.nodePath, "node", node),
-    lastingPath(host, join(host.installRoot, "dist/cli.js"), "sessledger", script),
-  ];
-}
-
 export const pathFolders = ({ variables }: Host): string[] =>
   (variables.PATH ?? "").split(":").filter((folder) => folder.startsWith("/"));
 
-/** `installed` comes first, so that a shell with another PATH plans the same lines. */
-function lastingPath(host: Host, real: string, command: string, installed: string | undefined): string {
+/**
+ * Node, as the hooks and the timer are to name it. A process knows only its real path, which an upgrade deletes where it
+ * holds a version. So a link that leads there is preferred.
+ */
+export function lastingNode(host: Host): string {
+  const real = host.nodePath;
   if (!real.split("/").some((name) => VERSIONED.test(name))) return real;
   const temporary = [host.variables.TMPDIR || "/tmp", "/tmp"].filter((folder) => !isWithin(folder, real));
   const candidates = [
-    installed ?? [],
-    pathFolders(host).map((folder) => join(folder, command)),
-    // Homebrew's and pnpm's own links.
+    // This comes first, so that a shell with another PATH plans the same lines.
+    readInstallation(host)?.program[0] ?? [],
+    pathFolders(host).map((folder) => join(folder, "node")),
+    // Homebrew's own link.
     real.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/"),
-    real.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+\/node_modules\//, "/node_modules/"),
     besideVersions(real),
   ].flat();
   const exactVersions = (path: string): number => path.match(/\d+\.\d+/g)?.length ?? 0;
