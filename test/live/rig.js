@@ -26,6 +26,7 @@ export async function liveMachine({
   setup = true,
   variables = {},
   agents = [claude, codex],
+  install = undefined,
 } = {}) {
   const model = await startModel();
   // Codex's sandbox lets everything under /tmp be written.
@@ -67,8 +68,8 @@ export async function liveMachine({
     }
   }
   const ledger = box.ledger();
-  await ledger.must(["init", ...init]);
-  if (setup) await ledger.must(["setup", "--yes", "--timer", "none"]);
+  await (install ? install(box) : ledger.must(["init", ...init]));
+  if (setup && !install) await ledger.must(["setup", "--yes", "--timer", "none"]);
 
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-f", "/dev/null", ...args], {

@@ -4,7 +4,8 @@ import { act } from "../support/act.js";
 import { startGitea } from "../support/gitea.js";
 import { json, until } from "../support/sandbox.js";
 import { claude, codex, copilot, gemini, opencode, opencode2, pi } from "./agents.js";
-import { describeLive, liveMachine } from "./rig.js";
+import { withPhone } from "./phone.js";
+import { describeLive } from "./rig.js";
 
 const REPO = "acme/ledger";
 const CHOICE = "I can drop the old table now or keep it for a week. Which do you want?";
@@ -23,64 +24,6 @@ const claudeAsks = (...questions) => ({
 });
 /** A command that no agent runs unasked, and that leaves a line for each time it ran. */
 const counted = (name) => `node -e 'fs.appendFileSync("${name}", "ran\\n")'`;
-
-/** A machine whose ledger is on a real forge, and the owner's phone. */
-async function withPhone({ agents, obey = [] }) {
-  const gitea = await startGitea();
-  onTestFinished(() => gitea.stop());
-  const variables = { SESSLEDGER_TOKEN: gitea.token, SESSLEDGER_SYNC: "" };
-  const live = await liveMachine({ agents, init: ["--remote", await gitea.createRepo("ledger")], variables });
-  const configure = (more) =>
-    live.home.write(".config/sessledger/config.json", { waits: { after_minutes: 0.05 }, obey, ...more });
-  configure();
-  const token = gitea.addUser("job");
-  await gitea.api("PUT", `/repos/${REPO}/collaborators/job`, { permission: "write" });
-  const workflow = async (event, payload) =>
-    expect(await act(live.box, gitea, { repo: REPO, event, payload, token })).toMatchObject({ status: 0 });
-  /** Only the questions, since a recap tells of a prompt before it is forwarded. */
-  const questionsAt = (ref) =>
-    live.ledger
-      .git("ls-tree", "-r", "--name-only", ref, "sessions")
-      .split("\n")
-      .filter(Boolean)
-      .map((path) => json(JSON.parse(live.ledger.git("show", `${ref}:${path}`)).held_decisions ?? []))
-      .join();
-  const issues = async () =>
-    (await gitea.api("GET", `/repos/${REPO}/issues?state=all&limit=50`)).filter(({ body }) =>
-      body.includes("sessledger:question"),
-    );
-  const phone = {
-    issues,
-    /** Runs the workflow once the machine has pushed all of these words. */
-    async afterPush(...words) {
-      await until(async () => {
-        await sleep(900);
-        const pushed = questionsAt("origin/main");
-        return words.every((one) => pushed.includes(one));
-      }, 9);
-      await workflow("push");
-    },
-    async issue(words) {
-      const found = (await issues()).filter(({ title, body }) =>
-        `${title} ${body.split("\n---\n")[0]}`.includes(words),
-      );
-      expect({ words, found: found.length }).toEqual({ words, found: 1 });
-      return found[0];
-    },
-    comment: ({ number }, body) => gitea.api("POST", `/repos/${REPO}/issues/${number}/comments`, { body }),
-    deliver: () => workflow("issue_comment", { action: "created", comment: { user: { type: "User" } } }),
-    async reply(issue, body) {
-      await phone.comment(issue, body);
-      await phone.deliver();
-    },
-    async thread({ number }) {
-      const comments = await gitea.api("GET", `/repos/${REPO}/issues/${number}/comments`);
-      return comments.map(({ body }) => body).join("\n");
-    },
-  };
-  const heard = (words) => live.model.requests.some((body) => body.replaceAll("\\", "").includes(words));
-  return { ...live, phone, configure, questionsAt, heard, hears: (words) => until(() => heard(words), 70) };
-}
 
 /** Leaves a pane at the end of a turn whose last words are `reply`. */
 async function endsOn(live, pane, prompt, reply) {

@@ -43,9 +43,7 @@ it("opens one digest a week for the owners, closes the one before, and none for 
   expect(digests()).toEqual([]);
   await runOn(MONDAY);
   await runOn("2026-03-10");
-  expect(digests()).toMatchObject([
-    { title: "The week of 2 March to 8 March", assignees: [{ login: "owner" }] },
-  ]);
+  expect(digests()).toMatchObject([{ title: "The week of 2 March to 8 March", assignees: ["owner"] }]);
   await expect(`${digests()[0].body}\n`).toMatchFileSnapshot("../core/expected/digest.md");
   await runOn("2026-03-16");
   expect(digests()).toHaveLength(1);
@@ -72,10 +70,10 @@ it("closes on /dismiss what the digest listed as finished, and nothing that came
   const statuses = () => [1, 2, 3, 4].map((n) => remote.stored(uuid(n)).status);
   forge.addComment(`acme/ledger#${digests()[0].number}`, "/dismiss", STRANGER);
   await runOn(MONDAY, "issue_comment");
-  expect(statuses()).not.toContain("dismissed");
+  expect(statuses()).not.toContain("complete");
   forge.addComment(`acme/ledger#${digests()[0].number}`, "/dismiss", OWNER);
   await runOn(MONDAY, "issue_comment");
-  expect(statuses()).toEqual(["dismissed", "unreviewed", "unreviewed", "unreviewed"]);
+  expect(statuses()).toEqual(["complete", "unreviewed", "unreviewed", "unreviewed"]);
   expect(digests()[0].comments.at(-1).body).toContain("Dismissed 1 session.");
 });
 
@@ -85,7 +83,7 @@ it("takes a removed session's words out of the digest", async () => {
   expect(digests()[0].body).toContain("zebra");
   const ledger = box.ledger();
   await ledger.must(["init", "--remote", remote.dir], { env: { SESSLEDGER_SYNC: "" } });
-  await ledger.must(["remove", uuid(2), "--yes"]);
+  await ledger.must(["remove", uuid(2)]);
   await ledger.sync();
   await runOn(MONDAY, "push");
   expect(digests()[0].body).not.toContain("zebra");

@@ -341,7 +341,7 @@ describe("a command", () => {
       [`/decide ${uuid(1)} H5 yes`, /no question "H5"\. These wait: H1/],
       [`/snooze ${uuid(1)} soon`, /no time within the next year/],
       ["/close", /The session is missing/],
-      ["/status", /`\/status` is no command\. There are `\/decide SESSION H1 ANSWER`, `\/close/],
+      ["/merge", /`\/merge` is no command\. There are `\/decide SESSION H1 ANSWER`, `\/close/],
     ];
     for (const [body] of faults) rig.say(body, { on });
     rig.say("Try this:\n/close", { on });
@@ -420,10 +420,11 @@ it("the audit mentions the owners once, and offers the comment that deals with e
   const [audit] = rig.tracking();
   expect(rig.replies(audit)).toEqual([expect.stringMatching(/^@owner 1 session newly overdue/)]);
   const offered = [...audit.body.matchAll(/`(\/[^`]+)`/g)].map(([, command]) => command);
-  expect(offered).toEqual([`/decide ${uuid(1)} H1 ANSWER`, `/close ${uuid(1)}`, `/snooze ${uuid(1)} 7d`]);
+  expect(offered).toEqual(["/close 00000001", "/snooze 00000001 7d"]);
+  expect(audit.body).toMatch(/\]\(https:\/\/github\.com\/acme\/ledger\/issues\?q=/);
   const comments = offered.map((command) => rig.say(command, { on: audit }));
   await rig.onComment();
-  expect(comments.map(isObeyed)).toEqual([false, true, true]);
+  expect(comments.map(isObeyed)).toEqual([true, true]);
 });
 
 it("a push fails for what it changed, a comment for nothing, and the daily run for the rest", async () => {

@@ -67,7 +67,7 @@ describe("a reply on a question's issue", () => {
     expect(decisionIn(rig).answer.text).toBe("SQLite");
     expect(rig.replies()).toEqual([
       expect.stringMatching(/^Passed to the agent as a question/),
-      "@owner The agent replies:\n\n> The one named `@total`",
+      "@owner The agent replies:\n\n> The one named `@total`  ",
       expect.stringMatching(/^Stored the answer/),
     ]);
   });

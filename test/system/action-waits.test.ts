@@ -58,7 +58,7 @@ it("takes a wait's words out of its issue and its comments, once the session kee
   await onComment();
   const ledger = box.ledger();
   await ledger.must(["init", "--remote", remote.dir], { env: { SESSLEDGER_SYNC: "" } });
-  await ledger.must(["remove", uuid(1), "--words", "--yes"]);
+  await ledger.must(["remove", uuid(1), "--words"]);
   await ledger.sync();
   await run();
   expect(ledger.read(pathOf(uuid(1)))).not.toContain("zebra");

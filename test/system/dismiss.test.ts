@@ -56,7 +56,7 @@ describe("dismiss", () => {
       ended(12, { derived_from: uuid(11) }),
     ]);
     await ledger.must(["dismiss", "--finished", "--yes"]);
-    const closed = [1, 2, 10, 11, 12].filter((n) => ledger.stored(uuid(n)).status === "dismissed");
+    const closed = [1, 2, 10, 11, 12].filter((n) => ledger.stored(uuid(n)).metadata?.dismissed);
     expect(closed).toEqual([1, 11, 12]);
   });
 

@@ -280,8 +280,9 @@ describe("doctor", () => {
 
   it("finds every link whole once each is mended, and writes nothing", async () => {
     const state = () => [ledger.git("rev-parse", "HEAD"), remote.git("for-each-ref"), forge.writes()];
-    await ledger.record(uuid(3), { title: "Not for doctor to push" }, ["--no-sync"]);
     vi.restoreAllMocks();
+    await ledger.must(["sweep"]);
+    await ledger.record(uuid(3), { title: "Not for doctor to push" }, ["--no-sync"]);
     await runHook(CODEX_HOOKS, { hook_event_name: "SessionStart", source: "startup", session_id: uuid(4) });
     const before = state();
     const { status, stdout } = await ledger.cli(["doctor"]);

@@ -111,7 +111,7 @@ describe("a title is what the person asked for", () => {
       ],
       [only, command(only, "/stats"), printed(only)],
     );
-    expect(stored.title).toBe("/ship now");
+    expect(stored.title).toBe("/ship now on main");
     expect(ledger.has(pathOf(B))).toBe(false);
   });
 

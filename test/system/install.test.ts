@@ -22,6 +22,7 @@ function freshClone() {
     "docs",
     "schema",
     "scripts",
+    "test/support",
   ]) {
     cpSync(join(PROJECT, path), box.at(`clone/${path}`), { recursive: true });
   }
@@ -41,9 +42,9 @@ it("the README's demo runs the main job in a fresh clone", async () => {
   const [, command] = /```sh\n(node [^#\n]+)/.exec(readFileSync(join(PROJECT, "README.md"), "utf8"));
   const printed = await run(clone.dir, ...command.trim().split(" "));
   for (const part of [
-    "Uploads now retry three times.",
-    `Asked H1 of ${EXAMPLE.id}`,
-    `New in the record of this session, ${EXAMPLE.id}`,
+    "stands still until this is answered",
+    "Stored the answer from `owner`",
+    '"Should a failed upload alert the on-call?": "After the third try"',
     "Other sessions in acme/app",
     'Open step 1: "Show the retries on the dashboard"',
   ]) {

@@ -8,7 +8,8 @@ import { PROJECT, start, uuid } from "../support/sandbox.js";
 const read = (path) => readFileSync(join(PROJECT, path), "utf8");
 const PAGES = [
   "README.md",
-  ...readdirSync(join(PROJECT, "docs"))
+  "CHANGELOG.md",
+  ...readdirSync(join(PROJECT, "docs"), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
@@ -42,16 +43,11 @@ describeWith(["tmux"], "the README", () => {
     box.script("prefix/bin/systemctl", "exit 0");
     box.script("prefix/bin/crontab", "exit 1");
     await agent("build", { id: uuid(1), transcript: transcript(uuid(1)) });
-    const npm = {
-      npm_config_prefix: box.at("prefix"),
-      npm_config_offline: "true",
-      npm_config_audit: "false",
-    };
-    const env = { ...box.env, ...npm, PATH: `${box.at("prefix/bin")}:${box.env.PATH}` };
+    const env = { ...box.env, PATH: `${box.at("home/.local/bin")}:${box.at("prefix/bin")}:${box.env.PATH}` };
     const [, block] = /```sh\n([^]*?)```/.exec(read("README.md"));
     const script = [
-      // In a terminal, setup asks.
-      block.replace("sessledger setup", "$& --yes"),
+      // As from a clone. In a terminal, setup asks.
+      `node dist/cli.js ${/^npx \S+ (setup .*)/m.exec(block)[1]} --yes`,
       "sessledger record --tmux build --from docs/examples/work.json",
       'sessledger decide build H1 "After the third try"',
       "sessledger close --tmux build",
@@ -65,6 +61,8 @@ describeWith(["tmux"], "the README", () => {
       held_decisions: [{ answer: { text: "After the third try" } }],
     });
     expect(box.has("home/ledger-page/index.html")).toBe(true);
-    expect(box.has(`home/${/`~\/(.*?)`/.exec(read("README.md"))[1]}/sessledger.json`)).toBe(true);
+    expect(box.has(`home/${/`~\/(workspace.*?)`/.exec(read("docs/start.md"))[1]}/sessledger.json`)).toBe(
+      true,
+    );
   });
 });

@@ -31,7 +31,7 @@ describeWith(["tmux"], "a queued message", () => {
     expect(messagesIn(told)).toEqual(["Go on.", "Then:\n- see `#12`\n- use [masked github-token]", "Go on."]);
     await until(() => statesIn(stored(1)) === "delivered,delivered,delivered");
     expect((await ledger.cli(["show", "build"])).stdout).toMatch(
-      /Go on\. · message: delivered · delivered.at: 20/,
+      /Go on\. · Delivered at: 20\S+ · Message: delivered/,
     );
     expect({ again: await agent.wake(), prompt: await agent.prompt("More"), keys: agent.keys() }).toEqual({
       again: "",

@@ -45,25 +45,39 @@ describeInBrowsers("reviewing on the page", (visit) => {
     expect(await texts(page, "h2")).toEqual(["Decisions and proposals 1", "The week", "Recent sessions"]);
     expect(await texts(page, ".repository :is(h3, h4, li)")).toEqual([
       "acme/app",
-      "Done",
-      "Uploads retry",
-      "Fix the loginSee https://example.test/a",
-      "Shipped",
-      "77aa001 Keep cookies",
       "Left",
       "Step 1: Count them",
+      "Done",
+      "Uploads retry",
+      "Keep cookies",
+      "Shipped",
+      "77aa001 Keep cookies",
     ]);
     expect(await page.locator(".week a:not([href^='#/'])").count()).toBe(0);
     expect(await heardToTheEnd(page)).toBe(
       "Decisions and proposals: 1. From Retry uploads. Decision H1. How many? Option A: Three. Option B: Five. Recommended. " +
         "The week: 2 sessions in 1 repository. acme/app: 2 sessions (1 held, 1 complete), 1 commit. " +
-        "Done. Uploads retry. Fix the login. See example.test. Shipped. Keep cookies. Left. Step 1: Count them.",
+        "Left. Step 1: Count them. Done. Uploads retry. Keep cookies. Shipped. Keep cookies.",
     );
     await page.getByRole("link", { name: "2 sessions (" }).click();
     await titles(page).toEqual(["Retry uploads", "Fix the login"]);
     await page.evaluate("history.back()");
-    await page.getByRole("link", { name: "Keep cookies" }).click();
+    await page.getByRole("link", { name: "77aa001 Keep cookies" }).click();
     await heading(page).toEqual(["Fix the login"]);
+    expect(problems).toEqual([]);
+  });
+
+  it("opens the lines of a week that it has cut", async () => {
+    const { url } = await exportOf(
+      Array.from({ length: 90 }, (_, n) =>
+        session(n, daysAgo(1), "complete", "Job", { repo: "acme/app", outcome: `Result ${n}` }),
+      ),
+    );
+    const { page, problems } = await visit(url, SCREENS.phone);
+    const shown = () => page.locator(".repository li").count();
+    expect(await shown()).toBeLessThan(90);
+    await page.getByRole("button", { name: "Show every line" }).click();
+    await eventually(shown).toBe(90);
     expect(problems).toEqual([]);
   });
 
@@ -257,7 +271,8 @@ describeInBrowsers("reviewing on the page", (visit) => {
         page.getByRole("link", { name: "acme/app#68" }).first(),
       ]) {
         const { y, height } = await part.boundingBox();
-        expect(y + height).toBeLessThan(SCREENS.phone.viewport.height / 2);
+        // The three opening lines come first.
+        expect(y + height).toBeLessThan((SCREENS.phone.viewport.height * 2) / 3);
       }
       expect(await heardToTheEnd(page)).toContain(
         "Piece 24. Why so: Reason 24. Failures. Attempt: A cache. Risk notes. Rate limits.",

@@ -93,7 +93,9 @@ describe("setup in the agents' settings", () => {
       expect(Object.keys(parsed(CLAUDE_SETTINGS).hooks)).toEqual([
         "SessionStart",
         "UserPromptSubmit",
+        "Stop",
         "SessionEnd",
+        "PermissionRequest",
       ]);
       expect(data.checks.filter(({ state }) => state === "broken")).toEqual([]);
     }

@@ -43,9 +43,8 @@ describeWith(["tmux"], "the agent skill", () => {
         heard = (await run).stdout;
       }
       const { status, stderr } = await run;
-      expect({ block, status, stderr }).toMatchObject({
-        status: Number(/# exits (\d)/.exec(block)?.[1] ?? 0),
-      });
+      const expected = Number(/# exits (\d)/.exec(block)?.[1] ?? 0);
+      expect(status === expected ? "" : `${block} exits ${status}: ${stderr}`).toBe("");
     }
     expect(heard).toMatch(/build .* idle .*\n[^]* build "Go" \(00000002\) idle: Went idle. Built/);
     for (const event of ["idle", "waiting", "answered", "ended", "died"]) {

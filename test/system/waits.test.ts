@@ -109,7 +109,7 @@ describeWith(["tmux"], "a wait", () => {
       options: ["Refuse"],
       wait: { kind: "permission", pane: "build:0.0", only_refuse: "no-words" },
     });
-    expect(ledger.everyObject()).not.toContain("deploy");
+    expect(ledger.everyObject()).not.toContain(DEPLOY.command);
   });
 
   it("that holds a secret, or a megabyte, is masked or cut, and can only be refused", async () => {

@@ -154,7 +154,8 @@ async function awaitTaking(one: Case, handed: NonNullable<Progress["handed"]>): 
 /** Notes in the record that a reply has not reached the agent, from where the Action tells the owner. */
 async function giveUp(one: Case, why: NonNullable<StoredWait["undelivered"]>): Promise<WaitState> {
   await changeWait(one, (record, { name, answer }, at) =>
-    answer
+    // An answer that was only typed into the file is not in the committed record.
+    (answer ?? one.question.answer)
       ? changeQuestion(record, name, (stored) => ({
           ...stored,
           wait: { ...asObject(stored.wait), undelivered: why },
