@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-/** Large parts of libraries that no path of ours reaches, each with what stands in for it. See docs/performance.md. */
+/** Large parts of libraries that no path of ours reaches, each with what stands in for it. See docs/design/design.md. */
 const UNUSED = [
   // isomorphic-git only writes objects here, and Node's own deflate is many times quicker than pako's.
   {

@@ -89,9 +89,9 @@ const { renderSchemaPage, listedCommands, program, HARNESSES } = await evaluate(
 write("schema/SCHEMA.md", renderSchemaPage());
 
 // Only the page's first table is generated.
-const harnessPage = readFileSync(join(ROOT, "docs/harnesses.md"), "utf8");
+const harnessPage = readFileSync(join(ROOT, "docs/reference/harnesses.md"), "utf8");
 write(
-  "docs/harnesses.md",
+  "docs/reference/harnesses.md",
   harnessPage.replace(/^(?:\|.*\n)+/m, () => `${harnessTable(HARNESSES)}\n`),
 );
 
@@ -103,7 +103,7 @@ const helpOf = (command) => {
   return `\`\`\`text\n${text.trim()}\n\`\`\``;
 };
 const commands = listedCommands(program).map((command) => `## ${command.name()}\n\n${helpOf(command)}`);
-write("docs/commands.md", `${GENERATED}\n# Commands\n\n${[helpOf(program), ...commands].join("\n\n")}\n`);
+write("docs/reference/commands.md", `${GENERATED}\n# Commands\n\n${[helpOf(program), ...commands].join("\n\n")}\n`);
 
 const { inputs, outputs } = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
 const rows = (items, cells) =>
@@ -111,7 +111,7 @@ const rows = (items, cells) =>
     .map(([name, item]) => `| \`${name}\` | ${cells(item).join(" | ")} |`)
     .join("\n");
 write(
-  "docs/action-reference.md",
+  "docs/reference/action-inputs.md",
   `${GENERATED}
 # The Action's inputs and outputs
 

@@ -81,7 +81,7 @@ export function readHandover(input: Input): Handover {
     requestModel,
     own,
     "schema",
-    "docs/wrap.md lists the actions and their keys.",
+    "docs/reference/wrap.md lists the actions and their keys.",
   );
   const proposed = data?.actions ?? [];
   proposed.forEach((action, index) => {

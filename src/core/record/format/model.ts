@@ -87,7 +87,7 @@ export const recordModel = z.looseObject({
     listOf(z.looseObject({})),
   ),
   recap: about(
-    "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
+    "Taken from the conversation, with no model: `outcome`, `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits`, `pull_requests`, `uncommitted` and `usage`. Every `quote` is verbatim text.",
     z.unknown(),
   ),
   model_summary: about(
