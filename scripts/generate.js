@@ -103,7 +103,10 @@ const helpOf = (command) => {
   return `\`\`\`text\n${text.trim()}\n\`\`\``;
 };
 const commands = listedCommands(program).map((command) => `## ${command.name()}\n\n${helpOf(command)}`);
-write("docs/reference/commands.md", `${GENERATED}\n# Commands\n\n${[helpOf(program), ...commands].join("\n\n")}\n`);
+write(
+  "docs/reference/commands.md",
+  `${GENERATED}\n# Commands\n\n${[helpOf(program), ...commands].join("\n\n")}\n`,
+);
 
 const { inputs, outputs } = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
 const rows = (items, cells) =>

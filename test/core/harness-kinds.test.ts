@@ -52,7 +52,7 @@ describe("a person's words are told from the harness's", () => {
     ["hermes", `${ASK}\n\n--- Attached Context ---\nsecret`, ASK],
     ["hermes", "[IMPORTANT: Background process 4 has ended.]"],
     ["hermes", "[urgent] Cache the rates", "[urgent] Cache the rates"],
-  ])("%s: %j", (harness, message, typed = undefined) => {
+  ])("%s: %j", (...[harness, message, typed]) => {
     expect(harnessNamed(harness).setup.askedIn(message)).toBe(typed);
   });
 
@@ -146,7 +146,7 @@ describe("proof of work", () => {
       ["github", "acme/app", "v2.0"],
     ],
     ["gh release create v2.0 --draft", "https://github.com/acme/app/releases/tag/untagged-1f"],
-  ])("of a release by %s", (command, output, parts = undefined) => {
+  ])("of a release by %s", (...[command, output, parts]) => {
     expect(after(command, output).published?.packages.map(Object.values)).toEqual(parts && [parts]);
   });
 });

@@ -295,8 +295,9 @@ describe("in real work repositories", () => {
     }
     folders.push(workRepository(box, "by-ssh", "ssh://git@forge.example.test:2222/acme/api.git"));
     const briefs = [];
-    for (const { dir } of folders)
+    for (const { dir } of folders) {
       briefs.push((await ledger.must(["brief"], { cwd: dir })).data.text.match(/Step of \d/g));
+    }
     expect(briefs).toEqual([["Step of 0"], ["Step of 1"], ["Step of 1"]]);
   });
 });

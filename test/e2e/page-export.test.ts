@@ -152,7 +152,9 @@ it("keeps the harnesses and every library out of the page's script", async () =>
 describeWith(["actionlint"], "the manual's publishing workflow", () => {
   it("passes actionlint", async () => {
     const box = sandbox();
-    const [, workflow] = /```yaml\n([^`]+)```/.exec(readFileSync(join(PROJECT, "docs/reference/exports.md"), "utf8"));
+    const [, workflow] = /```yaml\n([^`]+)```/.exec(
+      readFileSync(join(PROJECT, "docs/reference/exports.md"), "utf8"),
+    );
     const linted = await start(FOUND.actionlint, [box.write("page.yml", workflow)], {
       cwd: box.root,
       env: box.env,

@@ -26,7 +26,7 @@ export async function liveMachine({
   setup = true,
   variables = {},
   agents = [claude, codex],
-  install = undefined,
+  install = false,
 } = {}) {
   const model = await startModel();
   // Codex's sandbox lets everything under /tmp be written.

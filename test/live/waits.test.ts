@@ -1,13 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, it, onTestFinished } from "vitest";
-import { act } from "../support/act.js";
-import { startGitea } from "../support/gitea.js";
-import { json, until } from "../support/sandbox.js";
+import { expect, it } from "vitest";
+import { until } from "../support/sandbox.js";
 import { claude, codex, copilot, gemini, opencode, opencode2, pi } from "./agents.js";
 import { withPhone } from "./phone.js";
 import { describeLive } from "./rig.js";
 
-const REPO = "acme/ledger";
 const CHOICE = "I can drop the old table now or keep it for a week. Which do you want?";
 const yesOrNo = (question, more) => ({
   question,

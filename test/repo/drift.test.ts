@@ -39,8 +39,8 @@ it("action.yml declares the outputs that the Action sets", () => {
 });
 
 it("the manual lists every rule with its severity", () => {
-  const listed = [...read("docs/reference/records.md").matchAll(/^\| `([\w-]+)` \| (error|warning) \|/gm)].map(
-    ([, rule, severity]) => [rule, severity],
-  );
+  const listed = [
+    ...read("docs/reference/records.md").matchAll(/^\| `([\w-]+)` \| (error|warning) \|/gm),
+  ].map(([, rule, severity]) => [rule, severity]);
   expect(Object.fromEntries(listed)).toEqual(RULES);
 });

@@ -43,7 +43,7 @@ export function bareMachine(variables) {
         input: JSON.stringify({ cwd: box.root, ...payload }),
       }),
     /** A session of Claude Code that has begun now, and whose hook was called but left no binding line. */
-    unrecordedSession(id) {
+    unrecordedSession: (id) => {
       box.write("home/.local/state/sessledger/heard/claude", `${Date.now()}`);
       const lines = claudeLines(box.root, id);
       const timestamp = new Date(Date.now()).toISOString();

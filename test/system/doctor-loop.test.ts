@@ -28,7 +28,7 @@ async function testing({ wait = 120, policy } = {}) {
     shows,
     issues,
     links: () => loop.output.stdout.match(/^(?:ok|BROKEN) +\w+/gm).map((line) => line.replace(/ +/, " ")),
-    async leftAfterNextRun() {
+    leftAfterNextRun: async () => {
       await rig.run();
       const records = remote.git("ls-tree", "-r", "--name-only", "main").match(/^sessions\/.*\.json$/gm);
       return [...(records ?? []), ...issues().filter(({ state }) => state === "open")];

@@ -275,7 +275,9 @@ it.each([
 ])(
   "the manual's publishing recipe, told %i %j of the site, starts with exit %i",
   async (code, site, status) => {
-    const [, workflow] = /```yaml\n([^`]+)```/.exec(readFileSync(join(PROJECT, "docs/reference/exports.md"), "utf8"));
+    const [, workflow] = /```yaml\n([^`]+)```/.exec(
+      readFileSync(join(PROJECT, "docs/reference/exports.md"), "utf8"),
+    );
     const [first] = parse(workflow).jobs.publish.steps;
     const forge = await startFaultForge();
     forge.fault = () => [code, site];

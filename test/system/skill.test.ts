@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { machine } from "../support/machine.js";
+import { machine, PROMPT, START } from "../support/machine.js";
 import { describeWith } from "../support/needs.js";
 import { DIST, start, until, uuid } from "../support/sandbox.js";
 
@@ -9,7 +9,7 @@ const SKILL = "skills/sessledger/SKILL.md";
 
 describeWith(["tmux"], "the agent skill", () => {
   it("is installed for both harnesses, and each of its examples runs", async () => {
-    const { box, ledger, agent, transcript } = machine();
+    const { box, ledger, agent, transcript, hookCommand } = machine();
     box.script("bin/sessledger", `exec ${process.execPath} ${join(DIST, "cli.js")} "$@"`);
     for (const name of ["crontab", "systemctl"]) box.script(`bin/${name}`, "exit 1");
     box.write("home/.gitconfig", "[user]\nname = Owner\nemail = owner@example.test\n");
@@ -22,9 +22,13 @@ describeWith(["tmux"], "the agent skill", () => {
     const work = box.folder("work");
     for (const name of ["upload.js", "scratch.log"]) work.write(name, name);
     work.git("init", "-q");
-    for (const [n, name] of ["build", "docs"].entries()) {
-      await agent(name, { id: uuid(n + 2), transcript: transcript(uuid(n + 2)) });
-    }
+    await agent("build", { id: uuid(2), transcript: transcript(uuid(2)) });
+    await agent("docs", {
+      id: uuid(3),
+      transcript: transcript(uuid(3)),
+      hook: `${hookCommand("claude")} --brief`,
+      events: [START, PROMPT],
+    });
     const blocks = [...skill.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
     let heard = "";
     for (const block of blocks) {

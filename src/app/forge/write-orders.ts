@@ -120,10 +120,11 @@ export async function noteLoopTests(run: Run, pushToken: string): Promise<void> 
       await deliver(repo, (await writeExisting(writer.ledger, { id, verb: "record", edit })).data);
     });
   }
-  if (writer.blocked)
+  if (writer.blocked) {
     run.warnings.push(
       `A test of the loop was not answered. ${writer.blocked.message} ${writer.blocked.hint}`,
     );
+  }
 }
 
 async function deliver(

@@ -194,8 +194,9 @@ export function planRemoval(host: Host): ProgramPlan {
     ],
     apply() {
       // The ledger may lie in the same folder, so that stays.
-      for (const path of [...own, ...(isLinked ? [command] : [])])
+      for (const path of [...own, ...(isLinked ? [command] : [])]) {
         rmSync(path, { recursive: true, force: true });
+      }
     },
   };
 }

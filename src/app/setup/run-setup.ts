@@ -79,7 +79,7 @@ export interface SetupQuestions {
   approves(changes: SetupReport["changes"]): Promise<boolean>;
   wantsImport?(): Promise<boolean>;
   /** For how many days transcripts are to be kept, if for longer than `warning` says. */
-  daysToKeep?(warning: string): Promise<number | undefined>;
+  daysToKeep?: (warning: string) => Promise<number | undefined>;
 }
 
 /** `afterwards` is what a person must do once the change is made, and `reach` what now goes to the phone. */
@@ -113,8 +113,8 @@ export const runSetup = useCase(
     await refuseAgentsChoice(host, request);
 
     const warning = undo || request.keepTranscripts ? undefined : expiryWarning(host);
-    const asksDays = warning && (isFirstSetup || asksObey) && person?.daysToKeep;
-    const keepTranscripts = asksDays ? await person.daysToKeep?.(warning) : request.keepTranscripts;
+    const askDays = isFirstSetup || asksObey ? person?.daysToKeep : undefined;
+    const keepTranscripts = warning && askDays ? await askDays(warning) : request.keepTranscripts;
 
     const plan = await planSetup(host, {
       ...request,
@@ -135,7 +135,7 @@ export const runSetup = useCase(
       notices: sweepProblems(host).map((problem) => `The last sweep: ${problem}`),
       afterwards: [
         ...plan.afterwards,
-        ...(warning && !asksDays
+        ...(warning && !warning && askDays
           ? [`${warning} \`sessledger setup --keep-transcripts 3650\` keeps them.`]
           : []),
       ],

@@ -53,11 +53,11 @@ export async function writeSettings(host: Host, { path, after, redo, isLocked }:
     const target = targetOf(path);
     const hasOtherNames = (statOf(target)?.nlink ?? 1) > 1;
     const content = text ?? (path.endsWith(".json") ? "{}\n" : "");
-    if (text === undefined && !hasOtherNames && !statOf(path)?.isSymbolicLink())
+    if (text === undefined && !hasOtherNames && !statOf(path)?.isSymbolicLink()) {
       rmSync(path, { force: true });
-    else if (before !== undefined && (hasOtherNames || !isWritable(dirname(target))))
+    } else if (before !== undefined && (hasOtherNames || !isWritable(dirname(target)))) {
       writeInPlace(target, before, content);
-    else writeAtomically(target, content);
+    } else writeAtomically(target, content);
   } finally {
     unlock?.();
   }

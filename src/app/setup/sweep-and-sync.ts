@@ -1,10 +1,9 @@
 import * as z from "zod/mini";
-import { readRefs } from "../../io/git/refs.ts";
 import { inBatch, withoutDelivery } from "../ledger/delivery.ts";
 import { type Ledger, requireRepository } from "../ledger/ledger.ts";
 import { isLedger } from "../ledger/location.ts";
 import type { Outcome } from "../ledger/outcome.ts";
-import { upstreamOf } from "../ledger/remote/upstream.ts";
+import { currentUpstream } from "../ledger/remote/upstream.ts";
 import { flag } from "../ledger/request-fields.ts";
 import type { SyncReport } from "../ledger/sync/sync-ledger.ts";
 import { useCase } from "../ledger/use-case.ts";
@@ -63,5 +62,5 @@ async function sweepThenSync(
 async function hasUpstream(ledger: Ledger): Promise<boolean> {
   if (!isLedger(ledger.root)) return false;
   const repo = await requireRepository(ledger);
-  return upstreamOf(repo, (await readRefs(repo)).branch) !== undefined;
+  return (await currentUpstream(repo)) !== undefined;
 }

@@ -104,8 +104,9 @@ export async function stopTimers(host: Host, changes: FileChange[]): Promise<voi
   }
   const { agent } = jobFiles(host, SWEEP);
   if (changes.some(({ path, before }) => path === agent && before)) {
-    for (const domain of launchdDomains(host))
+    for (const domain of launchdDomains(host)) {
       await runBriefly(host, "launchctl", ["bootout", `${domain}/${SWEEP.name}`]);
+    }
   }
 }
 

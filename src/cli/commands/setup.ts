@@ -82,11 +82,12 @@ export const setupCommand = defineCommand({
     ];
     const hasAction = checks?.some(({ link, state }) => link === "action" && state === "ok");
     if (!hasAction || outcome.error || changes.length === 0) return { ...outcome, lines };
-    if (!person)
+    if (!person) {
       return {
         ...outcome,
         lines: [...lines, "`sessledger doctor --loop` sends a test question to your phone."],
       };
+    }
     await emit({ ...outcome, lines });
     const { confirm } = await import("@clack/prompts");
     const wantsTest = (await confirm({ message: "Send a test question to your phone?" })) === true;

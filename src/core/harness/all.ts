@@ -64,8 +64,9 @@ export function believableArgv(argv: string[]): string[] {
   });
   if (doubtAt < 0) return argv;
   const [doubtful, role] = [args.slice(doubtAt), harness.program.role(args, {})];
-  if (role === "service" || (role !== "headless" && !doubtful.some((word) => word.startsWith("-"))))
+  if (role === "service" || (role !== "headless" && !doubtful.some((word) => word.startsWith("-")))) {
     return argv;
+  }
   const restricting = readFlags(flags, doubtful).given.filter(({ flag, values }) =>
     holdsFor(flag.restricts, values),
   );

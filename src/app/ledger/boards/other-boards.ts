@@ -1,10 +1,9 @@
 import { toLedgerError } from "../../../core/base/errors.ts";
-import { readRefs } from "../../../io/git/refs.ts";
 import { deadlineMs } from "../../../io/git/remote.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import type { Ledger } from "../ledger.ts";
 import { isLedger } from "../location.ts";
-import { upstreamOf } from "../remote/upstream.ts";
+import { currentUpstream } from "../remote/upstream.ts";
 import { type Boards, boardCache, type FetchedBoard, heldToAllowance, sortOut } from "./board-cache.ts";
 import { ownBoardKeys } from "./board-key.ts";
 import { fetchBoards } from "./fetch-boards.ts";
@@ -60,7 +59,7 @@ export async function knowsOtherMachines(ledger: Ledger): Promise<boolean> {
 }
 
 async function fetchBriefly(repo: Repository): Promise<FetchedBoard[]> {
-  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = await currentUpstream(repo);
   if (!upstream) return [];
   const SESSLEDGER_TIMEOUT = String(Math.min(PATIENCE_SECONDS, deadlineMs(repo.host.variables) / 1000));
   const host = {

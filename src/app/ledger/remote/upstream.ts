@@ -1,4 +1,5 @@
 import { type ForgeRepo, isAlias, parseRemoteUrl } from "../../../core/text/references/repo-name.ts";
+import { readRefs } from "../../../io/git/refs.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { sshHostName } from "../../../io/git/ssh-host.ts";
 
@@ -37,6 +38,9 @@ export function upstreamOf(repo: Repository, localBranch: string | undefined): U
     forge: () => forgeBehind(repo, url),
   };
 }
+
+export const currentUpstream = async (repo: Repository): Promise<Upstream | undefined> =>
+  upstreamOf(repo, (await readRefs(repo)).branch);
 
 export function forgeOf(upstream: Upstream | undefined): ForgeRepo | undefined {
   return upstream?.forge();

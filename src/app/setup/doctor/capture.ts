@@ -107,8 +107,9 @@ async function newestSessions(
   const { sessions } = readBindings(host);
   for await (const { id: stored, firstTime = 0, cwd } of sessionsSince(host, harness, baseline)) {
     const id = cleanId(stored);
-    if (host.now() - firstTime < SIGHTING_GAP_MS || isExcluded(cwd) || found.some((one) => one.id === id))
+    if (host.now() - firstTime < SIGHTING_GAP_MS || isExcluded(cwd) || found.some((one) => one.id === id)) {
       continue;
+    }
     const state = await recordOf(ledger, id);
     if (state === "removed" || (!state && sessions.get(idKey(id))?.headless)) continue;
     if (found.push({ id, isRecorded: state === "stored" }) === MAX_SESSIONS || state) break;

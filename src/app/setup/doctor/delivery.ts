@@ -11,7 +11,7 @@ import { requireRepository } from "../../ledger/ledger.ts";
 import { deliveryState } from "../../ledger/remote/delivery-state.ts";
 import { hasRemote, readOutbox } from "../../ledger/remote/outbox.ts";
 import { remoteError } from "../../ledger/remote/remote-errors.ts";
-import { type Upstream, upstreamOf } from "../../ledger/remote/upstream.ts";
+import { currentUpstream, type Upstream } from "../../ledger/remote/upstream.ts";
 import { lastPoll } from "../../ledger/remote/waiting-list.ts";
 import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { syncLedger } from "../../ledger/sync/sync-ledger.ts";
@@ -20,7 +20,7 @@ import { broken, type CheckContext, command, minuteOf, off, ok, type Verdict } f
 export async function checkRemote(context: CheckContext): Promise<Verdict> {
   const { host, ledger, installation, timer } = context;
   const repo = await requireRepository(ledger);
-  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = await currentUpstream(repo);
   if (!upstream) {
     const remedy = `Run ${command(context, "init --remote URL")}.`;
     return installation?.hasRemote

@@ -107,8 +107,9 @@ export async function storeFaultOf(host: Host, harness: Harness): Promise<string
   if (!newest) return undefined;
   const { id, transcriptPath } = newest.session;
   const lacks = `${harness.label} took a prompt at ${minuteOf(newest.time)}, and its store has no session ${id}. It may have moved.`;
-  if (harness.store?.kind === "database")
+  if (harness.store?.kind === "database") {
     return others > 0 || listed.some(({ trace }) => trace.id === id) ? undefined : lacks;
+  }
   const path =
     findFiles(reader, id)?.paths.at(-1) ??
     (transcriptPath && reader.disk.modifiedAt(transcriptPath) ? transcriptPath : undefined);

@@ -19,7 +19,7 @@ import { fileAt } from "../../../io/git/trees.ts";
 import { requireRepository } from "../../ledger/ledger.ts";
 import { hasRemote } from "../../ledger/remote/outbox.ts";
 import { ownersOf } from "../../ledger/remote/owners.ts";
-import { forgeOf, upstreamOf } from "../../ledger/remote/upstream.ts";
+import { currentUpstream, forgeOf } from "../../ledger/remote/upstream.ts";
 import { apiUrl } from "../../ledger/review/pull-request.ts";
 import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { scaffoldFor } from "../../ledger/write/create.ts";
@@ -58,7 +58,7 @@ async function forgeAndClient({
   ledger,
 }: CheckContext): Promise<{ forge?: ForgeRepo; client?: Client }> {
   const repo = await requireRepository(ledger);
-  const forge = forgeOf(upstreamOf(repo, (await readRefs(repo)).branch));
+  const forge = forgeOf(await currentUpstream(repo));
   const token = forge && tokenFor(host.variables, forge.server);
   return {
     forge,
@@ -132,6 +132,6 @@ async function isPublic(context: CheckContext): Promise<boolean> {
   const site = forge && client && (await describeRepo(client, forge.repo).catch(() => undefined));
   if (site) return !site.private;
   const repo = await requireRepository(context.ledger);
-  const url = upstreamOf(repo, (await readRefs(repo)).branch)?.url;
+  const url = (await currentUpstream(repo))?.url;
   return url !== undefined && (await remoteVisibility(repo, url)) === "public";
 }

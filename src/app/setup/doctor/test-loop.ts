@@ -11,12 +11,11 @@ import type { ForgeRepo } from "../../../core/text/references/repo-name.ts";
 import { listFolder, writeAtomically } from "../../../io/base/files.ts";
 import { readLedgerPath } from "../../../io/base/record-files.ts";
 import { machinePath } from "../../../io/base/state/stores.ts";
-import { readRefs } from "../../../io/git/refs.ts";
 import { readById } from "../../ledger/catalogue/read-by-id.ts";
 import { withoutDelivery } from "../../ledger/delivery.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Outcome } from "../../ledger/outcome.ts";
-import { forgeOf, upstreamOf } from "../../ledger/remote/upstream.ts";
+import { currentUpstream, forgeOf } from "../../ledger/remote/upstream.ts";
 import { lastPoll } from "../../ledger/remote/waiting-list.ts";
 import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { syncNow } from "../../ledger/sync/sync-now.ts";
@@ -76,10 +75,10 @@ async function* followQuestion(
   ledger: Ledger,
   seconds: number,
   signal: AbortSignal | undefined,
-): AsyncGenerator<[LoopCheck["link"], Verdict]> {
+): AsyncGenerator<[LoopCheck["link"], Verdict], void, void> {
   const { host, root } = ledger;
   const repo = await ledger.repository();
-  const upstream = repo && upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = repo && (await currentUpstream(repo));
   if (!upstream) {
     return yield [
       "push",

@@ -7,7 +7,6 @@ import { type Layout, looksLikeRecord } from "../../../core/record/format/layout
 import { ownerSteps } from "../../../core/setup/owner-steps.ts";
 import { listFolder, readIfPresent } from "../../../io/base/files.ts";
 import type { Visibility } from "../../../io/git/anonymous-read.ts";
-import { readRefs } from "../../../io/git/refs.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { splitCredentials } from "../../../io/git/tokens.ts";
 import { configFile } from "../../config/user-config.ts";
@@ -16,7 +15,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { configuredLedger, isLedger } from "../../ledger/location.ts";
 import { catchUpOnMisfiled } from "../../ledger/misfiled.ts";
 import type { Outcome } from "../../ledger/outcome.ts";
-import { forgeOf, upstreamOf } from "../../ledger/remote/upstream.ts";
+import { currentUpstream, forgeOf } from "../../ledger/remote/upstream.ts";
 import { flag } from "../../ledger/request-fields.ts";
 import { rulebookOnDisk } from "../../ledger/rulebook.ts";
 import { setRemote } from "../../ledger/sync/set-remote.ts";
@@ -131,7 +130,7 @@ async function visibilityFor(
   repo: Repository | undefined,
   given: string,
 ): Promise<Visibility | null> {
-  const url = given || (repo && upstreamOf(repo, (await readRefs(repo)).branch)?.url);
+  const url = given || (repo && (await currentUpstream(repo))?.url);
   if (!url) return null;
   return !given && delivery === "offline" ? "unknown" : remoteVisibility(repo ?? { host, root: "/" }, url);
 }
@@ -213,8 +212,7 @@ async function populate(
       ledger.lastDelivery.at = ledger.host.now();
     }
   };
-  const isNewRemote =
-    request.remote && request.remote !== upstreamOf(repo, (await readRefs(repo)).branch)?.url;
+  const isNewRemote = request.remote && request.remote !== (await currentUpstream(repo))?.url;
   if (isNewRemote && data.visibility === "public" && !(await rulebookOnDisk(repo.root)).policy.public) {
     await refuseQuotesInHistory(repo);
   }
@@ -239,7 +237,7 @@ async function populate(
 
 async function describeSteps(repo: Repository, data: InitReport): Promise<void> {
   const { host, root } = repo;
-  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = await currentUpstream(repo);
   const forge = forgeOf(upstream);
   const { SESSLEDGER_DIR, WITNESS_INVENTORY_DIR } = host.variables;
   data.remote = upstream ? splitCredentials(upstream.url).url : null;
