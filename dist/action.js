@@ -5490,8 +5490,14 @@ function textOf(content) {
   if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
   return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
 }
-function isInjected(text2) {
-  return /^<[a-z]+[_ -][\w -]+>/.test(text2);
+function afterInjected(message) {
+  for (let text2 = message.trim(); ; ) {
+    const [, tag, endsLine] = LEADING_TAG.exec(text2) ?? [];
+    if (!tag || tag.includes("paste")) return text2;
+    const end = text2.indexOf(`</${tag}>`);
+    if (end < 0) return endsLine === void 0 ? text2 : "";
+    text2 = text2.slice(end + `</${tag}>`.length).trim();
+  }
 }
 function questionsIn(input2) {
   return [input2, ...asList(input2.questions).map(asObject)].flatMap((one) => {
@@ -5552,12 +5558,13 @@ function toolKinds(names) {
   const kinds = ["read", "write", "shell", "ask"];
   return new Map(kinds.flatMap((kind) => (names[kind] ?? []).map((name) => [name, kind])));
 }
-var optionInWords, tokensIn;
+var LEADING_TAG, optionInWords, tokensIn;
 var init_content = __esm({
   "src/core/harness/content.ts"() {
     "use strict";
     init_value();
     init_paths();
+    LEADING_TAG = /^<([a-z]+[_-][\w-]+|[a-z]+ [a-z]+(?=>))(?: [^<>\n]*)?>(\n|$)?/;
     optionInWords = ({ label: label2, description }) => [label2, description].filter(Boolean).join(": ");
     tokensIn = (count2) => typeof count2 === "number" && count2 > 0 && count2 < 1e12 ? Math.round(count2) : 0;
   }
@@ -5729,16 +5736,17 @@ var init_one_answer = __esm({
 });
 
 // src/core/harness/claude/prompts.ts
-function isAsked(text2) {
-  return text2 !== "" && !isInjected(text2) && !/^(?:Caveat: The messages below|\[Request interrupted)/.test(text2);
+function typedIn(message) {
+  const text2 = message.trim();
+  return FROM_LEAD.exec(text2)?.[1] ?? (OWN_MESSAGE.test(text2) ? "" : afterInjected(text2));
 }
 function planIn(text2) {
   const title = PLAN.exec(text2)?.[1];
   return title === void 0 ? void 0 : { title, plannedIn: PLANNED_IN.exec(text2.slice(-2e3))?.[1] };
 }
 function askedIn(prompt) {
-  const text2 = prompt.trim();
-  return isAsked(text2) ? planIn(text2)?.title ?? text2 : void 0;
+  const text2 = typedIn(prompt);
+  return planIn(text2)?.title ?? (text2 || void 0);
 }
 function commandIn(text2) {
   const name = text2.startsWith("<command-") ? /<command-name>([^<]*)</.exec(text2)?.[1] : void 0;
@@ -5750,7 +5758,7 @@ function summaryIn(text2) {
     ""
   ).replace(/\(disable recaps in \/config\)\s*$/, "").trim();
 }
-var PLAN, PLANNED_IN;
+var PLAN, PLANNED_IN, OWN_MESSAGE, FROM_LEAD;
 var init_prompts = __esm({
   "src/core/harness/claude/prompts.ts"() {
     "use strict";
@@ -5758,6 +5766,13 @@ var init_prompts = __esm({
     init_content();
     PLAN = /^Implement the following plan:\s*(?:#+ *)?(?:Plan: *)?([^\n]+)/;
     PLANNED_IN = new RegExp(`read the full transcript at: [^\\n]*?(${UUID_SOURCE})\\.jsonl`);
+    OWN_MESSAGE = new RegExp(
+      [
+        /^<(?:task-notification|(?:agent|cross-session|teammate)-message|fork-boilerplate|(?:local-)?command-|bash-|channel |tick>)/,
+        /^Caveat: The messages below|^\[Request interrupted|^Another Claude session sent a message/
+      ].map(({ source }) => source).join("|")
+    );
+    FROM_LEAD = /^<teammate-message teammate_id="(?:team-)?lead"[^>]*>\s*([^\s{][^]*?)\s*<\/teammate-message>/;
   }
 });
 
@@ -6061,7 +6076,7 @@ function readUser(reading, line3, events) {
     const text2 = textOf(block).trim();
     if (text2.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
     if (text2.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text2));
-    if (isAsked(text2)) asked2.push(text2);
+    if (typedIn(text2)) asked2.push(typedIn(text2));
     reading.command = commandIn(text2);
     if (reading.command === "/clear" && reading.customTitle) {
       reading.carriedTitle = reading.customTitle;
@@ -6122,9 +6137,8 @@ function readOther(reading, line3, events) {
   const { type, prompt, planFilePath } = asObject(line3.attachment);
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
   if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
-  if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
-    addPrompt(textOf(prompt).trim(), line3, events);
-  }
+  const typed = type === "queued_command" && typedIn(textOf(prompt));
+  if (typed) addPrompt(typed, line3, events);
 }
 function noteTaskCall({ calls }, call) {
   if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
@@ -6173,6 +6187,14 @@ var init_transcript = __esm({
 });
 
 // src/core/harness/claude/claude.ts
+function isFromAnotherProgram(payload) {
+  const transcript = asText(payload.transcript_path) ?? "";
+  if (/\/projects\/[^/]+\/[^/]+\.jsonl$/.test(transcript)) return false;
+  const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
+    (field) => field in payload
+  );
+  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+}
 function subagentFiles(disk2, path2, id) {
   const folder = parentOf(path2);
   const isOwn2 = (file) => {
@@ -6188,6 +6210,7 @@ var claude;
 var init_claude = __esm({
   "src/core/harness/claude/claude.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     init_hooks();
@@ -6206,12 +6229,18 @@ var init_claude = __esm({
       store: {
         kind: "lines",
         folders: ["projects"],
+        // Some releases followed the XDG rules, and Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME }) => CLAUDE_CONFIG_DIR ? [] : [
+          `${XDG_CONFIG_HOME || "~/.config"}/claude/projects`,
+          "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"
+        ],
         example: "~/.claude/projects/\u2026/ID.jsonl",
         recognises: (line3) => typeof (line3.sessionId ?? line3.leafUuid) === "string" && typeof line3.type === "string",
         knows: (line3) => LINE_TYPES.has(line3.type),
+        releaseIn: ({ version: version2 }) => version2,
         parser,
         // A project folder's name cannot be worked out from a path, so each is tried.
-        filesOf: (disk2, home, id) => disk2.list(`${home}/projects`).map((folder) => `${folder}/${id}.jsonl`).filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
+        filesOf: (disk2, folders, id) => folders.flatMap(disk2.list).map((folder) => `${folder}/${id}.jsonl`).filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
         subagentFiles,
         parentFile: (_, path2, id) => `${path2.includes(`/${id}/subagents/`) ? path2.slice(0, path2.lastIndexOf(`/${id}/subagents/`)) : parentOf(path2)}/${id}.jsonl`
       },
@@ -6243,6 +6272,9 @@ var init_claude = __esm({
         hooksFile: "settings.json",
         skillsFolder: "skills",
         hooksProblem: (settings) => /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : void 0,
+        readPayload: (payload) => isFromAnotherProgram(payload) ? void 0 : payload,
+        callsAtLaunch: true,
+        expiry: { key: "cleanupPeriodDays", usualDays: 30 },
         askedIn,
         reply: usualReply,
         wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
@@ -6250,6 +6282,7 @@ var init_claude = __esm({
         mcp: {
           file: (home, { CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`,
           table: "mcpServers",
+          locksFile: true,
           entry: ([command, ...args]) => ({ type: "stdio", command, args }),
           // It gives a silent call up after 30 minutes.
           longestWaitSeconds: 1500,
@@ -6295,8 +6328,8 @@ var init_flags = __esm({
 });
 
 // src/core/harness/codex/files.ts
-function rolloutsOf(disk2, home, id) {
-  return FOLDERS.flatMap((folder) => disk2.filesBelow(`${home}/${folder}`)).filter((path2) => path2.includes(id) && idOfRollout(path2)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
+function rolloutsOf(disk2, folders, id) {
+  return folders.flatMap((folder) => disk2.filesBelow(folder)).filter((path2) => path2.includes(id) && idOfRollout(path2)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
 }
 function namesIn(disk2, index) {
   const known = indexes.get(disk2) ?? /* @__PURE__ */ new Map();
@@ -6637,7 +6670,8 @@ function metaOf(reading, meta2) {
 }
 function askedIn2(prompt) {
   const text2 = (prompt.split(/^## My request(?: for Codex)?:/m).at(-1) ?? "").replace(/<\/?image\b[^>\n]{0,500}>/g, "").trim();
-  return isInjected(text2) || text2.startsWith("# AGENTS.md") ? void 0 : asText(text2);
+  const typed = afterInjected(text2);
+  return /^(?:# AGENTS\.md|<skill>\s*<name>|Warning: apply_patch was requested)/.test(typed) ? void 0 : asText(typed);
 }
 function addPrompt2(reading, text2, events) {
   reading.userMessage = void 0;
@@ -6765,7 +6799,14 @@ function idInTitle(machine, { process: process2, pane, args }) {
   const [start, another] = new Set(idPrefixesIn(pane?.title ?? ""));
   if (!start || another || !process2.foreground) return void 0;
   const locks = disk2.list(`${home}/${LOCKS}`).filter((path2) => idOfFile(path2)?.startsWith(start));
-  const files = [...rolloutsOf(disk2, home, start), ...locks];
+  const files = [
+    ...rolloutsOf(
+      disk2,
+      FOLDERS.map((folder) => `${home}/${folder}`),
+      start
+    ),
+    ...locks
+  ];
   const [id, twin] = new Set(files.map(idOfFile));
   if (!id || twin) return void 0;
   const touchedAt = Math.max(timeInUuid(id) ?? 0, ...files.map((path2) => disk2.modifiedAt(path2) ?? 0));
@@ -6864,9 +6905,12 @@ var init_codex = __esm({
       store: {
         kind: "lines",
         folders: FOLDERS,
+        // Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CODEX_HOME }) => CODEX_HOME ? [] : ["~/Library/Developer/Xcode/CodingAssistant/codex/sessions"],
         example: "~/.codex/sessions/\u2026/rollout-\u2026.jsonl",
         recognises: (line3) => line3.type === "session_meta" && typeof asObject(line3.payload).id === "string",
         knows,
+        releaseIn: ({ payload }) => asObject(payload).cli_version,
         parser: parser2,
         filesOf: rolloutsOf,
         metaBeside: nameBeside
@@ -6928,19 +6972,51 @@ var init_codex = __esm({
   }
 });
 
+// src/core/base/text.ts
+function oneLine(text2) {
+  if (/^[!-~]*$/.test(text2)) return text2;
+  return text2.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+}
+function shorten(text2, length) {
+  if (text2.length <= length) return text2;
+  const space = text2.lastIndexOf(" ", length - 1);
+  const head = space > length / 2 ? text2.slice(0, space) : text2.slice(0, length - 1).replace(/\d+$|[\uD800-\uDBFF]$/, "");
+  return `${head}\u2026`;
+}
+function count(number4, singular, plural = `${singular}s`) {
+  return `${number4} ${number4 === 1 ? singular : plural}`;
+}
+function atMost(limit, lines, bullet = "- ") {
+  return lines.length <= limit ? lines : [...lines.slice(0, limit), `${bullet}and ${lines.length - limit} more`];
+}
+var withoutControls, escapeControls;
+var init_text = __esm({
+  "src/core/base/text.ts"() {
+    "use strict";
+    withoutControls = (text2) => text2.replace(/[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/gu, " ");
+    escapeControls = (json) => json.replace(
+      /[\u007F-\u009F\p{Bidi_Control}\u2028\u2029]/gu,
+      (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`
+    );
+  }
+});
+
 // src/core/harness/copilot/transcript.ts
 function parser3(given2) {
   let session = given2;
   let cwd;
+  const usageIn = usageReader();
   return (line3) => {
     const data3 = asObject(line3.data);
     if (line3.type === "session.start") session ??= asText(data3.sessionId);
     if (!session) return void 0;
-    const events = eventsOf(line3.type, data3, cwd);
+    const events = [...eventsOf(line3.type, data3, cwd), ...usageIn(line3.type, data3)];
     const place = line3.type === "session.context_changed" ? data3 : asObject(data3.context);
     if (asText(place.cwd)) {
       cwd = asText(place.cwd);
-      events.push({ kind: "meta", cwd, branch: asText(place.branch) });
+      const [host, repo] = [asText(place.repositoryHost), asText(place.repository)];
+      const remoteUrl = host && repo ? `https://${host}/${repo}` : void 0;
+      events.push({ kind: "meta", cwd, branch: asText(place.branch), remoteUrl });
     }
     return {
       session,
@@ -6955,8 +7031,17 @@ function parser3(given2) {
 function eventsOf(type, data3, cwd) {
   const text2 = textOf(data3.content).trim();
   switch (type) {
-    case "user.message":
-      return !text2 || isInjected(text2) || data3.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data3.source)) ? [{ kind: "turn-start" }] : [{ kind: "prompt", text: text2, by: "person" }];
+    case "user.message": {
+      const isOwn2 = data3.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data3.source));
+      const typed = !isOwn2 && afterInjected(text2);
+      return [typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" }];
+    }
+    // On autopilot the last word is the input of a tool.
+    case "session.task_complete":
+      if (data3.success === false) return [];
+      return [{ kind: "turn-end", outcome: "done", text: asText(data3.summary) }];
+    case "session.title_changed":
+      return [{ kind: "meta", generatedTitle: asText(data3.title) }];
     case "assistant.message": {
       const calls = asList(data3.toolRequests).map((request2) => callOf2(asObject(request2), cwd));
       if (text2) return [{ kind: "reply", text: text2, last: calls.length === 0 }, ...calls];
@@ -6975,12 +7060,6 @@ function eventsOf(type, data3, cwd) {
       const isApproved = textOf(asObject(data3.result).kind).startsWith("approved");
       return isApproved ? [{ kind: "approved", id: textOf(data3.toolCallId ?? data3.requestId) }] : [{ kind: "result", id: textOf(data3.toolCallId), outcome: "declined", text: "" }];
     }
-    case "session.usage_record": {
-      const { model, inputTokens, outputTokens } = asObject(data3.usage);
-      return [
-        { kind: "usage", model: asText(model), input: tokensIn(inputTokens), output: tokensIn(outputTokens) }
-      ];
-    }
     case "session.compaction_complete":
       return data3.success ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data3.summaryContent) }] : [];
     case "session.error":
@@ -6994,6 +7073,32 @@ function eventsOf(type, data3, cwd) {
     default:
       return [];
   }
+}
+function usageReader() {
+  const counts = /* @__PURE__ */ new Map();
+  const most = (kind) => Math.max(0, ...[...counts.values()].map((one) => one[kind]));
+  return (type, data3) => {
+    const parts = usagesIn(type, data3);
+    if (parts.length > 0 && type === "session.shutdown") counts.delete(type);
+    return parts.map(({ model, inputTokens, outputTokens }) => {
+      const { input: input2 = 0, output = 0 } = counts.get(type) ?? {};
+      counts.set(type, { input: input2 + tokensIn(inputTokens), output: output + tokensIn(outputTokens) });
+      const { input: toldIn = 0, output: toldOut = 0 } = counts.get("told") ?? {};
+      counts.set("told", { input: most("input"), output: most("output") });
+      return {
+        kind: "usage",
+        model: asText(model),
+        input: most("input") - toldIn,
+        output: most("output") - toldOut
+      };
+    });
+  };
+}
+function usagesIn(type, data3) {
+  if (type === "assistant.message") return data3.model || data3.outputTokens ? [data3] : [];
+  if (type === "session.usage_record") return [asObject(data3.usage)];
+  const byModel = type === "session.shutdown" ? entriesOf(asObject(data3.modelMetrics)) : [];
+  return byModel.map(([model, metrics]) => ({ ...asObject(asObject(metrics).usage), model }));
 }
 function callOf2({ toolCallId, name: given2, arguments: input2 }, cwd) {
   const name = textOf(given2);
@@ -7049,7 +7154,16 @@ function nameIn(disk2, folder) {
 }
 function nameBeside2(disk2, path2) {
   const { name, byPerson } = nameIn(disk2, parentOf(path2));
-  return name && byPerson ? { kind: "meta", name, customTitle: name } : void 0;
+  if (!name) return void 0;
+  if (byPerson) return { kind: "meta", name, customTitle: name };
+  for (const { type, data: data3 } of disk2.jsonLines(path2)) {
+    if (type !== "user.message") continue;
+    const isPrompt2 = oneLine(textOf(asObject(data3).content)).startsWith(
+      oneLine(name).replace(/(?:\.{3}|…)$/, "")
+    );
+    return isPrompt2 ? void 0 : { kind: "meta", generatedTitle: name };
+  }
+  return void 0;
 }
 function runningSessions3({ home, disk: disk2, processes, own: own3 }) {
   return own3.flatMap(({ process: { pid }, pane, role }) => {
@@ -7074,6 +7188,7 @@ var init_copilot = __esm({
     "use strict";
     init_value();
     init_paths();
+    init_text();
     init_uuid();
     init_content();
     init_flags();
@@ -7150,13 +7265,16 @@ watchBell(
       store: {
         kind: "lines",
         folders: [SESSIONS],
+        // Older releases put their home below these.
+        elsewhere: (_disk, _home, { XDG_STATE_HOME, XDG_CONFIG_HOME }) => [XDG_STATE_HOME, XDG_CONFIG_HOME].map((parent) => parent && `${parent}/.copilot/${SESSIONS}`),
         holds: new RegExp(`/${UUID_SOURCE}(?:/events)?\\.jsonl$`),
         example: "~/.copilot/session-state/ID/events.jsonl",
         recognises: (line3) => line3.type === "session.start" && typeof asObject(line3.data).sessionId === "string",
         knows: knows2,
+        releaseIn: ({ data: data3 }) => asObject(data3).copilotVersion,
         parser: parser3,
         // Older releases have no folder for a session.
-        filesOf: (disk2, home, id) => [`${home}/${SESSIONS}/${id}/events.jsonl`, `${home}/${SESSIONS}/${id}.jsonl`].filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
+        filesOf: (disk2, folders, id) => folders.flatMap((folder) => [`${folder}/${id}/events.jsonl`, `${folder}/${id}.jsonl`]).filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
         metaBeside: nameBeside2
       },
       program: {
@@ -7176,7 +7294,7 @@ watchBell(
         plugin: HOOKS_FILE,
         readPayload: (payload) => payload.parent_agent_id ? void 0 : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
         reply: (_, { context }) => ({ additionalContext: context }),
-        askedIn: (prompt) => isInjected(prompt) ? void 0 : prompt,
+        askedIn: (prompt) => afterInjected(prompt) || void 0,
         wake: {
           by: "plugin",
           own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
@@ -7204,8 +7322,8 @@ function hasReply(disk2, path2) {
   for (const { type } of disk2.jsonLines(path2)) if (type === "gemini") return true;
   return false;
 }
-function chatsOf(disk2, home, id) {
-  const own3 = disk2.list(`${home}/tmp`).flatMap((project) => disk2.list(`${project}/chats`)).filter((path2) => isNamedFor(path2, id) && idIn(disk2, path2) === id).sort();
+function chatsOf(disk2, folders, id) {
+  const own3 = folders.flatMap(disk2.list).flatMap((project) => disk2.list(`${project}/chats`)).filter((path2) => isNamedFor(path2, id) && idIn(disk2, path2) === id).sort();
   const current = own3.filter((path2) => !own3.includes(`${path2}l`));
   return current.filter((path2, index) => index === 0 || hasReply(disk2, path2));
 }
@@ -7216,28 +7334,45 @@ function parentFile(disk2, path2, id) {
   return disk2.list(parentOf(parentOf(path2))).sort().find((file) => isNamedFor(file, id) && idIn(disk2, file) === id);
 }
 function placeOf({ disk: disk2, path: path2 }) {
-  const marker = path2.replace(/\/chats\/(?:[^/]+\/)?[^/]+$/, "/.project_root");
-  return {
-    parent: SUBAGENT_FILE.exec(path2)?.[1],
-    cwd: marker !== path2 && disk2.text(marker)?.trim() || void 0
-  };
+  const project = /^(.*)\/chats\/(?:[^/]+\/)?[^/]+$/.exec(path2)?.[1];
+  const cwd = project && (disk2.text(`${project}/.project_root`)?.trim() || hashedFolder({ disk: disk2, path: path2 }, project));
+  return { parent: SUBAGENT_FILE.exec(path2)?.[1], cwd: cwd || void 0 };
 }
-var SUBAGENT_FILE, TRANSCRIPT, isNamedFor;
+function hashedFolder({ disk: disk2, path: path2 }, project) {
+  const [hash = "", home] = [lastSegment(project), parentOf(parentOf(project))];
+  if (!/^[0-9a-f]{64}$/.test(hash)) return void 0;
+  const used = [...(disk2.text(path2) ?? "").matchAll(/"\w*path": ?"(\/[^"\\]{1,1000})"/g)].slice(0, MAX_PATHS);
+  return [
+    ...Object.keys(disk2.json(`${home}/trustedFolders.json`) ?? {}),
+    ...Object.keys(asObject(disk2.json(`${home}/projects.json`)?.projects)),
+    ...used.flatMap(
+      ([, file = ""]) => file.split("/").map((_, at, names) => names.slice(0, at + 1).join("/"))
+    )
+  ].find((folder) => disk2.sha256(folder) === hash);
+}
+var SUBAGENT_FILE, TRANSCRIPT, isNamedFor, MAX_PATHS;
 var init_files2 = __esm({
   "src/core/harness/gemini/files.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     SUBAGENT_FILE = new RegExp(`/chats/(${UUID_SOURCE})/[^/]+$`);
     TRANSCRIPT = new RegExp(`/chats/(?:session-[^/]+\\.jsonl?|${UUID_SOURCE}/[^/]+\\.jsonl)$`);
     isNamedFor = (path2, id) => /^session-.*-(\w{8})\.jsonl?$/.exec(lastSegment(path2) ?? "")?.[1] === id.slice(0, 8);
+    MAX_PATHS = 50;
   }
 });
 
 // src/core/harness/gemini/transcript.ts
 function askedIn3(prompt) {
-  const text2 = prompt.replace(/<hook_context>[^]*?(?:<\/hook_context>|$)/g, "").trim();
-  return isInjected(text2) || text2 === "System: Please continue." ? void 0 : asText(text2);
+  const text2 = afterInjected(
+    prompt.replace(
+      /<hook_context>[^]*?(?:<\/hook_context>|(?![^]))|^--- Content from referenced files ---$[^]*/gm,
+      ""
+    )
+  );
+  return OWN_MESSAGE2.test(text2) ? void 0 : asText(STEERING.exec(text2)?.[1]?.trim() ?? text2);
 }
 function isNew({ told }, what, id) {
   const key2 = `${what} ${textOf(id)}`;
@@ -7312,7 +7447,7 @@ function callEvents(reading, call, startedAt) {
   if (name === "write_todos" && outcome === "ok") events.push({ kind: "tasks", tasks: tasksIn(input2.todos) });
   return events;
 }
-var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3;
+var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3, OWN_MESSAGE2, STEERING;
 var init_transcript4 = __esm({
   "src/core/harness/gemini/transcript.ts"() {
     "use strict";
@@ -7333,6 +7468,8 @@ var init_transcript4 = __esm({
       ["cancelled", "declined"]
     ]);
     knows3 = (line3) => MESSAGE_TYPES.has(line3.type) || ["projectHash", "$set", "$patch", "$rewindTo"].some((key2) => key2 in line3);
+    OWN_MESSAGE2 = /^(?:I ran the following shell command:\n```|System: (?:Please continue\.$|Potential loop)|\[System: |This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/;
+    STEERING = /^User steering update:\s*<user_input>([^]*?)<\/user_input>/;
   }
 });
 
@@ -7356,6 +7493,7 @@ var init_gemini = __esm({
   "src/core/harness/gemini/gemini.ts"() {
     "use strict";
     init_value();
+    init_paths();
     init_uuid();
     init_flags();
     init_hooks();
@@ -7389,6 +7527,8 @@ var init_gemini = __esm({
       store: {
         kind: "lines",
         folders: ["tmp"],
+        // Its sandbox on macOS may not write to the home.
+        elsewhere: (_, home) => [`${parentOf(home)}/.cache/.gemini/tmp`],
         holds: TRANSCRIPT,
         wholeFiles: {
           path: /\/session-[\dT-]+-[0-9a-f]{8}\.json$/,
@@ -7426,6 +7566,7 @@ var init_gemini = __esm({
         // Without a name, its status line shows the whole command.
         hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
         repeatsEnd: true,
+        callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.
         hearsOnlyAtPrompt: true,
         hooksProblem: (settings) => /"hooksConfig"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/.test(settings) ? "sets hooksConfig.enabled to false, so no hook runs" : void 0,
@@ -7454,6 +7595,26 @@ priority = 100
         }
       }
     };
+  }
+});
+
+// src/core/harness/hermes/prompts.ts
+function askedIn4(message) {
+  const text2 = afterInjected(message.trim().replace(NOTES, "")).replace(ATTACHED, "");
+  const skill = SKILL.exec(text2)?.[1];
+  if (skill !== void 0) return INSTRUCTION.exec(text2)?.[1]?.trim() || `/${skill}`;
+  return OWN_MESSAGE3.test(text2) ? void 0 : text2 || void 0;
+}
+var SKILL, INSTRUCTION, NOTES, OWN_MESSAGE3, ATTACHED;
+var init_prompts2 = __esm({
+  "src/core/harness/hermes/prompts.ts"() {
+    "use strict";
+    init_content();
+    SKILL = /^\[(?:IMPORTANT|SYSTEM): The user has invoked the "\/?([^"]*)"/;
+    INSTRUCTION = /^(?:The user has provided the following instruction alongside the skill invocation|User instruction): ([^]*?)(?:\n\n\[(?:Runtime note:|Loaded as part of)|(?![^]))/m;
+    NOTES = /^(?:\[(?:System note|Note|The user (?:sent|attached))\b[^]*?\](?:\n\n|$))+/;
+    OWN_MESSAGE3 = /^\[(?:IMPORTANT|SYSTEM|System): |^\[Your active task list/;
+    ATTACHED = /\n+--- (?:Attached Context|Context Warnings) ---\n[^]*/;
   }
 });
 
@@ -7531,7 +7692,7 @@ function sessionEntry(row) {
   events.push({
     kind: "usage",
     model: asText(row.model),
-    input: tokensIn(row.input_tokens),
+    input: tokensIn(row.input_tokens) + tokensIn(row.cache_read_tokens) + tokensIn(row.cache_write_tokens),
     output: tokensIn(row.output_tokens)
   });
   if (timeIn(row.ended_at)) {
@@ -7548,9 +7709,8 @@ function messageEntry(row, writes) {
     const summary2 = text2.replace(SUMMARY, "").replace(/^ Earlier turns[^\n]*/, "").trim();
     events.push({ kind: "compacted" }, { kind: "summary", text: summary2 });
   } else if (row.role === "user" && text2) {
-    events.push(
-      TYPED_KINDS.has(row.display_kind ?? void 0) ? { kind: "prompt", text: text2, by: "person" } : { kind: "turn-start" }
-    );
+    const typed = TYPED_KINDS.has(row.display_kind ?? void 0) && askedIn4(text2);
+    events.push(typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" });
   } else if (row.role === "assistant") {
     const calls = listIn(row.tool_calls).map((call) => callOf3(asObject(call), key2, asText(row.cwd)));
     if (text2) events.push({ kind: "reply", text: text2, last: calls.length === 0 });
@@ -7595,7 +7755,8 @@ var init_database = __esm({
     init_value();
     init_paths();
     init_content();
-    SESSION_COLUMNS = "id source model input_tokens output_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
+    init_prompts2();
+    SESSION_COLUMNS = "id source model input_tokens output_tokens cache_read_tokens cache_write_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
     MESSAGE_COLUMNS = "session_id role tool_calls tool_call_id timestamp active message_uid display_kind";
     BLOCKS = "json:";
     TOOLS4 = toolKinds({
@@ -7648,6 +7809,7 @@ var init_hermes = __esm({
     init_hooks();
     init_processes();
     init_database();
+    init_prompts2();
     PROFILES = { folder: "profiles", flag: "-p" };
     CODING_SOURCES = ["cli", "tui", "desktop", "acp", "local"];
     FLAGS5 = [
@@ -7683,6 +7845,7 @@ var init_hermes = __esm({
       },
       program: {
         path: /(?:^|\/)hermes(?:\.py|\.exe)?$|^hermes_cli\.main$/,
+        inlineCode: /\bhermes_cli\.main\b/,
         role: roleOf5,
         flags: FLAGS5,
         exitCommand: "/exit",
@@ -7712,6 +7875,7 @@ var init_hermes = __esm({
           end: "on_session_finalize"
         },
         readPayload: readPayload2,
+        askedIn: askedIn4,
         afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
         reply: (_, { context }) => ({ context }),
         hearsOnlyAtPrompt: true,
@@ -7749,45 +7913,150 @@ var init_group = __esm({
   }
 });
 
-// src/core/harness/opencode/database.ts
-function sessions2(query) {
-  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
-  return query(
-    `SELECT id, parent_id, directory, title, time_created, time_archived,
-       (SELECT time_updated FROM message WHERE session_id = s.id AND time_created >= s.time_created
-        ORDER BY time_created DESC LIMIT 1) AS last_message_at
-     FROM session s`
-  );
+// src/core/harness/opencode/tables.ts
+function unknownTables(query) {
+  return tablesIn(query).filter((name) => /^session_v\d+$/.test(name) && name !== "session_v2").map((name) => {
+    const version2 = asText(query(`SELECT * FROM ${name} ORDER BY rowid DESC LIMIT 1`)[0]?.version);
+    return version2 ? `${name} of OpenCode ${version2}` : name;
+  });
 }
-function messages2(query, id, after) {
-  const values = [id, Math.floor(after / STEPS)];
-  const recent = "m.session_id = ? AND m.time_created >= ?";
-  const [session = {}] = query("SELECT directory, time_created, permission FROM session WHERE id = ?", [id]);
-  const rows = query(
-    `SELECT id, time_created, data FROM message m WHERE ${recent} ORDER BY time_created, id`,
-    values
+function sessions2(query) {
+  const tables = tablesIn(query);
+  const list = (table, messages4, more) => query(
+    `SELECT id, parent_id, directory, title, time_created, time_archived, ${more}
+         (SELECT time_updated FROM ${messages4} WHERE session_id = s.id AND time_created >= s.time_created
+          ORDER BY time_created DESC LIMIT 1) AS last_message_at
+       FROM ${table} s`
   );
+  const second = tables.includes("session_v2") ? list("session_v2", "session_message", "fork_session_id,") : [];
+  if (tables.includes("session_v2") && !tables.includes("message")) return second;
+  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
+  const byId = groupBy([...second, ...list("session", "message", "")], ({ id }) => textOf(id));
+  return [...byId.values()].flatMap((rows) => rows.toSorted((a, b) => lastAt(b) - lastAt(a)).slice(0, 1));
+}
+function readSession(query, id, since) {
+  const tables = tablesIn(query);
+  const latestIn = (table) => tables.includes(table) ? lastAt(
+    query(`SELECT max(time_created) AS last_message_at FROM ${table} WHERE session_id = ?`, [id])[0] ?? {}
+  ) : -1;
+  const [row] = tables.includes("session_v2") ? query("SELECT * FROM session_v2 WHERE id = ?", [id]) : [];
+  const session = row && latestIn("session_message") >= latestIn("message") ? fromSecond(query, row, since, tables.includes("session_part")) : fromFirst(query, id, since);
+  const undoneFrom = asText(parseObject(textOf(session.row.revert))?.messageID);
+  return { ...session, messages: session.messages.filter((one) => !undoneFrom || one.id < undoneFrom) };
+}
+function fromFirst(query, id, since) {
+  const [row = {}] = query("SELECT * FROM session WHERE id = ?", [id]);
+  const rows = query(`SELECT * FROM message m WHERE ${RECENT} ORDER BY time_created, id`, [id, since]);
   const parts = groupBy(
     query(
-      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${recent} ORDER BY p.id`,
-      values
+      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${RECENT} ORDER BY p.id`,
+      [id, since]
     ),
     ({ message_id }) => asText(message_id)
   );
-  const read2 = ({ data: data3 }) => parseObject(textOf(data3)) ?? {};
-  const all = rows.map((row) => ({ row, message: read2(row) }));
+  return {
+    row,
+    // `opencode run` has nobody to ask, and says so in the session's rules.
+    isHeadless: /"permission":"plan_enter"/.test(textOf(row.permission)),
+    messages: rows.map((one) => ({
+      id: textOf(one.id),
+      createdAt: Number(one.time_created),
+      message: dataOf(one),
+      parts: (parts.get(textOf(one.id)) ?? []).map(dataOf)
+    }))
+  };
+}
+function fromSecond(query, row, since, hasParts) {
+  const values = [textOf(row.id), since];
+  const rows = query(`SELECT * FROM session_message m WHERE ${RECENT} ORDER BY seq`, values);
+  const partsApart = groupBy(
+    hasParts ? query(
+      `SELECT message_id, p.data FROM session_message m JOIN session_part p ON message_id = m.id WHERE ${RECENT} ORDER BY ordinal`,
+      values
+    ) : [],
+    ({ message_id }) => asText(message_id)
+  );
+  return {
+    row,
+    // `opencode run` chooses no agent, and nobody looks at its session.
+    isHeadless: textOf(row.version).startsWith("2.") && row.agent === null && row.time_viewed === null,
+    messages: rows.flatMap((one) => {
+      const data3 = dataOf(one);
+      const content = partsApart.get(textOf(one.id))?.map(dataOf) ?? asList(data3.content).map(asObject);
+      const converted = inFirstForm(textOf(one.type), data3, content);
+      return converted ? { id: textOf(one.id), createdAt: Number(one.time_created), ...converted } : [];
+    })
+  };
+}
+function inFirstForm(type, data3, content) {
+  const { time: time4, tokens, finish: finish2, model, error: error3, outcome, status } = data3;
+  const over = { ...asObject(time4), completed: asObject(time4).created };
+  const reply = { role: "assistant", time: time4, tokens, finish: finish2, modelID: asObject(model).id };
+  switch (type) {
+    case "user":
+      return { message: { role: "user", time: time4 }, parts: [{ type: "text", text: data3.text }] };
+    case "assistant":
+      return {
+        message: { ...reply, finish: error3 ? "unknown" : finish2 },
+        parts: content.map(partInFirstForm)
+      };
+    case "compaction":
+      return status === "failed" ? void 0 : {
+        message: { ...reply, summary: true, time: status === "completed" ? over : time4 },
+        parts: [{ type: "text", text: data3.summary }]
+      };
+    case "idle": {
+      const name = outcome === "interrupted" ? "MessageAbortedError" : "Error";
+      const ending = outcome === "succeeded" ? { finish: "stop" } : { error: { name, data: error3 } };
+      return { message: { role: "assistant", time: over, ...ending }, parts: [] };
+    }
+    default:
+      return void 0;
+  }
+}
+function partInFirstForm(part) {
+  if (part.type !== "tool") return part;
+  const [{ status, input: input2, content, error: error3, metadata }, { created, completed }] = [
+    asObject(part.state),
+    asObject(part.time)
+  ];
+  const state = {
+    status: status === "streaming" ? "pending" : status,
+    input: input2,
+    output: error3 ? void 0 : textOf(content),
+    error: asObject(error3).message,
+    metadata,
+    time: { start: created, end: completed }
+  };
+  return { type: "tool", callID: part.id, tool: part.name, state };
+}
+var dataOf, tablesIn, lastAt, RECENT;
+var init_tables = __esm({
+  "src/core/harness/opencode/tables.ts"() {
+    "use strict";
+    init_group();
+    init_value();
+    init_content();
+    dataOf = ({ data: data3 }) => parseObject(textOf(data3)) ?? {};
+    tablesIn = (query) => query("SELECT name FROM sqlite_master WHERE type = 'table'").map(({ name }) => textOf(name));
+    lastAt = ({ last_message_at }) => Number(last_message_at ?? 0);
+    RECENT = "m.session_id = ? AND m.time_created >= ?";
+  }
+});
+
+// src/core/harness/opencode/database.ts
+function messages2(query, id, after) {
+  const { row: session, isHeadless, messages: all } = readSession(query, id, Math.floor(after / STEPS));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
-  const isHeadless = /"permission":"plan_enter"/.test(textOf(session.permission));
   const items = [];
   for (const one of all) {
-    const { row, message } = one;
+    const { id: key2, createdAt, message, parts } = one;
     const isUnderWay = one === latestReply && !asObject(message.time).completed;
-    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read2), isUnderWay);
-    const createdAt = Number(row.time_created);
+    const steps = stepsOf(message, parts, isUnderWay);
     const inherited = createdAt < Number(session.time_created);
     for (const [index, step] of steps.entries()) {
       const position = createdAt * STEPS + Math.min(index, STEPS - 1);
-      const context = { session: id, key: row.id, cwd: session.directory, message, inherited, isHeadless };
+      const context = { session: id, key: key2, cwd: session.directory, message, inherited, isHeadless };
       if (position > after) items.push({ ...step, ...context, position });
     }
     if (isUnderWay) break;
@@ -7820,6 +8089,7 @@ function sessionEntry2(row) {
       generatedTitle: title && !isDefaultTitle(title) ? title : void 0,
       cwd: asText(row.directory),
       subagentOf: asText(row.parent_id),
+      parent: asText(row.fork_session_id),
       hasMessages: timeIn2(row.last_message_at) !== void 0
     }
   ];
@@ -7852,7 +8122,7 @@ function stepEntry(item) {
 function resultEvents2({ callID, tool, state }) {
   const { status, input: input2, output, error: error3, metadata } = asObject(state);
   const text2 = textOf(output ?? error3);
-  const failure2 = /^The user (?:rejected|dismissed)/.test(text2) ? "declined" : "failed";
+  const failure2 = /^The user (?:rejected|dismissed|declined)/.test(text2) ? "declined" : "failed";
   const outcome = status === "error" ? failure2 : asObject(metadata).exit ? "failed" : "ok";
   const result = { kind: "result", id: textOf(callID), outcome, text: text2 };
   if (outcome === "declined" && !text2.includes("feedback")) {
@@ -7885,13 +8155,13 @@ var TOOLS5, STEPS, isDefaultTitle, timeIn2, parser6;
 var init_database2 = __esm({
   "src/core/harness/opencode/database.ts"() {
     "use strict";
-    init_group();
     init_value();
     init_content();
+    init_tables();
     TOOLS5 = toolKinds({
       read: ["read"],
       write: ["write", "edit", "multiedit", "patch", "apply_patch"],
-      shell: ["bash"],
+      shell: ["bash", "shell"],
       ask: ["question"]
     });
     STEPS = 1e3;
@@ -7912,7 +8182,7 @@ var init_mcp_tools = __esm({
 });
 
 // src/core/harness/opencode/plugin.ts
-var SESSION_VARIABLE, DIALOG_HOOK2, PLUGIN;
+var SESSION_VARIABLE, DIALOG_HOOK2, ASKING, FOR_FIRST, FOR_SECOND, PLUGIN, CLIENT_PLUGIN;
 var init_plugin = __esm({
   "src/core/harness/opencode/plugin.ts"() {
     "use strict";
@@ -7931,8 +8201,9 @@ var init_plugin = __esm({
       },
       reply: (_, verdict2) => verdict2
     };
-    PLUGIN = scriptPlugin(`
-export const sessledger = async ({ client, directory }) => {
+    ASKING = JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`));
+    FOR_FIRST = `
+const server = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
   let current, settings;
   const say = (hook_event_name, session_id, more) => tell({ hook_event_name, session_id, cwd: directory, ...more });
@@ -7972,7 +8243,7 @@ export const sessledger = async ({ client, directory }) => {
     // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
       const rules = { ...config.permission };
-      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`))}) {
+      for (const tool of ${ASKING}) {
         const own = rules[tool];
         delete rules[tool];
         rules[tool] = own ?? "ask";
@@ -8017,6 +8288,114 @@ export const sessledger = async ({ client, directory }) => {
     },
   };
 };
+`;
+    FOR_SECOND = `
+async function setup({ session, permission, agent }) {
+  if (!session?.hook) return;
+  const [briefed, compacted] = [new Set(), new Set()];
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    const { parentID, location, agent: chosen } = await session.get({ sessionID }).catch(() => ({}));
+    // \`opencode run\` chooses no agent, and a script reads its answer.
+    if (parentID || !(chosen ?? prompt.agents)) return;
+    const say = (hook_event_name, source) => tell({ hook_event_name, session_id: sessionID, cwd: location?.directory, source, only: "speak" });
+    const said = briefed.has(sessionID) ? [] : [await say("${USUAL_EVENTS.start}", compacted.delete(sessionID) ? "compact" : "startup")];
+    briefed.add(sessionID);
+    const text = [...said, await say("${USUAL_EVENTS.prompt}")].filter(Boolean).join("\\n\\n");
+    if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+  });
+  await session.hook("compaction", ({ sessionID }) => {
+    briefed.delete(sessionID);
+    compacted.add(sessionID);
+  });
+  // It runs a server's tools without asking, unless a rule names the very tool.
+  await permission.hook("evaluate", async (request) => {
+    if (request.effect !== "allow" || !${ASKING}.includes(request.action)) return;
+    const { data } = await agent.get({ agentID: request.agent }).catch(() => ({}));
+    if (!data?.permissions?.some(({ action }) => action === request.action)) request.effect = "ask";
+  });
+}
+`;
+    PLUGIN = scriptPlugin(`${FOR_FIRST}${FOR_SECOND}
+export default { id: "sessledger", server, setup };
+`);
+    CLIENT_PLUGIN = scriptPlugin(`
+function setup({ client, data, ui }) {
+  const [open, dialogs] = [new Set(), new Map()];
+  let current, queue;
+  const about = (session_id) => ({ session_id, cwd: data.session.get(session_id)?.location?.directory });
+  // One after another, since binding lines count in their order.
+  const note = (hook_event_name, id, more) => (queue = Promise.resolve(queue).then(() => tell({ hook_event_name, ...about(id), only: "note", ...more })));
+  const end = (id, reason) => open.delete(id) && note("${USUAL_EVENTS.end}", id, { reason });
+  const isIdle = (id) => data.session.status(id) === "idle";
+
+  function prompted(id, prompt) {
+    const former = current;
+    current = id;
+    if (former && former !== id && isIdle(former)) end(former, "resume");
+    if (former !== id) note("${USUAL_EVENTS.start}", id, { source: "startup" });
+    open.add(id);
+    note("${USUAL_EVENTS.prompt}", id, { prompt });
+  }
+
+  async function answerFromOutside({ id, sessionID }, asked, reply) {
+    const root = data.session.root(sessionID);
+    if (!open.has(root)) return;
+    const { signal } = dialogs.set(id, new AbortController()).get(id);
+    const payload = { hook_event_name: "${DIALOG_HOOK2.event}", ...about(root), asked };
+    const verdict = await callHook(payload, {}, { signal, timeout: ${DIALOG_HOOK_SECONDS * 1e3} });
+    if (dialogs.delete(id) && (verdict.allows || verdict.refuses || verdict.answers)) await reply(verdict);
+  }
+
+  function askedPermission(request) {
+    const { id: requestID, sessionID, action, resources, metadata, source } = request;
+    // The resources are only the parts of a command that no rule allows.
+    const call = data.session.message.get(sessionID, source?.messageID)?.content?.find(({ id }) => id === source.id);
+    const asked = { permission: action, patterns: resources, metadata: { ...metadata, ...call?.state?.input } };
+    return answerFromOutside(request, asked, ({ allows, refuses }) =>
+      client.permission.reply({ sessionID, requestID, decision: allows ? "once" : "reject", message: refuses }));
+  }
+
+  function askedQuestions(form) {
+    const { id: formID, sessionID, fields } = form;
+    const questions = fields.map(({ description, options }) => ({ question: description, options }));
+    return answerFromOutside(form, { questions }, ({ answers, refuses }) => {
+      const answer = fields.map(({ key, type }, at) => {
+        const given = answers ? (answers[at] ?? []) : [refuses];
+        return [key, type === "string" ? given.join(", ") : given];
+      });
+      return client.session.form.reply({ sessionID, formID, answer: Object.fromEntries(answer) });
+    });
+  }
+
+  const stopListening = data.listen(({ details: { type, data: event } }) => {
+    const id = event?.sessionID;
+    const isShown = id !== undefined && ui.router.current().sessionID === id && data.session.root(id) === id;
+    if (type === "session.inbox.enqueued" && event.item.type === "user" && isShown) prompted(id, event.item.payload.text);
+    if (/^session\\.execution\\.(?:succeeded|failed|interrupted)$/.test(type)) {
+      if (id === current) note("${USUAL_EVENTS.turnEnd}", id);
+      else end(id, "resume");
+    }
+    if (type === "permission.asked") askedPermission(event).catch(() => {});
+    if (type === "form.created" && event.form.metadata?.kind === "question") askedQuestions(event.form).catch(() => {});
+    if (/^(?:permission\\.replied|form\\.(?:replied|cancelled))$/.test(type)) dialogs.get(event.requestID ?? event.id)?.abort();
+  });
+  const stopWatching = watchBell(
+    () => (current && isIdle(current) ? current : undefined),
+    // A turn that a plug-in starts passes no prompt hook.
+    async (sessionID, prompt) => {
+      const news = await tell({ hook_event_name: "${USUAL_EVENTS.prompt}", ...about(sessionID), only: "speak" });
+      await client.session.synthetic({ sessionID, text: news || prompt });
+    },
+  );
+  return async () => {
+    stopListening();
+    stopWatching();
+    for (const dialog of dialogs.values()) dialog.abort();
+    await Promise.all([...open].map((id) => end(id, "other")));
+  };
+}
+
+export default { id: "sessledger-pane", setup };
 `);
   }
 });
@@ -8025,7 +8404,7 @@ export const sessledger = async ({ client, directory }) => {
 function roleOf6(args) {
   const [subcommand = ""] = readFlags([...FLAGS6, ...OTHER_FLAGS3], args).words;
   if (subcommand === "run" || subcommand === "github") return "headless";
-  return ["serve", "web", "acp"].includes(subcommand) ? "service" : "interactive";
+  return ["serve", "service", "web", "acp"].includes(subcommand) ? "service" : "interactive";
 }
 function showsTitle(paneTitle, sessionTitle) {
   if (paneTitle === "OpenCode") return sessionTitle === void 0 || isDefaultTitle(sessionTitle);
@@ -8043,16 +8422,18 @@ var FLAGS6, OTHER_FLAGS3, opencode;
 var init_opencode = __esm({
   "src/core/harness/opencode/opencode.ts"() {
     "use strict";
+    init_value();
     init_flags();
     init_database2();
     init_plugin();
+    init_tables();
     FLAGS6 = [
       { names: ["--agent"], takes: "one", repeat: true, restricts: /^plan$/ },
       { names: ["-m", "--model"], takes: "one", repeat: true },
-      { names: ["--auto", "--pure", "--mini"], takes: "nothing", repeat: true }
+      { names: ["--auto", "--pure", "--mini", "--standalone"], takes: "nothing", repeat: true }
     ];
     OTHER_FLAGS3 = [
-      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname"], takes: "one" }
+      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname", "--server"], takes: "one" }
     ];
     opencode = {
       name: "opencode",
@@ -8063,6 +8444,10 @@ var init_opencode = __esm({
       store: {
         kind: "database",
         fileName: "opencode.db",
+        variable: "OPENCODE_DB",
+        // A build from another channel than the stable one.
+        otherNames: /^opencode-[\w.-]+\.db$/,
+        unknownTables,
         home: {
           folder: "~/.local/share/opencode",
           variable: "XDG_DATA_HOME",
@@ -8073,7 +8458,7 @@ var init_opencode = __esm({
         parser: parser6
       },
       program: {
-        path: /(?:^|\/)\.?opencode(?:\.exe)?$/,
+        path: /(?:^|\/)\.?opencode2?(?:\.exe)?$/,
         role: roleOf6,
         flags: FLAGS6,
         exitCommand: "/exit",
@@ -8082,11 +8467,12 @@ var init_opencode = __esm({
       },
       screen: [{ shows: "exit", pattern: /Continueopencode-s(ses_[0-9a-f]{12}[0-9A-Za-z]{14})/g }],
       howToShowId: "Give the agent a prompt, or a title of its own with /rename, and repeat the command",
-      callers: () => [{ variable: SESSION_VARIABLE }],
+      callers: () => [{ variable: SESSION_VARIABLE }, { variable: "OPENCODE_SESSION_ID", byProcess: true }],
       setup: {
         hooksFile: "plugins/sessledger.js",
         skillsFolder: "skills",
         plugin: PLUGIN,
+        clientPlugin: { file: "plugins/sessledger-pane/tui.js", plugin: CLIENT_PLUGIN },
         afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
@@ -8096,7 +8482,8 @@ var init_opencode = __esm({
           table: "mcp",
           // By default a call is given up long before a person answers.
           entry: (command) => ({ type: "local", command, timeout: 37e5 }),
-          longestWaitSeconds: 3600
+          longestWaitSeconds: 3600,
+          sessionIn: (meta2) => asText(meta2["ai.opencode/sessionID"])
         }
       }
     };
@@ -8186,6 +8573,7 @@ function parser7(given2) {
     if (!session) return void 0;
     const inherited = time4 !== void 0 && time4 < (forkedAt ?? 0);
     if (line3.type === "message") events.push(...messageEvents(asObject(line3.message), cwd));
+    if (line3.usage) events.push(usageOf3(line3));
     if (line3.type === "compaction") {
       events.push({ kind: "compacted" }, { kind: "summary", text: textOf(line3.summary) });
     }
@@ -8204,20 +8592,21 @@ function messageEvents(message, cwd) {
       { kind: "result", id: textOf(message.toolCallId), outcome: message.isError ? "failed" : "ok", text: text2 }
     ];
   }
-  const asked2 = text2.replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
+  const asked2 = text2.replace(/^(?:<file name="[^"]*">[^]*?<\/file>\s*)+/, "").replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
   return message.role === "user" && asked2 ? [{ kind: "prompt", text: asked2, by: "person" }] : [];
 }
+function usageOf3({ usage, model }) {
+  const { input: input2, output, cacheRead, cacheWrite } = asObject(usage);
+  return {
+    kind: "usage",
+    model: asText(model),
+    input: tokensIn(input2) + tokensIn(cacheRead) + tokensIn(cacheWrite),
+    output: tokensIn(output)
+  };
+}
 function assistantEvents(message, text2, cwd) {
-  const { stopReason, model, errorMessage } = message;
-  const { input: input2, output, cacheRead, cacheWrite } = asObject(message.usage);
-  const events = [
-    {
-      kind: "usage",
-      model: asText(model),
-      input: tokensIn(input2) + tokensIn(cacheRead) + tokensIn(cacheWrite),
-      output: tokensIn(output)
-    }
-  ];
+  const { stopReason, errorMessage } = message;
+  const events = [usageOf3(message)];
   const isLast = stopReason === "stop" || stopReason === "length";
   if (text2) events.push({ kind: "reply", text: text2, last: isLast });
   if (stopReason === "error") {
@@ -8241,7 +8630,7 @@ var init_transcript5 = __esm({
     init_uuid();
     init_content();
     LINE_TYPES3 = new Set(
-      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label`.split(
+      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label usage context_edit`.split(
         " "
       )
     );
@@ -8266,6 +8655,7 @@ var FLAGS7, pi;
 var init_pi = __esm({
   "src/core/harness/pi/pi.ts"() {
     "use strict";
+    init_value();
     init_uuid();
     init_flags();
     init_extension();
@@ -8308,14 +8698,19 @@ var init_pi = __esm({
       store: {
         kind: "lines",
         folders: ["sessions"],
+        variable: "PI_CODING_AGENT_SESSION_DIR",
+        elsewhere: (disk2, home, { PI_CODING_AGENT_SESSION_DIR }) => [
+          PI_CODING_AGENT_SESSION_DIR,
+          asText(disk2.json(`${home}/settings.json`)?.sessionDir)
+        ],
         example: "~/.pi/agent/sessions/\u2026/\u2026_ID.jsonl",
         recognises: (line3) => line3.type === "session" && typeof line3.id === "string" && typeof line3.cwd === "string",
         knows: (line3) => LINE_TYPES3.has(line3.type),
         parser: parser7,
-        filesOf: (disk2, home, id) => disk2.filesBelow(`${home}/sessions`).filter((path2) => path2.endsWith(`_${id}.jsonl`)).slice(0, 1)
+        filesOf: (disk2, folders, id) => folders.flatMap((folder) => disk2.filesBelow(folder)).filter((path2) => path2.endsWith(`_${id}.jsonl`)).slice(0, 1)
       },
       program: {
-        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/cli\.js$/,
+        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/(?:bundle\/)?cli\.js$/,
         role: roleOf7,
         flags: FLAGS7,
         exitCommand: "/quit",
@@ -8331,6 +8726,7 @@ var init_pi = __esm({
         afterInstall: "A pi that runs now loads its extension at /reload.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
+        callsAtLaunch: true,
         showsNoDialogs: true
       }
     };
@@ -8343,10 +8739,42 @@ function harnessNamed(name) {
 }
 function launchOf(argv) {
   const words2 = argv[0]?.includes("/") ? argv : [...(argv[0] ?? "").split(" "), ...argv.slice(1)];
+  const codeAt = /^python/i.test(lastSegment(words2[0] ?? "") ?? "") ? inlineCodeAt(words2) : void 0;
+  if (codeAt) {
+    const harness2 = HARNESSES.find(({ program }) => program?.inlineCode?.test(words2.slice(codeAt).join(" ")));
+    return harness2 && { harness: harness2, args: words2.slice(codeAt + 1) };
+  }
   const isScript = INTERPRETER.test(lastSegment(words2[0] ?? "") ?? "") && words2[1] !== "-c";
   const at = isScript ? words2.findIndex((word, index) => index > 0 && !word.startsWith("-")) : 0;
   const harness = HARNESSES.find(({ program }) => program?.path.test(words2[at] ?? ""));
   return harness && { harness, args: words2.slice(at + 1) };
+}
+function inlineCodeAt(words2) {
+  const at = words2.findIndex((word, index) => index > 0 && !word.startsWith("-"));
+  return /^-[A-Za-z]*c$/.test(words2[at - 1] ?? "") ? at : void 0;
+}
+function believableArgv(argv) {
+  const { harness, args = [] } = launchOf(argv) ?? {};
+  if (!harness?.program) return argv;
+  const { flags = [] } = harness.program;
+  const isId = (word) => harness.ids?.form.test(word) === true;
+  const isResuming = (word) => args.some(isId) && harness.resume("", []).includes(word);
+  const doubtAt = args.findIndex((word, at) => {
+    if (word === "--") return true;
+    if (word.startsWith("-") || isId(word) || isResuming(word)) return false;
+    const read2 = (end) => readFlags(flags, args.slice(0, end));
+    return read2(at + 1).words.length > read2(at).words.length || !read2(at + 1).given.at(-1)?.flag.repeat;
+  });
+  if (doubtAt < 0) return argv;
+  const [doubtful, role] = [args.slice(doubtAt), harness.program.role(args, {})];
+  if (role === "service" || role !== "headless" && !doubtful.some((word) => word.startsWith("-"))) {
+    return argv;
+  }
+  const restricting = readFlags(flags, doubtful).given.filter(
+    ({ flag, values }) => holdsFor(flag.restricts, values)
+  );
+  const kept = doubtful.length - Number(hasPromptFlag(args.slice(0, doubtAt + 1)));
+  return [...argv.slice(0, argv.length - kept), ...wordsOf(restricting)];
 }
 function argsOf(argv) {
   return launchOf(argv)?.args ?? argv.slice(1);
@@ -8362,16 +8790,17 @@ var init_all = __esm({
     init_claude();
     init_codex();
     init_copilot();
+    init_flags();
     init_gemini();
     init_hermes();
     init_opencode();
     init_pi();
     HARNESSES = [claude, codex, hermes, opencode, gemini, pi, copilot];
     HOME_VARIABLES = HARNESSES.flatMap(
-      ({ home, store: store2 }) => [home, store2?.kind === "database" ? store2.home : void 0].flatMap((one) => one?.variable ?? [])
+      ({ home, store: store2 }) => [home, store2, store2?.kind === "database" ? store2.home : void 0].flatMap((one) => one?.variable ?? [])
     );
     DEFAULT_HARNESS = claude.name;
-    INTERPRETER = /^(?:node|bun|deno|python[\d.]*|(?:ba|da|z)?sh)$/;
+    INTERPRETER = /^(?:node|bun|deno|[Pp]ython[\d.]*|(?:ba|da|z)?sh)$/;
   }
 });
 
@@ -10444,6 +10873,13 @@ var init_record_schema = __esm({
             "null"
           ]
         },
+        repo_host: {
+          description: "The host of that origin, such as `github.com`.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
         branch: {
           description: "The branch of its latest commit in that repository, or else the one that it started on.",
           type: [
@@ -10548,7 +10984,7 @@ var init_record_schema = __esm({
           ]
         },
         recap: {
-          description: "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
+          description: "Taken from the conversation, with no model: `outcome`, `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits`, `pull_requests`, `uncommitted` and `usage`. Every `quote` is verbatim text.",
           anyOf: [
             {},
             {
@@ -11690,35 +12126,6 @@ var init_record_shape = __esm({
     init_record_schema();
     FORMAT_VERSION = "1.0.0";
     RECORD_SHAPE = /* @__PURE__ */ toShape(record_schema_default);
-  }
-});
-
-// src/core/base/text.ts
-function oneLine(text2) {
-  if (/^[!-~]*$/.test(text2)) return text2;
-  return text2.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-}
-function shorten(text2, length) {
-  if (text2.length <= length) return text2;
-  const space = text2.lastIndexOf(" ", length - 1);
-  const head = space > length / 2 ? text2.slice(0, space) : text2.slice(0, length - 1).replace(/\d+$|[\uD800-\uDBFF]$/, "");
-  return `${head}\u2026`;
-}
-function count(number4, singular, plural = `${singular}s`) {
-  return `${number4} ${number4 === 1 ? singular : plural}`;
-}
-function atMost(limit, lines, bullet = "- ") {
-  return lines.length <= limit ? lines : [...lines.slice(0, limit), `${bullet}and ${lines.length - limit} more`];
-}
-var withoutControls, escapeControls;
-var init_text = __esm({
-  "src/core/base/text.ts"() {
-    "use strict";
-    withoutControls = (text2) => text2.replace(/[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/gu, " ");
-    escapeControls = (json) => json.replace(
-      /[\u007F-\u009F\p{Bidi_Control}\u2028\u2029]/gu,
-      (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`
-    );
   }
 });
 
@@ -13637,9 +14044,9 @@ function toBufferSource(data3) {
 }
 async function createDigest(hash) {
   try {
-    const { createHash: createHash4 } = await Promise.resolve().then(() => __toESM(require("node:crypto"), 1));
+    const { createHash: createHash5 } = await Promise.resolve().then(() => __toESM(require("node:crypto"), 1));
     const algorithm = NODE_HASH_NAMES[hash.name];
-    return (data3) => new Uint8Array(createHash4(algorithm).update(data3).digest());
+    return (data3) => new Uint8Array(createHash5(algorithm).update(data3).digest());
   } catch {
     return async (data3) => new Uint8Array(await globalThis.crypto.subtle.digest(hash.name, toBufferSource(data3)));
   }
@@ -20886,6 +21293,10 @@ function flush(path2) {
 function isWithin(folder, path2) {
   return path2 === folder || path2.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
+function realPath(path2, follow) {
+  const real = follow || (0, import_node_path2.dirname)(path2) === path2 ? attempt(() => (0, import_node_fs.realpathSync)(path2)) : void 0;
+  return real ?? (0, import_node_path2.join)(realPath((0, import_node_path2.dirname)(path2), true), (0, import_node_path2.basename)(path2));
+}
 var import_node_fs, import_node_path2, scratch;
 var init_files3 = __esm({
   "src/io/base/files.ts"() {
@@ -20907,7 +21318,7 @@ function run(host, program, args, options = {}) {
     longestMs = LONGEST_RUN_MS,
     mayLeaveChildren = silenceMs !== void 0
   } = options;
-  return new Promise((resolve5) => {
+  return new Promise((resolve6) => {
     const child = (0, import_node_child_process.spawn)(program, args, { cwd, env: variables, detached: silenceMs !== void 0 });
     const output = { stdout: [], stderr: [] };
     let timedOut = false;
@@ -20920,7 +21331,7 @@ function run(host, program, args, options = {}) {
     const finish2 = (status) => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      resolve5({
+      resolve6({
         ok: status === 0,
         status,
         timedOut,
@@ -20984,7 +21395,7 @@ async function tryGit(place, args, options = {}) {
     if (lock2 === void 0 || tries === 5) return ran;
     const age = place.host.now() - (statOf(lock2)?.mtimeMs ?? place.host.now());
     if (Math.abs(age) >= REF_LOCK_WAIT_MS) (0, import_node_fs2.rmSync)(lock2, { force: true });
-    else await new Promise((resolve5) => setTimeout(resolve5, 1e3));
+    else await new Promise((resolve6) => setTimeout(resolve6, 1e3));
   }
 }
 function blockingLock({ root, gitDir = `${root}/.git`, commonDir = gitDir }, stderr) {
@@ -21472,6 +21883,7 @@ function hostOf(running, entry, interactive) {
       return (0, import_node_os2.hostname)();
     },
     user: userName(running.env),
+    uid: running.getuid?.(),
     pid: running.pid,
     platform: running.platform,
     nodePath: running.execPath,
@@ -21489,6 +21901,11 @@ function hostOf(running, entry, interactive) {
       } catch (error3) {
         return systemCode(error3) === "EPERM";
       }
+    },
+    catchInterrupt() {
+      const interrupt = new AbortController();
+      running.once("SIGINT", () => interrupt.abort());
+      return interrupt.signal;
     },
     startDetached(args) {
       const options = { detached: true, stdio: "ignore", cwd: "/" };
@@ -21520,12 +21937,9 @@ function resolvePath(host, path2) {
 }
 function xdgFolder(host, kind) {
   const set = host.variables[`XDG_${kind}_HOME`];
-  return (0, import_node_path5.join)(
-    set && (0, import_node_path5.isAbsolute)(set) ? set : (0, import_node_path5.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger"
-  );
+  return (0, import_node_path5.join)(set && (0, import_node_path5.isAbsolute)(set) ? set : (0, import_node_path5.join)(host.home, XDG_FOLDERS[kind]), "sessledger");
 }
-var import_node_child_process2, import_node_os2, import_node_path5, import_promises;
+var import_node_child_process2, import_node_os2, import_node_path5, import_promises, XDG_FOLDERS;
 var init_host = __esm({
   "src/io/base/host.ts"() {
     "use strict";
@@ -21534,6 +21948,7 @@ var init_host = __esm({
     import_node_path5 = require("node:path");
     import_promises = require("node:timers/promises");
     init_errors();
+    XDG_FOLDERS = { CONFIG: ".config", STATE: ".local/state", DATA: ".local/share" };
   }
 });
 
@@ -21611,6 +22026,10 @@ var init_stores = __esm({
       /** There while `setup --no-wake` holds. */
       noWake: data("no-wake", "anyone"),
       health: data("health.json", "owner"),
+      /** A file for each test record that `doctor --loop` has yet to remove. */
+      loopTests: data("loop-tests", "anyone", 90),
+      /** For each harness, when it last called a hook. */
+      heard: data("heard", "anyone"),
       /** What went wrong in the last sweep. */
       sweepReport: data("sweep.json", "owner"),
       /** The names that this machine has had. */
@@ -21884,8 +22303,8 @@ var require_lib = __commonJS({
       if (typeof cb !== "function") {
         opts = cb;
         cb = null;
-        deferred = new this.Promise(function(resolve5, reject) {
-          deferredResolve = resolve5;
+        deferred = new this.Promise(function(resolve6, reject) {
+          deferredResolve = resolve6;
           deferredReject = reject;
         });
       }
@@ -22041,17 +22460,17 @@ var require_lib = __commonJS({
       if (typeof cb === "function") {
         fnx(cb);
       } else {
-        return new this.Promise(function(resolve5, reject) {
+        return new this.Promise(function(resolve6, reject) {
           if (fnx.length === 1) {
             fnx(function(err2, ret) {
               if (err2) {
                 reject(err2);
               } else {
-                resolve5(ret);
+                resolve6(ret);
               }
             });
           } else {
-            resolve5(fnx());
+            resolve6(fnx());
           }
         });
       }
@@ -22136,7 +22555,7 @@ var require_pify = __commonJS({
     "use strict";
     var processFn = (fn, options) => function(...args) {
       const P = options.promiseModule;
-      return new P((resolve5, reject) => {
+      return new P((resolve6, reject) => {
         if (options.multiArgs) {
           args.push((...result) => {
             if (options.errorFirst) {
@@ -22144,10 +22563,10 @@ var require_pify = __commonJS({
                 reject(result);
               } else {
                 result.shift();
-                resolve5(result);
+                resolve6(result);
               }
             } else {
-              resolve5(result);
+              resolve6(result);
             }
           });
         } else if (options.errorFirst) {
@@ -22155,11 +22574,11 @@ var require_pify = __commonJS({
             if (error3) {
               reject(error3);
             } else {
-              resolve5(result);
+              resolve6(result);
             }
           });
         } else {
-          args.push(resolve5);
+          args.push(resolve6);
         }
         fn.apply(this, args);
       });
@@ -22587,7 +23006,7 @@ async function mkdirp(mkdir2, filepath, retries = 10) {
       } catch (err22) {
         if (err22 === null || err22.code === "EEXIST") return;
         if (err22.code === "ENOENT" && attempt2 < retries) {
-          await new Promise((resolve5) => setTimeout(resolve5, 0));
+          await new Promise((resolve6) => setTimeout(resolve6, 0));
           continue;
         }
         throw err22;
@@ -24044,7 +24463,7 @@ function startBatch(place) {
       handle[queue.length > 0 || !takesRequests ? "ref" : "unref"]();
     }
   };
-  const ended = new Promise((resolve5) => {
+  const ended = new Promise((resolve6) => {
     const end = () => {
       takesRequests = false;
       for (const { name, reject } of queue.splice(0)) {
@@ -24053,7 +24472,7 @@ function startBatch(place) {
           new LedgerError("git", `git cannot read ${name} in ${place.root}: ${complaint.trim()}`, { hint })
         );
       }
-      resolve5();
+      resolve6();
     };
     child.on("error", end).on("close", end);
   });
@@ -24071,8 +24490,8 @@ function startBatch(place) {
   keepAliveIfBusy();
   return {
     takesRequests: () => takesRequests,
-    readObject: (name, limit = Infinity) => new Promise((resolve5, reject) => {
-      if (queue.push({ name, limit, resolve: resolve5, reject }) === 1) keepAliveIfBusy();
+    readObject: (name, limit = Infinity) => new Promise((resolve6, reject) => {
+      if (queue.push({ name, limit, resolve: resolve6, reject }) === 1) keepAliveIfBusy();
       child.stdin.write(`${name}
 `);
     }),
@@ -24595,9 +25014,9 @@ function inCaseOfDisk(path2) {
     return [.../* @__PURE__ */ new Set([name, ...alike])].map((one) => (0, import_node_path12.join)(parent, one));
   });
 }
-function realPath(path2) {
+function realPath2(path2) {
   const real = attempt(() => import_node_fs10.realpathSync.native(path2));
-  return real ?? ((0, import_node_path12.dirname)(path2) === path2 ? path2 : (0, import_node_path12.join)(realPath((0, import_node_path12.dirname)(path2)), (0, import_node_path12.basename)(path2)));
+  return real ?? ((0, import_node_path12.dirname)(path2) === path2 ? path2 : (0, import_node_path12.join)(realPath2((0, import_node_path12.dirname)(path2)), (0, import_node_path12.basename)(path2)));
 }
 function ignoresCase(path2) {
   const other = (0, import_node_path12.join)((0, import_node_path12.dirname)(path2), swapCase((0, import_node_path12.basename)(path2)));
@@ -24615,10 +25034,10 @@ function coverTest(globs2, nocase) {
 function folderTest(globs2) {
   if (globs2.length === 0) return () => false;
   const spellings = globs2.flatMap(
-    (glob) => glob.startsWith("**") ? glob : [glob, ...inCaseOfDisk(glob).flatMap((one) => [one, realPath(one)])]
+    (glob) => glob.startsWith("**") ? glob : [glob, ...inCaseOfDisk(glob).flatMap((one) => [one, realPath2(one)])]
   );
   const [exactly, inAnyCase] = [coverTest(spellings, false), coverTest(spellings, true)];
-  return (folder) => [folder, realPath(folder)].some((path2) => exactly(path2) || inAnyCase(path2) && ignoresCase(path2));
+  return (folder) => [folder, realPath2(folder)].some((path2) => exactly(path2) || inAnyCase(path2) && ignoresCase(path2));
 }
 var import_node_fs10, import_node_path12, import_node_querystring, HOME, MISTAKES, swapCase;
 var init_excluded_folders = __esm({
@@ -25338,7 +25757,8 @@ function writeChecked(path2, key2, content) {
   });
 }
 function releaseOf({ entry }) {
-  return once(releases, entry, () => `${package_default.version}-${digest(fingerprint((0, import_node_path19.dirname)(entry)))}`);
+  const builtAt = () => `${Math.round(attempt(() => (0, import_node_fs13.statSync)((0, import_node_path19.dirname)(entry)).mtimeMs) ?? 0)}`;
+  return once(releases, entry, () => `${package_default.version}-${digest(builtAt())}`);
 }
 function cacheAt(path2, settings, mayWrite) {
   const key2 = JSON.stringify([settings]);
@@ -26204,6 +26624,7 @@ function applyFacts(record2, facts) {
   );
   for (const field of ORIGIN) next[field] = asText(record2[field]) ?? facts[field] ?? record2[field];
   Object.assign(next, withBetterRepo(record2, facts));
+  if (facts.repo_host && next.repo === facts.repo) next.repo_host = facts.repo_host;
   if (asList(facts.branches_seen).includes(record2.branch ?? null)) next.branch = facts.branch;
   if (facts.project && facts.cwd === record2.cwd && record2.project === lastSegment(asText(record2.cwd) ?? "")) {
     next.project = facts.project;
@@ -26302,6 +26723,7 @@ var init_apply_facts = __esm({
       ...LISTS,
       ...LABELS,
       ...TIMES,
+      "repo_host",
       "names",
       "team",
       "host",
@@ -27783,10 +28205,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         errors++;
       }
     }
-    if (data3.branch !== void 0) {
-      let data29 = data3.branch;
+    if (data3.repo_host !== void 0) {
+      let data29 = data3.repo_host;
       if (typeof data29 !== "string" && data29 !== null) {
-        const err39 = { instancePath: instancePath + "/branch", schemaPath: "#/properties/branch/type", keyword: "type", params: { type: schema31.properties.branch.type } };
+        const err39 = { instancePath: instancePath + "/repo_host", schemaPath: "#/properties/repo_host/type", keyword: "type", params: { type: schema31.properties.repo_host.type } };
         if (vErrors === null) {
           vErrors = [err39];
         } else {
@@ -27795,10 +28217,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         errors++;
       }
     }
-    if (data3.derived_from !== void 0) {
-      let data30 = data3.derived_from;
+    if (data3.branch !== void 0) {
+      let data30 = data3.branch;
       if (typeof data30 !== "string" && data30 !== null) {
-        const err40 = { instancePath: instancePath + "/derived_from", schemaPath: "#/properties/derived_from/type", keyword: "type", params: { type: schema31.properties.derived_from.type } };
+        const err40 = { instancePath: instancePath + "/branch", schemaPath: "#/properties/branch/type", keyword: "type", params: { type: schema31.properties.branch.type } };
         if (vErrors === null) {
           vErrors = [err40];
         } else {
@@ -27807,10 +28229,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         errors++;
       }
     }
-    if (data3.transcript !== void 0) {
-      let data31 = data3.transcript;
-      if (typeof data31 !== "string" && !(data31 && typeof data31 == "object" && !Array.isArray(data31)) && data31 !== null) {
-        const err41 = { instancePath: instancePath + "/transcript", schemaPath: "#/properties/transcript/type", keyword: "type", params: { type: schema31.properties.transcript.type } };
+    if (data3.derived_from !== void 0) {
+      let data31 = data3.derived_from;
+      if (typeof data31 !== "string" && data31 !== null) {
+        const err41 = { instancePath: instancePath + "/derived_from", schemaPath: "#/properties/derived_from/type", keyword: "type", params: { type: schema31.properties.derived_from.type } };
         if (vErrors === null) {
           vErrors = [err41];
         } else {
@@ -27818,15 +28240,27 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         }
         errors++;
       }
-      if (data31 && typeof data31 == "object" && !Array.isArray(data31)) {
-        if (data31.path !== void 0) {
-          let data32 = data31.path;
-          if (typeof data32 !== "string" && data32 !== null) {
-            const err42 = { instancePath: instancePath + "/transcript/path", schemaPath: "#/properties/transcript/properties/path/type", keyword: "type", params: { type: schema31.properties.transcript.properties.path.type } };
+    }
+    if (data3.transcript !== void 0) {
+      let data32 = data3.transcript;
+      if (typeof data32 !== "string" && !(data32 && typeof data32 == "object" && !Array.isArray(data32)) && data32 !== null) {
+        const err42 = { instancePath: instancePath + "/transcript", schemaPath: "#/properties/transcript/type", keyword: "type", params: { type: schema31.properties.transcript.type } };
+        if (vErrors === null) {
+          vErrors = [err42];
+        } else {
+          vErrors.push(err42);
+        }
+        errors++;
+      }
+      if (data32 && typeof data32 == "object" && !Array.isArray(data32)) {
+        if (data32.path !== void 0) {
+          let data33 = data32.path;
+          if (typeof data33 !== "string" && data33 !== null) {
+            const err43 = { instancePath: instancePath + "/transcript/path", schemaPath: "#/properties/transcript/properties/path/type", keyword: "type", params: { type: schema31.properties.transcript.properties.path.type } };
             if (vErrors === null) {
-              vErrors = [err42];
+              vErrors = [err43];
             } else {
-              vErrors.push(err42);
+              vErrors.push(err43);
             }
             errors++;
           }
@@ -27834,38 +28268,38 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.files_touched !== void 0) {
-      let data33 = data3.files_touched;
-      if (!Array.isArray(data33) && data33 !== null) {
-        const err43 = { instancePath: instancePath + "/files_touched", schemaPath: "#/properties/files_touched/type", keyword: "type", params: { type: schema31.properties.files_touched.type } };
+      let data34 = data3.files_touched;
+      if (!Array.isArray(data34) && data34 !== null) {
+        const err44 = { instancePath: instancePath + "/files_touched", schemaPath: "#/properties/files_touched/type", keyword: "type", params: { type: schema31.properties.files_touched.type } };
         if (vErrors === null) {
-          vErrors = [err43];
+          vErrors = [err44];
         } else {
-          vErrors.push(err43);
+          vErrors.push(err44);
         }
         errors++;
       }
-      if (Array.isArray(data33)) {
-        const len3 = data33.length;
+      if (Array.isArray(data34)) {
+        const len3 = data34.length;
         for (let i3 = 0; i3 < len3; i3++) {
-          let data34 = data33[i3];
-          if (typeof data34 !== "string" && !(data34 && typeof data34 == "object" && !Array.isArray(data34))) {
-            const err44 = { instancePath: instancePath + "/files_touched/" + i3, schemaPath: "#/properties/files_touched/items/type", keyword: "type", params: { type: schema31.properties.files_touched.items.type } };
+          let data35 = data34[i3];
+          if (typeof data35 !== "string" && !(data35 && typeof data35 == "object" && !Array.isArray(data35))) {
+            const err45 = { instancePath: instancePath + "/files_touched/" + i3, schemaPath: "#/properties/files_touched/items/type", keyword: "type", params: { type: schema31.properties.files_touched.items.type } };
             if (vErrors === null) {
-              vErrors = [err44];
+              vErrors = [err45];
             } else {
-              vErrors.push(err44);
+              vErrors.push(err45);
             }
             errors++;
           }
-          if (data34 && typeof data34 == "object" && !Array.isArray(data34)) {
-            if (data34.path !== void 0) {
-              let data35 = data34.path;
-              if (typeof data35 !== "string" && data35 !== null) {
-                const err45 = { instancePath: instancePath + "/files_touched/" + i3 + "/path", schemaPath: "#/properties/files_touched/items/properties/path/type", keyword: "type", params: { type: schema31.properties.files_touched.items.properties.path.type } };
+          if (data35 && typeof data35 == "object" && !Array.isArray(data35)) {
+            if (data35.path !== void 0) {
+              let data36 = data35.path;
+              if (typeof data36 !== "string" && data36 !== null) {
+                const err46 = { instancePath: instancePath + "/files_touched/" + i3 + "/path", schemaPath: "#/properties/files_touched/items/properties/path/type", keyword: "type", params: { type: schema31.properties.files_touched.items.properties.path.type } };
                 if (vErrors === null) {
-                  vErrors = [err45];
+                  vErrors = [err46];
                 } else {
-                  vErrors.push(err45);
+                  vErrors.push(err46);
                 }
                 errors++;
               }
@@ -27875,26 +28309,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.commits !== void 0) {
-      let data36 = data3.commits;
-      if (!Array.isArray(data36) && data36 !== null) {
-        const err46 = { instancePath: instancePath + "/commits", schemaPath: "#/properties/commits/type", keyword: "type", params: { type: schema31.properties.commits.type } };
+      let data37 = data3.commits;
+      if (!Array.isArray(data37) && data37 !== null) {
+        const err47 = { instancePath: instancePath + "/commits", schemaPath: "#/properties/commits/type", keyword: "type", params: { type: schema31.properties.commits.type } };
         if (vErrors === null) {
-          vErrors = [err46];
+          vErrors = [err47];
         } else {
-          vErrors.push(err46);
+          vErrors.push(err47);
         }
         errors++;
       }
-      if (Array.isArray(data36)) {
-        const len4 = data36.length;
+      if (Array.isArray(data37)) {
+        const len4 = data37.length;
         for (let i4 = 0; i4 < len4; i4++) {
-          let data37 = data36[i4];
-          if (typeof data37 !== "string" && !(data37 && typeof data37 == "object" && !Array.isArray(data37))) {
-            const err47 = { instancePath: instancePath + "/commits/" + i4, schemaPath: "#/properties/commits/items/type", keyword: "type", params: { type: schema31.properties.commits.items.type } };
+          let data38 = data37[i4];
+          if (typeof data38 !== "string" && !(data38 && typeof data38 == "object" && !Array.isArray(data38))) {
+            const err48 = { instancePath: instancePath + "/commits/" + i4, schemaPath: "#/properties/commits/items/type", keyword: "type", params: { type: schema31.properties.commits.items.type } };
             if (vErrors === null) {
-              vErrors = [err47];
+              vErrors = [err48];
             } else {
-              vErrors.push(err47);
+              vErrors.push(err48);
             }
             errors++;
           }
@@ -27902,46 +28336,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.work_completed !== void 0) {
-      let data38 = data3.work_completed;
-      if (!Array.isArray(data38) && data38 !== null) {
-        const err48 = { instancePath: instancePath + "/work_completed", schemaPath: "#/properties/work_completed/type", keyword: "type", params: { type: schema31.properties.work_completed.type } };
+      let data39 = data3.work_completed;
+      if (!Array.isArray(data39) && data39 !== null) {
+        const err49 = { instancePath: instancePath + "/work_completed", schemaPath: "#/properties/work_completed/type", keyword: "type", params: { type: schema31.properties.work_completed.type } };
         if (vErrors === null) {
-          vErrors = [err48];
+          vErrors = [err49];
         } else {
-          vErrors.push(err48);
+          vErrors.push(err49);
         }
         errors++;
       }
-      if (Array.isArray(data38)) {
-        const len5 = data38.length;
+      if (Array.isArray(data39)) {
+        const len5 = data39.length;
         for (let i5 = 0; i5 < len5; i5++) {
-          let data39 = data38[i5];
-          if (typeof data39 !== "string" && !(data39 && typeof data39 == "object" && !Array.isArray(data39))) {
-            const err49 = { instancePath: instancePath + "/work_completed/" + i5, schemaPath: "#/properties/work_completed/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.type } };
+          let data40 = data39[i5];
+          if (typeof data40 !== "string" && !(data40 && typeof data40 == "object" && !Array.isArray(data40))) {
+            const err50 = { instancePath: instancePath + "/work_completed/" + i5, schemaPath: "#/properties/work_completed/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.type } };
             if (vErrors === null) {
-              vErrors = [err49];
+              vErrors = [err50];
             } else {
-              vErrors.push(err49);
+              vErrors.push(err50);
             }
             errors++;
           }
-          if (data39 && typeof data39 == "object" && !Array.isArray(data39)) {
-            if (data39.title !== void 0) {
-              let data40 = data39.title;
-              if (typeof data40 !== "string" && data40 !== null) {
-                const err50 = { instancePath: instancePath + "/work_completed/" + i5 + "/title", schemaPath: "#/properties/work_completed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err50];
-                } else {
-                  vErrors.push(err50);
-                }
-                errors++;
-              }
-            }
-            if (data39.description !== void 0) {
-              let data41 = data39.description;
+          if (data40 && typeof data40 == "object" && !Array.isArray(data40)) {
+            if (data40.title !== void 0) {
+              let data41 = data40.title;
               if (typeof data41 !== "string" && data41 !== null) {
-                const err51 = { instancePath: instancePath + "/work_completed/" + i5 + "/description", schemaPath: "#/properties/work_completed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.description.type } };
+                const err51 = { instancePath: instancePath + "/work_completed/" + i5 + "/title", schemaPath: "#/properties/work_completed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err51];
                 } else {
@@ -27950,10 +28372,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data39.related_files !== void 0) {
-              let data42 = data39.related_files;
-              if (!Array.isArray(data42) && data42 !== null) {
-                const err52 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files", schemaPath: "#/properties/work_completed/items/properties/related_files/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.related_files.type } };
+            if (data40.description !== void 0) {
+              let data42 = data40.description;
+              if (typeof data42 !== "string" && data42 !== null) {
+                const err52 = { instancePath: instancePath + "/work_completed/" + i5 + "/description", schemaPath: "#/properties/work_completed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.description.type } };
                 if (vErrors === null) {
                   vErrors = [err52];
                 } else {
@@ -27961,42 +28383,54 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (Array.isArray(data42)) {
-                const len6 = data42.length;
+            }
+            if (data40.related_files !== void 0) {
+              let data43 = data40.related_files;
+              if (!Array.isArray(data43) && data43 !== null) {
+                const err53 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files", schemaPath: "#/properties/work_completed/items/properties/related_files/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.related_files.type } };
+                if (vErrors === null) {
+                  vErrors = [err53];
+                } else {
+                  vErrors.push(err53);
+                }
+                errors++;
+              }
+              if (Array.isArray(data43)) {
+                const len6 = data43.length;
                 for (let i6 = 0; i6 < len6; i6++) {
-                  if (typeof data42[i6] !== "string") {
-                    const err53 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files/" + i6, schemaPath: "#/properties/work_completed/items/properties/related_files/items/type", keyword: "type", params: { type: "string" } };
+                  if (typeof data43[i6] !== "string") {
+                    const err54 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files/" + i6, schemaPath: "#/properties/work_completed/items/properties/related_files/items/type", keyword: "type", params: { type: "string" } };
                     if (vErrors === null) {
-                      vErrors = [err53];
+                      vErrors = [err54];
                     } else {
-                      vErrors.push(err53);
+                      vErrors.push(err54);
                     }
                     errors++;
                   }
                 }
               }
             }
-            if (data39.evidence !== void 0) {
-              let data44 = data39.evidence;
-              if (!Array.isArray(data44) && data44 !== null) {
-                const err54 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence", schemaPath: "#/properties/work_completed/items/properties/evidence/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.type } };
+            if (data40.evidence !== void 0) {
+              let data45 = data40.evidence;
+              if (!Array.isArray(data45) && data45 !== null) {
+                const err55 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence", schemaPath: "#/properties/work_completed/items/properties/evidence/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.type } };
                 if (vErrors === null) {
-                  vErrors = [err54];
+                  vErrors = [err55];
                 } else {
-                  vErrors.push(err54);
+                  vErrors.push(err55);
                 }
                 errors++;
               }
-              if (Array.isArray(data44)) {
-                const len7 = data44.length;
+              if (Array.isArray(data45)) {
+                const len7 = data45.length;
                 for (let i7 = 0; i7 < len7; i7++) {
-                  let data45 = data44[i7];
-                  if (typeof data45 !== "string" && !(data45 && typeof data45 == "object" && !Array.isArray(data45))) {
-                    const err55 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence/" + i7, schemaPath: "#/properties/work_completed/items/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.items.type } };
+                  let data46 = data45[i7];
+                  if (typeof data46 !== "string" && !(data46 && typeof data46 == "object" && !Array.isArray(data46))) {
+                    const err56 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence/" + i7, schemaPath: "#/properties/work_completed/items/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.items.type } };
                     if (vErrors === null) {
-                      vErrors = [err55];
+                      vErrors = [err56];
                     } else {
-                      vErrors.push(err55);
+                      vErrors.push(err56);
                     }
                     errors++;
                   }
@@ -28008,38 +28442,38 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.related !== void 0) {
-      let data46 = data3.related;
-      if (!(data46 && typeof data46 == "object" && !Array.isArray(data46)) && data46 !== null) {
-        const err56 = { instancePath: instancePath + "/related", schemaPath: "#/properties/related/type", keyword: "type", params: { type: schema31.properties.related.type } };
+      let data47 = data3.related;
+      if (!(data47 && typeof data47 == "object" && !Array.isArray(data47)) && data47 !== null) {
+        const err57 = { instancePath: instancePath + "/related", schemaPath: "#/properties/related/type", keyword: "type", params: { type: schema31.properties.related.type } };
         if (vErrors === null) {
-          vErrors = [err56];
+          vErrors = [err57];
         } else {
-          vErrors.push(err56);
+          vErrors.push(err57);
         }
         errors++;
       }
-      if (data46 && typeof data46 == "object" && !Array.isArray(data46)) {
-        if (data46.issues !== void 0) {
-          let data47 = data46.issues;
-          if (!Array.isArray(data47) && data47 !== null) {
-            const err57 = { instancePath: instancePath + "/related/issues", schemaPath: "#/properties/related/properties/issues/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.type } };
+      if (data47 && typeof data47 == "object" && !Array.isArray(data47)) {
+        if (data47.issues !== void 0) {
+          let data48 = data47.issues;
+          if (!Array.isArray(data48) && data48 !== null) {
+            const err58 = { instancePath: instancePath + "/related/issues", schemaPath: "#/properties/related/properties/issues/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.type } };
             if (vErrors === null) {
-              vErrors = [err57];
+              vErrors = [err58];
             } else {
-              vErrors.push(err57);
+              vErrors.push(err58);
             }
             errors++;
           }
-          if (Array.isArray(data47)) {
-            const len8 = data47.length;
+          if (Array.isArray(data48)) {
+            const len8 = data48.length;
             for (let i8 = 0; i8 < len8; i8++) {
-              let data48 = data47[i8];
-              if (typeof data48 !== "string" && !(data48 && typeof data48 == "object" && !Array.isArray(data48))) {
-                const err58 = { instancePath: instancePath + "/related/issues/" + i8, schemaPath: "#/properties/related/properties/issues/items/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.items.type } };
+              let data49 = data48[i8];
+              if (typeof data49 !== "string" && !(data49 && typeof data49 == "object" && !Array.isArray(data49))) {
+                const err59 = { instancePath: instancePath + "/related/issues/" + i8, schemaPath: "#/properties/related/properties/issues/items/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err58];
+                  vErrors = [err59];
                 } else {
-                  vErrors.push(err58);
+                  vErrors.push(err59);
                 }
                 errors++;
               }
@@ -28049,46 +28483,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.held_decisions !== void 0) {
-      let data49 = data3.held_decisions;
-      if (!Array.isArray(data49) && data49 !== null) {
-        const err59 = { instancePath: instancePath + "/held_decisions", schemaPath: "#/properties/held_decisions/type", keyword: "type", params: { type: schema31.properties.held_decisions.type } };
+      let data50 = data3.held_decisions;
+      if (!Array.isArray(data50) && data50 !== null) {
+        const err60 = { instancePath: instancePath + "/held_decisions", schemaPath: "#/properties/held_decisions/type", keyword: "type", params: { type: schema31.properties.held_decisions.type } };
         if (vErrors === null) {
-          vErrors = [err59];
+          vErrors = [err60];
         } else {
-          vErrors.push(err59);
+          vErrors.push(err60);
         }
         errors++;
       }
-      if (Array.isArray(data49)) {
-        const len9 = data49.length;
+      if (Array.isArray(data50)) {
+        const len9 = data50.length;
         for (let i9 = 0; i9 < len9; i9++) {
-          let data50 = data49[i9];
-          if (typeof data50 !== "string" && !(data50 && typeof data50 == "object" && !Array.isArray(data50))) {
-            const err60 = { instancePath: instancePath + "/held_decisions/" + i9, schemaPath: "#/properties/held_decisions/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.type } };
+          let data51 = data50[i9];
+          if (typeof data51 !== "string" && !(data51 && typeof data51 == "object" && !Array.isArray(data51))) {
+            const err61 = { instancePath: instancePath + "/held_decisions/" + i9, schemaPath: "#/properties/held_decisions/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.type } };
             if (vErrors === null) {
-              vErrors = [err60];
+              vErrors = [err61];
             } else {
-              vErrors.push(err60);
+              vErrors.push(err61);
             }
             errors++;
           }
-          if (data50 && typeof data50 == "object" && !Array.isArray(data50)) {
-            if (data50.id !== void 0) {
-              let data51 = data50.id;
-              if (typeof data51 !== "string" && data51 !== null) {
-                const err61 = { instancePath: instancePath + "/held_decisions/" + i9 + "/id", schemaPath: "#/properties/held_decisions/items/properties/id/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.id.type } };
-                if (vErrors === null) {
-                  vErrors = [err61];
-                } else {
-                  vErrors.push(err61);
-                }
-                errors++;
-              }
-            }
-            if (data50.title !== void 0) {
-              let data52 = data50.title;
+          if (data51 && typeof data51 == "object" && !Array.isArray(data51)) {
+            if (data51.id !== void 0) {
+              let data52 = data51.id;
               if (typeof data52 !== "string" && data52 !== null) {
-                const err62 = { instancePath: instancePath + "/held_decisions/" + i9 + "/title", schemaPath: "#/properties/held_decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.title.type } };
+                const err62 = { instancePath: instancePath + "/held_decisions/" + i9 + "/id", schemaPath: "#/properties/held_decisions/items/properties/id/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.id.type } };
                 if (vErrors === null) {
                   vErrors = [err62];
                 } else {
@@ -28097,10 +28519,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data50.description !== void 0) {
-              let data53 = data50.description;
+            if (data51.title !== void 0) {
+              let data53 = data51.title;
               if (typeof data53 !== "string" && data53 !== null) {
-                const err63 = { instancePath: instancePath + "/held_decisions/" + i9 + "/description", schemaPath: "#/properties/held_decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.description.type } };
+                const err63 = { instancePath: instancePath + "/held_decisions/" + i9 + "/title", schemaPath: "#/properties/held_decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err63];
                 } else {
@@ -28109,10 +28531,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data50.decision_needed_from !== void 0) {
-              let data54 = data50.decision_needed_from;
+            if (data51.description !== void 0) {
+              let data54 = data51.description;
               if (typeof data54 !== "string" && data54 !== null) {
-                const err64 = { instancePath: instancePath + "/held_decisions/" + i9 + "/decision_needed_from", schemaPath: "#/properties/held_decisions/items/properties/decision_needed_from/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.decision_needed_from.type } };
+                const err64 = { instancePath: instancePath + "/held_decisions/" + i9 + "/description", schemaPath: "#/properties/held_decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.description.type } };
                 if (vErrors === null) {
                   vErrors = [err64];
                 } else {
@@ -28121,10 +28543,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data50.options !== void 0) {
-              let data55 = data50.options;
-              if (!Array.isArray(data55) && data55 !== null) {
-                const err65 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options", schemaPath: "#/properties/held_decisions/items/properties/options/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.type } };
+            if (data51.decision_needed_from !== void 0) {
+              let data55 = data51.decision_needed_from;
+              if (typeof data55 !== "string" && data55 !== null) {
+                const err65 = { instancePath: instancePath + "/held_decisions/" + i9 + "/decision_needed_from", schemaPath: "#/properties/held_decisions/items/properties/decision_needed_from/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.decision_needed_from.type } };
                 if (vErrors === null) {
                   vErrors = [err65];
                 } else {
@@ -28132,50 +28554,50 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (Array.isArray(data55)) {
-                const len10 = data55.length;
+            }
+            if (data51.options !== void 0) {
+              let data56 = data51.options;
+              if (!Array.isArray(data56) && data56 !== null) {
+                const err66 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options", schemaPath: "#/properties/held_decisions/items/properties/options/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.type } };
+                if (vErrors === null) {
+                  vErrors = [err66];
+                } else {
+                  vErrors.push(err66);
+                }
+                errors++;
+              }
+              if (Array.isArray(data56)) {
+                const len10 = data56.length;
                 for (let i10 = 0; i10 < len10; i10++) {
-                  let data56 = data55[i10];
-                  if (typeof data56 !== "string" && !(data56 && typeof data56 == "object" && !Array.isArray(data56))) {
-                    const err66 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options/" + i10, schemaPath: "#/properties/held_decisions/items/properties/options/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.items.type } };
+                  let data57 = data56[i10];
+                  if (typeof data57 !== "string" && !(data57 && typeof data57 == "object" && !Array.isArray(data57))) {
+                    const err67 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options/" + i10, schemaPath: "#/properties/held_decisions/items/properties/options/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.items.type } };
                     if (vErrors === null) {
-                      vErrors = [err66];
+                      vErrors = [err67];
                     } else {
-                      vErrors.push(err66);
+                      vErrors.push(err67);
                     }
                     errors++;
                   }
                 }
               }
             }
-            if (data50.answer !== void 0) {
-              let data57 = data50.answer;
-              if (typeof data57 !== "string" && !(data57 && typeof data57 == "object" && !Array.isArray(data57)) && data57 !== null) {
-                const err67 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer", schemaPath: "#/properties/held_decisions/items/properties/answer/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.type } };
+            if (data51.answer !== void 0) {
+              let data58 = data51.answer;
+              if (typeof data58 !== "string" && !(data58 && typeof data58 == "object" && !Array.isArray(data58)) && data58 !== null) {
+                const err68 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer", schemaPath: "#/properties/held_decisions/items/properties/answer/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.type } };
                 if (vErrors === null) {
-                  vErrors = [err67];
+                  vErrors = [err68];
                 } else {
-                  vErrors.push(err67);
+                  vErrors.push(err68);
                 }
                 errors++;
               }
-              if (data57 && typeof data57 == "object" && !Array.isArray(data57)) {
-                if (data57.text !== void 0) {
-                  let data58 = data57.text;
-                  if (typeof data58 !== "string" && data58 !== null) {
-                    const err68 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/text", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.text.type } };
-                    if (vErrors === null) {
-                      vErrors = [err68];
-                    } else {
-                      vErrors.push(err68);
-                    }
-                    errors++;
-                  }
-                }
-                if (data57.by !== void 0) {
-                  let data59 = data57.by;
+              if (data58 && typeof data58 == "object" && !Array.isArray(data58)) {
+                if (data58.text !== void 0) {
+                  let data59 = data58.text;
                   if (typeof data59 !== "string" && data59 !== null) {
-                    const err69 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/by", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.by.type } };
+                    const err69 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/text", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.text.type } };
                     if (vErrors === null) {
                       vErrors = [err69];
                     } else {
@@ -28184,10 +28606,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-                if (data57.at !== void 0) {
-                  let data60 = data57.at;
+                if (data58.by !== void 0) {
+                  let data60 = data58.by;
                   if (typeof data60 !== "string" && data60 !== null) {
-                    const err70 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.at.type } };
+                    const err70 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/by", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.by.type } };
                     if (vErrors === null) {
                       vErrors = [err70];
                     } else {
@@ -28195,13 +28617,25 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     }
                     errors++;
                   }
-                  if (typeof data60 === "string") {
-                    if (!pattern8.test(data60)) {
-                      const err71 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+                }
+                if (data58.at !== void 0) {
+                  let data61 = data58.at;
+                  if (typeof data61 !== "string" && data61 !== null) {
+                    const err71 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.at.type } };
+                    if (vErrors === null) {
+                      vErrors = [err71];
+                    } else {
+                      vErrors.push(err71);
+                    }
+                    errors++;
+                  }
+                  if (typeof data61 === "string") {
+                    if (!pattern8.test(data61)) {
+                      const err72 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                       if (vErrors === null) {
-                        vErrors = [err71];
+                        vErrors = [err72];
                       } else {
-                        vErrors.push(err71);
+                        vErrors.push(err72);
                       }
                       errors++;
                     }
@@ -28214,46 +28648,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.decisions !== void 0) {
-      let data61 = data3.decisions;
-      if (!Array.isArray(data61) && data61 !== null) {
-        const err72 = { instancePath: instancePath + "/decisions", schemaPath: "#/properties/decisions/type", keyword: "type", params: { type: schema31.properties.decisions.type } };
+      let data62 = data3.decisions;
+      if (!Array.isArray(data62) && data62 !== null) {
+        const err73 = { instancePath: instancePath + "/decisions", schemaPath: "#/properties/decisions/type", keyword: "type", params: { type: schema31.properties.decisions.type } };
         if (vErrors === null) {
-          vErrors = [err72];
+          vErrors = [err73];
         } else {
-          vErrors.push(err72);
+          vErrors.push(err73);
         }
         errors++;
       }
-      if (Array.isArray(data61)) {
-        const len11 = data61.length;
+      if (Array.isArray(data62)) {
+        const len11 = data62.length;
         for (let i11 = 0; i11 < len11; i11++) {
-          let data62 = data61[i11];
-          if (typeof data62 !== "string" && !(data62 && typeof data62 == "object" && !Array.isArray(data62))) {
-            const err73 = { instancePath: instancePath + "/decisions/" + i11, schemaPath: "#/properties/decisions/items/type", keyword: "type", params: { type: schema31.properties.decisions.items.type } };
+          let data63 = data62[i11];
+          if (typeof data63 !== "string" && !(data63 && typeof data63 == "object" && !Array.isArray(data63))) {
+            const err74 = { instancePath: instancePath + "/decisions/" + i11, schemaPath: "#/properties/decisions/items/type", keyword: "type", params: { type: schema31.properties.decisions.items.type } };
             if (vErrors === null) {
-              vErrors = [err73];
+              vErrors = [err74];
             } else {
-              vErrors.push(err73);
+              vErrors.push(err74);
             }
             errors++;
           }
-          if (data62 && typeof data62 == "object" && !Array.isArray(data62)) {
-            if (data62.title !== void 0) {
-              let data63 = data62.title;
-              if (typeof data63 !== "string" && data63 !== null) {
-                const err74 = { instancePath: instancePath + "/decisions/" + i11 + "/title", schemaPath: "#/properties/decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err74];
-                } else {
-                  vErrors.push(err74);
-                }
-                errors++;
-              }
-            }
-            if (data62.description !== void 0) {
-              let data64 = data62.description;
+          if (data63 && typeof data63 == "object" && !Array.isArray(data63)) {
+            if (data63.title !== void 0) {
+              let data64 = data63.title;
               if (typeof data64 !== "string" && data64 !== null) {
-                const err75 = { instancePath: instancePath + "/decisions/" + i11 + "/description", schemaPath: "#/properties/decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.description.type } };
+                const err75 = { instancePath: instancePath + "/decisions/" + i11 + "/title", schemaPath: "#/properties/decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err75];
                 } else {
@@ -28262,14 +28684,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data62.home !== void 0) {
-              let data65 = data62.home;
+            if (data63.description !== void 0) {
+              let data65 = data63.description;
               if (typeof data65 !== "string" && data65 !== null) {
-                const err76 = { instancePath: instancePath + "/decisions/" + i11 + "/home", schemaPath: "#/properties/decisions/items/properties/home/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.home.type } };
+                const err76 = { instancePath: instancePath + "/decisions/" + i11 + "/description", schemaPath: "#/properties/decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.description.type } };
                 if (vErrors === null) {
                   vErrors = [err76];
                 } else {
                   vErrors.push(err76);
+                }
+                errors++;
+              }
+            }
+            if (data63.home !== void 0) {
+              let data66 = data63.home;
+              if (typeof data66 !== "string" && data66 !== null) {
+                const err77 = { instancePath: instancePath + "/decisions/" + i11 + "/home", schemaPath: "#/properties/decisions/items/properties/home/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.home.type } };
+                if (vErrors === null) {
+                  vErrors = [err77];
+                } else {
+                  vErrors.push(err77);
                 }
                 errors++;
               }
@@ -28279,46 +28713,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.artifacts !== void 0) {
-      let data66 = data3.artifacts;
-      if (!Array.isArray(data66) && data66 !== null) {
-        const err77 = { instancePath: instancePath + "/artifacts", schemaPath: "#/properties/artifacts/type", keyword: "type", params: { type: schema31.properties.artifacts.type } };
+      let data67 = data3.artifacts;
+      if (!Array.isArray(data67) && data67 !== null) {
+        const err78 = { instancePath: instancePath + "/artifacts", schemaPath: "#/properties/artifacts/type", keyword: "type", params: { type: schema31.properties.artifacts.type } };
         if (vErrors === null) {
-          vErrors = [err77];
+          vErrors = [err78];
         } else {
-          vErrors.push(err77);
+          vErrors.push(err78);
         }
         errors++;
       }
-      if (Array.isArray(data66)) {
-        const len12 = data66.length;
+      if (Array.isArray(data67)) {
+        const len12 = data67.length;
         for (let i12 = 0; i12 < len12; i12++) {
-          let data67 = data66[i12];
-          if (typeof data67 !== "string" && !(data67 && typeof data67 == "object" && !Array.isArray(data67))) {
-            const err78 = { instancePath: instancePath + "/artifacts/" + i12, schemaPath: "#/properties/artifacts/items/type", keyword: "type", params: { type: schema31.properties.artifacts.items.type } };
+          let data68 = data67[i12];
+          if (typeof data68 !== "string" && !(data68 && typeof data68 == "object" && !Array.isArray(data68))) {
+            const err79 = { instancePath: instancePath + "/artifacts/" + i12, schemaPath: "#/properties/artifacts/items/type", keyword: "type", params: { type: schema31.properties.artifacts.items.type } };
             if (vErrors === null) {
-              vErrors = [err78];
+              vErrors = [err79];
             } else {
-              vErrors.push(err78);
+              vErrors.push(err79);
             }
             errors++;
           }
-          if (data67 && typeof data67 == "object" && !Array.isArray(data67)) {
-            if (data67.type !== void 0) {
-              let data68 = data67.type;
-              if (typeof data68 !== "string" && data68 !== null) {
-                const err79 = { instancePath: instancePath + "/artifacts/" + i12 + "/type", schemaPath: "#/properties/artifacts/items/properties/type/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.type.type } };
-                if (vErrors === null) {
-                  vErrors = [err79];
-                } else {
-                  vErrors.push(err79);
-                }
-                errors++;
-              }
-            }
-            if (data67.path !== void 0) {
-              let data69 = data67.path;
+          if (data68 && typeof data68 == "object" && !Array.isArray(data68)) {
+            if (data68.type !== void 0) {
+              let data69 = data68.type;
               if (typeof data69 !== "string" && data69 !== null) {
-                const err80 = { instancePath: instancePath + "/artifacts/" + i12 + "/path", schemaPath: "#/properties/artifacts/items/properties/path/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.path.type } };
+                const err80 = { instancePath: instancePath + "/artifacts/" + i12 + "/type", schemaPath: "#/properties/artifacts/items/properties/type/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.type.type } };
                 if (vErrors === null) {
                   vErrors = [err80];
                 } else {
@@ -28327,14 +28749,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data67.status !== void 0) {
-              let data70 = data67.status;
+            if (data68.path !== void 0) {
+              let data70 = data68.path;
               if (typeof data70 !== "string" && data70 !== null) {
-                const err81 = { instancePath: instancePath + "/artifacts/" + i12 + "/status", schemaPath: "#/properties/artifacts/items/properties/status/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.status.type } };
+                const err81 = { instancePath: instancePath + "/artifacts/" + i12 + "/path", schemaPath: "#/properties/artifacts/items/properties/path/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.path.type } };
                 if (vErrors === null) {
                   vErrors = [err81];
                 } else {
                   vErrors.push(err81);
+                }
+                errors++;
+              }
+            }
+            if (data68.status !== void 0) {
+              let data71 = data68.status;
+              if (typeof data71 !== "string" && data71 !== null) {
+                const err82 = { instancePath: instancePath + "/artifacts/" + i12 + "/status", schemaPath: "#/properties/artifacts/items/properties/status/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.status.type } };
+                if (vErrors === null) {
+                  vErrors = [err82];
+                } else {
+                  vErrors.push(err82);
                 }
                 errors++;
               }
@@ -28344,46 +28778,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.next_steps !== void 0) {
-      let data71 = data3.next_steps;
-      if (!Array.isArray(data71) && data71 !== null) {
-        const err82 = { instancePath: instancePath + "/next_steps", schemaPath: "#/properties/next_steps/type", keyword: "type", params: { type: schema31.properties.next_steps.type } };
+      let data72 = data3.next_steps;
+      if (!Array.isArray(data72) && data72 !== null) {
+        const err83 = { instancePath: instancePath + "/next_steps", schemaPath: "#/properties/next_steps/type", keyword: "type", params: { type: schema31.properties.next_steps.type } };
         if (vErrors === null) {
-          vErrors = [err82];
+          vErrors = [err83];
         } else {
-          vErrors.push(err82);
+          vErrors.push(err83);
         }
         errors++;
       }
-      if (Array.isArray(data71)) {
-        const len13 = data71.length;
+      if (Array.isArray(data72)) {
+        const len13 = data72.length;
         for (let i13 = 0; i13 < len13; i13++) {
-          let data72 = data71[i13];
-          if (typeof data72 !== "string" && !(data72 && typeof data72 == "object" && !Array.isArray(data72))) {
-            const err83 = { instancePath: instancePath + "/next_steps/" + i13, schemaPath: "#/properties/next_steps/items/type", keyword: "type", params: { type: schema31.properties.next_steps.items.type } };
+          let data73 = data72[i13];
+          if (typeof data73 !== "string" && !(data73 && typeof data73 == "object" && !Array.isArray(data73))) {
+            const err84 = { instancePath: instancePath + "/next_steps/" + i13, schemaPath: "#/properties/next_steps/items/type", keyword: "type", params: { type: schema31.properties.next_steps.items.type } };
             if (vErrors === null) {
-              vErrors = [err83];
+              vErrors = [err84];
             } else {
-              vErrors.push(err83);
+              vErrors.push(err84);
             }
             errors++;
           }
-          if (data72 && typeof data72 == "object" && !Array.isArray(data72)) {
-            if (data72.title !== void 0) {
-              let data73 = data72.title;
-              if (typeof data73 !== "string" && data73 !== null) {
-                const err84 = { instancePath: instancePath + "/next_steps/" + i13 + "/title", schemaPath: "#/properties/next_steps/items/properties/title/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err84];
-                } else {
-                  vErrors.push(err84);
-                }
-                errors++;
-              }
-            }
-            if (data72.owner !== void 0) {
-              let data74 = data72.owner;
+          if (data73 && typeof data73 == "object" && !Array.isArray(data73)) {
+            if (data73.title !== void 0) {
+              let data74 = data73.title;
               if (typeof data74 !== "string" && data74 !== null) {
-                const err85 = { instancePath: instancePath + "/next_steps/" + i13 + "/owner", schemaPath: "#/properties/next_steps/items/properties/owner/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.owner.type } };
+                const err85 = { instancePath: instancePath + "/next_steps/" + i13 + "/title", schemaPath: "#/properties/next_steps/items/properties/title/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err85];
                 } else {
@@ -28392,10 +28814,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data72.home !== void 0) {
-              let data75 = data72.home;
+            if (data73.owner !== void 0) {
+              let data75 = data73.owner;
               if (typeof data75 !== "string" && data75 !== null) {
-                const err86 = { instancePath: instancePath + "/next_steps/" + i13 + "/home", schemaPath: "#/properties/next_steps/items/properties/home/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.home.type } };
+                const err86 = { instancePath: instancePath + "/next_steps/" + i13 + "/owner", schemaPath: "#/properties/next_steps/items/properties/owner/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.owner.type } };
                 if (vErrors === null) {
                   vErrors = [err86];
                 } else {
@@ -28404,14 +28826,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data72.done !== void 0) {
-              let data76 = data72.done;
-              if (typeof data76 !== "boolean" && data76 !== null) {
-                const err87 = { instancePath: instancePath + "/next_steps/" + i13 + "/done", schemaPath: "#/properties/next_steps/items/properties/done/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.done.type } };
+            if (data73.home !== void 0) {
+              let data76 = data73.home;
+              if (typeof data76 !== "string" && data76 !== null) {
+                const err87 = { instancePath: instancePath + "/next_steps/" + i13 + "/home", schemaPath: "#/properties/next_steps/items/properties/home/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.home.type } };
                 if (vErrors === null) {
                   vErrors = [err87];
                 } else {
                   vErrors.push(err87);
+                }
+                errors++;
+              }
+            }
+            if (data73.done !== void 0) {
+              let data77 = data73.done;
+              if (typeof data77 !== "boolean" && data77 !== null) {
+                const err88 = { instancePath: instancePath + "/next_steps/" + i13 + "/done", schemaPath: "#/properties/next_steps/items/properties/done/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.done.type } };
+                if (vErrors === null) {
+                  vErrors = [err88];
+                } else {
+                  vErrors.push(err88);
                 }
                 errors++;
               }
@@ -28421,50 +28855,50 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.failures !== void 0) {
-      let data77 = data3.failures;
-      if (!Array.isArray(data77) && data77 !== null) {
-        const err88 = { instancePath: instancePath + "/failures", schemaPath: "#/properties/failures/type", keyword: "type", params: { type: schema31.properties.failures.type } };
+      let data78 = data3.failures;
+      if (!Array.isArray(data78) && data78 !== null) {
+        const err89 = { instancePath: instancePath + "/failures", schemaPath: "#/properties/failures/type", keyword: "type", params: { type: schema31.properties.failures.type } };
         if (vErrors === null) {
-          vErrors = [err88];
+          vErrors = [err89];
         } else {
-          vErrors.push(err88);
+          vErrors.push(err89);
         }
         errors++;
       }
-      if (Array.isArray(data77)) {
-        const len14 = data77.length;
+      if (Array.isArray(data78)) {
+        const len14 = data78.length;
         for (let i14 = 0; i14 < len14; i14++) {
-          let data78 = data77[i14];
-          if (typeof data78 !== "string" && !(data78 && typeof data78 == "object" && !Array.isArray(data78))) {
-            const err89 = { instancePath: instancePath + "/failures/" + i14, schemaPath: "#/properties/failures/items/type", keyword: "type", params: { type: schema31.properties.failures.items.type } };
+          let data79 = data78[i14];
+          if (typeof data79 !== "string" && !(data79 && typeof data79 == "object" && !Array.isArray(data79))) {
+            const err90 = { instancePath: instancePath + "/failures/" + i14, schemaPath: "#/properties/failures/items/type", keyword: "type", params: { type: schema31.properties.failures.items.type } };
             if (vErrors === null) {
-              vErrors = [err89];
+              vErrors = [err90];
             } else {
-              vErrors.push(err89);
+              vErrors.push(err90);
             }
             errors++;
           }
-          if (data78 && typeof data78 == "object" && !Array.isArray(data78)) {
-            if (data78.title !== void 0) {
-              let data79 = data78.title;
-              if (typeof data79 !== "string" && data79 !== null) {
-                const err90 = { instancePath: instancePath + "/failures/" + i14 + "/title", schemaPath: "#/properties/failures/items/properties/title/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err90];
-                } else {
-                  vErrors.push(err90);
-                }
-                errors++;
-              }
-            }
-            if (data78.description !== void 0) {
-              let data80 = data78.description;
+          if (data79 && typeof data79 == "object" && !Array.isArray(data79)) {
+            if (data79.title !== void 0) {
+              let data80 = data79.title;
               if (typeof data80 !== "string" && data80 !== null) {
-                const err91 = { instancePath: instancePath + "/failures/" + i14 + "/description", schemaPath: "#/properties/failures/items/properties/description/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.description.type } };
+                const err91 = { instancePath: instancePath + "/failures/" + i14 + "/title", schemaPath: "#/properties/failures/items/properties/title/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err91];
                 } else {
                   vErrors.push(err91);
+                }
+                errors++;
+              }
+            }
+            if (data79.description !== void 0) {
+              let data81 = data79.description;
+              if (typeof data81 !== "string" && data81 !== null) {
+                const err92 = { instancePath: instancePath + "/failures/" + i14 + "/description", schemaPath: "#/properties/failures/items/properties/description/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.description.type } };
+                if (vErrors === null) {
+                  vErrors = [err92];
+                } else {
+                  vErrors.push(err92);
                 }
                 errors++;
               }
@@ -28474,50 +28908,50 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.context_needed !== void 0) {
-      let data81 = data3.context_needed;
-      if (!Array.isArray(data81) && data81 !== null) {
-        const err92 = { instancePath: instancePath + "/context_needed", schemaPath: "#/properties/context_needed/type", keyword: "type", params: { type: schema31.properties.context_needed.type } };
+      let data82 = data3.context_needed;
+      if (!Array.isArray(data82) && data82 !== null) {
+        const err93 = { instancePath: instancePath + "/context_needed", schemaPath: "#/properties/context_needed/type", keyword: "type", params: { type: schema31.properties.context_needed.type } };
         if (vErrors === null) {
-          vErrors = [err92];
+          vErrors = [err93];
         } else {
-          vErrors.push(err92);
+          vErrors.push(err93);
         }
         errors++;
       }
-      if (Array.isArray(data81)) {
-        const len15 = data81.length;
+      if (Array.isArray(data82)) {
+        const len15 = data82.length;
         for (let i15 = 0; i15 < len15; i15++) {
-          let data82 = data81[i15];
-          if (typeof data82 !== "string" && !(data82 && typeof data82 == "object" && !Array.isArray(data82))) {
-            const err93 = { instancePath: instancePath + "/context_needed/" + i15, schemaPath: "#/properties/context_needed/items/type", keyword: "type", params: { type: schema31.properties.context_needed.items.type } };
+          let data83 = data82[i15];
+          if (typeof data83 !== "string" && !(data83 && typeof data83 == "object" && !Array.isArray(data83))) {
+            const err94 = { instancePath: instancePath + "/context_needed/" + i15, schemaPath: "#/properties/context_needed/items/type", keyword: "type", params: { type: schema31.properties.context_needed.items.type } };
             if (vErrors === null) {
-              vErrors = [err93];
+              vErrors = [err94];
             } else {
-              vErrors.push(err93);
+              vErrors.push(err94);
             }
             errors++;
           }
-          if (data82 && typeof data82 == "object" && !Array.isArray(data82)) {
-            if (data82.title !== void 0) {
-              let data83 = data82.title;
-              if (typeof data83 !== "string" && data83 !== null) {
-                const err94 = { instancePath: instancePath + "/context_needed/" + i15 + "/title", schemaPath: "#/properties/context_needed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err94];
-                } else {
-                  vErrors.push(err94);
-                }
-                errors++;
-              }
-            }
-            if (data82.description !== void 0) {
-              let data84 = data82.description;
+          if (data83 && typeof data83 == "object" && !Array.isArray(data83)) {
+            if (data83.title !== void 0) {
+              let data84 = data83.title;
               if (typeof data84 !== "string" && data84 !== null) {
-                const err95 = { instancePath: instancePath + "/context_needed/" + i15 + "/description", schemaPath: "#/properties/context_needed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.description.type } };
+                const err95 = { instancePath: instancePath + "/context_needed/" + i15 + "/title", schemaPath: "#/properties/context_needed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err95];
                 } else {
                   vErrors.push(err95);
+                }
+                errors++;
+              }
+            }
+            if (data83.description !== void 0) {
+              let data85 = data83.description;
+              if (typeof data85 !== "string" && data85 !== null) {
+                const err96 = { instancePath: instancePath + "/context_needed/" + i15 + "/description", schemaPath: "#/properties/context_needed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.description.type } };
+                if (vErrors === null) {
+                  vErrors = [err96];
+                } else {
+                  vErrors.push(err96);
                 }
                 errors++;
               }
@@ -28527,61 +28961,61 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.wrap !== void 0) {
-      let data85 = data3.wrap;
-      if (!(data85 && typeof data85 == "object" && !Array.isArray(data85)) && data85 !== null) {
-        const err96 = { instancePath: instancePath + "/wrap", schemaPath: "#/properties/wrap/type", keyword: "type", params: { type: schema31.properties.wrap.type } };
+      let data86 = data3.wrap;
+      if (!(data86 && typeof data86 == "object" && !Array.isArray(data86)) && data86 !== null) {
+        const err97 = { instancePath: instancePath + "/wrap", schemaPath: "#/properties/wrap/type", keyword: "type", params: { type: schema31.properties.wrap.type } };
         if (vErrors === null) {
-          vErrors = [err96];
+          vErrors = [err97];
         } else {
-          vErrors.push(err96);
+          vErrors.push(err97);
         }
         errors++;
       }
-      if (data85 && typeof data85 == "object" && !Array.isArray(data85)) {
-        if (data85.at !== void 0) {
-          let data86 = data85.at;
-          if (typeof data86 !== "string" && data86 !== null) {
-            const err97 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/type", keyword: "type", params: { type: schema31.properties.wrap.properties.at.type } };
+      if (data86 && typeof data86 == "object" && !Array.isArray(data86)) {
+        if (data86.at !== void 0) {
+          let data87 = data86.at;
+          if (typeof data87 !== "string" && data87 !== null) {
+            const err98 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/type", keyword: "type", params: { type: schema31.properties.wrap.properties.at.type } };
             if (vErrors === null) {
-              vErrors = [err97];
+              vErrors = [err98];
             } else {
-              vErrors.push(err97);
+              vErrors.push(err98);
             }
             errors++;
           }
-          if (typeof data86 === "string") {
-            if (!pattern8.test(data86)) {
-              const err98 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+          if (typeof data87 === "string") {
+            if (!pattern8.test(data87)) {
+              const err99 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
               if (vErrors === null) {
-                vErrors = [err98];
+                vErrors = [err99];
               } else {
-                vErrors.push(err98);
+                vErrors.push(err99);
               }
               errors++;
             }
           }
         }
-        if (data85.written !== void 0) {
-          let data87 = data85.written;
-          if (!Array.isArray(data87) && data87 !== null) {
-            const err99 = { instancePath: instancePath + "/wrap/written", schemaPath: "#/properties/wrap/properties/written/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.type } };
+        if (data86.written !== void 0) {
+          let data88 = data86.written;
+          if (!Array.isArray(data88) && data88 !== null) {
+            const err100 = { instancePath: instancePath + "/wrap/written", schemaPath: "#/properties/wrap/properties/written/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.type } };
             if (vErrors === null) {
-              vErrors = [err99];
+              vErrors = [err100];
             } else {
-              vErrors.push(err99);
+              vErrors.push(err100);
             }
             errors++;
           }
-          if (Array.isArray(data87)) {
-            const len16 = data87.length;
+          if (Array.isArray(data88)) {
+            const len16 = data88.length;
             for (let i162 = 0; i162 < len16; i162++) {
-              let data88 = data87[i162];
-              if (typeof data88 !== "string" && !(data88 && typeof data88 == "object" && !Array.isArray(data88))) {
-                const err100 = { instancePath: instancePath + "/wrap/written/" + i162, schemaPath: "#/properties/wrap/properties/written/items/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.items.type } };
+              let data89 = data88[i162];
+              if (typeof data89 !== "string" && !(data89 && typeof data89 == "object" && !Array.isArray(data89))) {
+                const err101 = { instancePath: instancePath + "/wrap/written/" + i162, schemaPath: "#/properties/wrap/properties/written/items/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err100];
+                  vErrors = [err101];
                 } else {
-                  vErrors.push(err100);
+                  vErrors.push(err101);
                 }
                 errors++;
               }
@@ -28591,33 +29025,21 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.agent_proposal !== void 0) {
-      let data89 = data3.agent_proposal;
-      if (!(data89 && typeof data89 == "object" && !Array.isArray(data89)) && data89 !== null) {
-        const err101 = { instancePath: instancePath + "/agent_proposal", schemaPath: "#/properties/agent_proposal/type", keyword: "type", params: { type: schema31.properties.agent_proposal.type } };
+      let data90 = data3.agent_proposal;
+      if (!(data90 && typeof data90 == "object" && !Array.isArray(data90)) && data90 !== null) {
+        const err102 = { instancePath: instancePath + "/agent_proposal", schemaPath: "#/properties/agent_proposal/type", keyword: "type", params: { type: schema31.properties.agent_proposal.type } };
         if (vErrors === null) {
-          vErrors = [err101];
+          vErrors = [err102];
         } else {
-          vErrors.push(err101);
+          vErrors.push(err102);
         }
         errors++;
       }
-      if (data89 && typeof data89 == "object" && !Array.isArray(data89)) {
-        if (data89.proposed_by !== void 0) {
-          let data90 = data89.proposed_by;
-          if (typeof data90 !== "string" && data90 !== null) {
-            const err102 = { instancePath: instancePath + "/agent_proposal/proposed_by", schemaPath: "#/properties/agent_proposal/properties/proposed_by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.proposed_by.type } };
-            if (vErrors === null) {
-              vErrors = [err102];
-            } else {
-              vErrors.push(err102);
-            }
-            errors++;
-          }
-        }
-        if (data89.recommendation !== void 0) {
-          let data91 = data89.recommendation;
+      if (data90 && typeof data90 == "object" && !Array.isArray(data90)) {
+        if (data90.proposed_by !== void 0) {
+          let data91 = data90.proposed_by;
           if (typeof data91 !== "string" && data91 !== null) {
-            const err103 = { instancePath: instancePath + "/agent_proposal/recommendation", schemaPath: "#/properties/agent_proposal/properties/recommendation/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.recommendation.type } };
+            const err103 = { instancePath: instancePath + "/agent_proposal/proposed_by", schemaPath: "#/properties/agent_proposal/properties/proposed_by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.proposed_by.type } };
             if (vErrors === null) {
               vErrors = [err103];
             } else {
@@ -28626,10 +29048,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data89.key_insight !== void 0) {
-          let data92 = data89.key_insight;
+        if (data90.recommendation !== void 0) {
+          let data92 = data90.recommendation;
           if (typeof data92 !== "string" && data92 !== null) {
-            const err104 = { instancePath: instancePath + "/agent_proposal/key_insight", schemaPath: "#/properties/agent_proposal/properties/key_insight/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.key_insight.type } };
+            const err104 = { instancePath: instancePath + "/agent_proposal/recommendation", schemaPath: "#/properties/agent_proposal/properties/recommendation/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.recommendation.type } };
             if (vErrors === null) {
               vErrors = [err104];
             } else {
@@ -28638,10 +29060,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data89.answer !== void 0) {
-          let data93 = data89.answer;
-          if (typeof data93 !== "string" && !(data93 && typeof data93 == "object" && !Array.isArray(data93)) && data93 !== null) {
-            const err105 = { instancePath: instancePath + "/agent_proposal/answer", schemaPath: "#/properties/agent_proposal/properties/answer/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.type } };
+        if (data90.key_insight !== void 0) {
+          let data93 = data90.key_insight;
+          if (typeof data93 !== "string" && data93 !== null) {
+            const err105 = { instancePath: instancePath + "/agent_proposal/key_insight", schemaPath: "#/properties/agent_proposal/properties/key_insight/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.key_insight.type } };
             if (vErrors === null) {
               vErrors = [err105];
             } else {
@@ -28649,23 +29071,23 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             }
             errors++;
           }
-          if (data93 && typeof data93 == "object" && !Array.isArray(data93)) {
-            if (data93.text !== void 0) {
-              let data94 = data93.text;
-              if (typeof data94 !== "string" && data94 !== null) {
-                const err106 = { instancePath: instancePath + "/agent_proposal/answer/text", schemaPath: "#/properties/agent_proposal/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.text.type } };
-                if (vErrors === null) {
-                  vErrors = [err106];
-                } else {
-                  vErrors.push(err106);
-                }
-                errors++;
-              }
+        }
+        if (data90.answer !== void 0) {
+          let data94 = data90.answer;
+          if (typeof data94 !== "string" && !(data94 && typeof data94 == "object" && !Array.isArray(data94)) && data94 !== null) {
+            const err106 = { instancePath: instancePath + "/agent_proposal/answer", schemaPath: "#/properties/agent_proposal/properties/answer/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.type } };
+            if (vErrors === null) {
+              vErrors = [err106];
+            } else {
+              vErrors.push(err106);
             }
-            if (data93.by !== void 0) {
-              let data95 = data93.by;
+            errors++;
+          }
+          if (data94 && typeof data94 == "object" && !Array.isArray(data94)) {
+            if (data94.text !== void 0) {
+              let data95 = data94.text;
               if (typeof data95 !== "string" && data95 !== null) {
-                const err107 = { instancePath: instancePath + "/agent_proposal/answer/by", schemaPath: "#/properties/agent_proposal/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.by.type } };
+                const err107 = { instancePath: instancePath + "/agent_proposal/answer/text", schemaPath: "#/properties/agent_proposal/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.text.type } };
                 if (vErrors === null) {
                   vErrors = [err107];
                 } else {
@@ -28674,10 +29096,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data93.at !== void 0) {
-              let data96 = data93.at;
+            if (data94.by !== void 0) {
+              let data96 = data94.by;
               if (typeof data96 !== "string" && data96 !== null) {
-                const err108 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.at.type } };
+                const err108 = { instancePath: instancePath + "/agent_proposal/answer/by", schemaPath: "#/properties/agent_proposal/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.by.type } };
                 if (vErrors === null) {
                   vErrors = [err108];
                 } else {
@@ -28685,13 +29107,25 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (typeof data96 === "string") {
-                if (!pattern8.test(data96)) {
-                  const err109 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+            }
+            if (data94.at !== void 0) {
+              let data97 = data94.at;
+              if (typeof data97 !== "string" && data97 !== null) {
+                const err109 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.at.type } };
+                if (vErrors === null) {
+                  vErrors = [err109];
+                } else {
+                  vErrors.push(err109);
+                }
+                errors++;
+              }
+              if (typeof data97 === "string") {
+                if (!pattern8.test(data97)) {
+                  const err110 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                   if (vErrors === null) {
-                    vErrors = [err109];
+                    vErrors = [err110];
                   } else {
-                    vErrors.push(err109);
+                    vErrors.push(err110);
                   }
                   errors++;
                 }
@@ -28702,58 +29136,46 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.links !== void 0) {
-      let data97 = data3.links;
-      if (!(data97 && typeof data97 == "object" && !Array.isArray(data97)) && data97 !== null) {
-        const err110 = { instancePath: instancePath + "/links", schemaPath: "#/properties/links/type", keyword: "type", params: { type: schema31.properties.links.type } };
+      let data98 = data3.links;
+      if (!(data98 && typeof data98 == "object" && !Array.isArray(data98)) && data98 !== null) {
+        const err111 = { instancePath: instancePath + "/links", schemaPath: "#/properties/links/type", keyword: "type", params: { type: schema31.properties.links.type } };
         if (vErrors === null) {
-          vErrors = [err110];
+          vErrors = [err111];
         } else {
-          vErrors.push(err110);
+          vErrors.push(err111);
         }
         errors++;
       }
-      if (data97 && typeof data97 == "object" && !Array.isArray(data97)) {
-        if (data97.question !== void 0) {
-          let data98 = data97.question;
-          if (!Array.isArray(data98) && data98 !== null) {
-            const err111 = { instancePath: instancePath + "/links/question", schemaPath: "#/properties/links/properties/question/type", keyword: "type", params: { type: schema31.properties.links.properties.question.type } };
+      if (data98 && typeof data98 == "object" && !Array.isArray(data98)) {
+        if (data98.question !== void 0) {
+          let data99 = data98.question;
+          if (!Array.isArray(data99) && data99 !== null) {
+            const err112 = { instancePath: instancePath + "/links/question", schemaPath: "#/properties/links/properties/question/type", keyword: "type", params: { type: schema31.properties.links.properties.question.type } };
             if (vErrors === null) {
-              vErrors = [err111];
+              vErrors = [err112];
             } else {
-              vErrors.push(err111);
+              vErrors.push(err112);
             }
             errors++;
           }
-          if (Array.isArray(data98)) {
-            const len17 = data98.length;
+          if (Array.isArray(data99)) {
+            const len17 = data99.length;
             for (let i17 = 0; i17 < len17; i17++) {
-              let data99 = data98[i17];
-              if (typeof data99 !== "string" && !(data99 && typeof data99 == "object" && !Array.isArray(data99))) {
-                const err112 = { instancePath: instancePath + "/links/question/" + i17, schemaPath: "#/properties/links/properties/question/items/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.type } };
+              let data100 = data99[i17];
+              if (typeof data100 !== "string" && !(data100 && typeof data100 == "object" && !Array.isArray(data100))) {
+                const err113 = { instancePath: instancePath + "/links/question/" + i17, schemaPath: "#/properties/links/properties/question/items/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err112];
+                  vErrors = [err113];
                 } else {
-                  vErrors.push(err112);
+                  vErrors.push(err113);
                 }
                 errors++;
               }
-              if (data99 && typeof data99 == "object" && !Array.isArray(data99)) {
-                if (data99.ref !== void 0) {
-                  let data100 = data99.ref;
-                  if (typeof data100 !== "string" && data100 !== null) {
-                    const err113 = { instancePath: instancePath + "/links/question/" + i17 + "/ref", schemaPath: "#/properties/links/properties/question/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.ref.type } };
-                    if (vErrors === null) {
-                      vErrors = [err113];
-                    } else {
-                      vErrors.push(err113);
-                    }
-                    errors++;
-                  }
-                }
-                if (data99.note !== void 0) {
-                  let data101 = data99.note;
+              if (data100 && typeof data100 == "object" && !Array.isArray(data100)) {
+                if (data100.ref !== void 0) {
+                  let data101 = data100.ref;
                   if (typeof data101 !== "string" && data101 !== null) {
-                    const err114 = { instancePath: instancePath + "/links/question/" + i17 + "/note", schemaPath: "#/properties/links/properties/question/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.note.type } };
+                    const err114 = { instancePath: instancePath + "/links/question/" + i17 + "/ref", schemaPath: "#/properties/links/properties/question/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err114];
                     } else {
@@ -28762,51 +29184,51 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.trace !== void 0) {
-          let data102 = data97.trace;
-          if (!Array.isArray(data102) && data102 !== null) {
-            const err115 = { instancePath: instancePath + "/links/trace", schemaPath: "#/properties/links/properties/trace/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.type } };
-            if (vErrors === null) {
-              vErrors = [err115];
-            } else {
-              vErrors.push(err115);
-            }
-            errors++;
-          }
-          if (Array.isArray(data102)) {
-            const len18 = data102.length;
-            for (let i18 = 0; i18 < len18; i18++) {
-              let data103 = data102[i18];
-              if (typeof data103 !== "string" && !(data103 && typeof data103 == "object" && !Array.isArray(data103))) {
-                const err116 = { instancePath: instancePath + "/links/trace/" + i18, schemaPath: "#/properties/links/properties/trace/items/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err116];
-                } else {
-                  vErrors.push(err116);
-                }
-                errors++;
-              }
-              if (data103 && typeof data103 == "object" && !Array.isArray(data103)) {
-                if (data103.ref !== void 0) {
-                  let data104 = data103.ref;
-                  if (typeof data104 !== "string" && data104 !== null) {
-                    const err117 = { instancePath: instancePath + "/links/trace/" + i18 + "/ref", schemaPath: "#/properties/links/properties/trace/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.ref.type } };
+                if (data100.note !== void 0) {
+                  let data102 = data100.note;
+                  if (typeof data102 !== "string" && data102 !== null) {
+                    const err115 = { instancePath: instancePath + "/links/question/" + i17 + "/note", schemaPath: "#/properties/links/properties/question/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err117];
+                      vErrors = [err115];
                     } else {
-                      vErrors.push(err117);
+                      vErrors.push(err115);
                     }
                     errors++;
                   }
                 }
-                if (data103.note !== void 0) {
-                  let data105 = data103.note;
+              }
+            }
+          }
+        }
+        if (data98.trace !== void 0) {
+          let data103 = data98.trace;
+          if (!Array.isArray(data103) && data103 !== null) {
+            const err116 = { instancePath: instancePath + "/links/trace", schemaPath: "#/properties/links/properties/trace/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.type } };
+            if (vErrors === null) {
+              vErrors = [err116];
+            } else {
+              vErrors.push(err116);
+            }
+            errors++;
+          }
+          if (Array.isArray(data103)) {
+            const len18 = data103.length;
+            for (let i18 = 0; i18 < len18; i18++) {
+              let data104 = data103[i18];
+              if (typeof data104 !== "string" && !(data104 && typeof data104 == "object" && !Array.isArray(data104))) {
+                const err117 = { instancePath: instancePath + "/links/trace/" + i18, schemaPath: "#/properties/links/properties/trace/items/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err117];
+                } else {
+                  vErrors.push(err117);
+                }
+                errors++;
+              }
+              if (data104 && typeof data104 == "object" && !Array.isArray(data104)) {
+                if (data104.ref !== void 0) {
+                  let data105 = data104.ref;
                   if (typeof data105 !== "string" && data105 !== null) {
-                    const err118 = { instancePath: instancePath + "/links/trace/" + i18 + "/note", schemaPath: "#/properties/links/properties/trace/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.note.type } };
+                    const err118 = { instancePath: instancePath + "/links/trace/" + i18 + "/ref", schemaPath: "#/properties/links/properties/trace/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err118];
                     } else {
@@ -28815,51 +29237,51 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.evidence !== void 0) {
-          let data106 = data97.evidence;
-          if (!Array.isArray(data106) && data106 !== null) {
-            const err119 = { instancePath: instancePath + "/links/evidence", schemaPath: "#/properties/links/properties/evidence/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.type } };
-            if (vErrors === null) {
-              vErrors = [err119];
-            } else {
-              vErrors.push(err119);
-            }
-            errors++;
-          }
-          if (Array.isArray(data106)) {
-            const len19 = data106.length;
-            for (let i19 = 0; i19 < len19; i19++) {
-              let data107 = data106[i19];
-              if (typeof data107 !== "string" && !(data107 && typeof data107 == "object" && !Array.isArray(data107))) {
-                const err120 = { instancePath: instancePath + "/links/evidence/" + i19, schemaPath: "#/properties/links/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err120];
-                } else {
-                  vErrors.push(err120);
-                }
-                errors++;
-              }
-              if (data107 && typeof data107 == "object" && !Array.isArray(data107)) {
-                if (data107.ref !== void 0) {
-                  let data108 = data107.ref;
-                  if (typeof data108 !== "string" && data108 !== null) {
-                    const err121 = { instancePath: instancePath + "/links/evidence/" + i19 + "/ref", schemaPath: "#/properties/links/properties/evidence/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.ref.type } };
+                if (data104.note !== void 0) {
+                  let data106 = data104.note;
+                  if (typeof data106 !== "string" && data106 !== null) {
+                    const err119 = { instancePath: instancePath + "/links/trace/" + i18 + "/note", schemaPath: "#/properties/links/properties/trace/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err121];
+                      vErrors = [err119];
                     } else {
-                      vErrors.push(err121);
+                      vErrors.push(err119);
                     }
                     errors++;
                   }
                 }
-                if (data107.note !== void 0) {
-                  let data109 = data107.note;
+              }
+            }
+          }
+        }
+        if (data98.evidence !== void 0) {
+          let data107 = data98.evidence;
+          if (!Array.isArray(data107) && data107 !== null) {
+            const err120 = { instancePath: instancePath + "/links/evidence", schemaPath: "#/properties/links/properties/evidence/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.type } };
+            if (vErrors === null) {
+              vErrors = [err120];
+            } else {
+              vErrors.push(err120);
+            }
+            errors++;
+          }
+          if (Array.isArray(data107)) {
+            const len19 = data107.length;
+            for (let i19 = 0; i19 < len19; i19++) {
+              let data108 = data107[i19];
+              if (typeof data108 !== "string" && !(data108 && typeof data108 == "object" && !Array.isArray(data108))) {
+                const err121 = { instancePath: instancePath + "/links/evidence/" + i19, schemaPath: "#/properties/links/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err121];
+                } else {
+                  vErrors.push(err121);
+                }
+                errors++;
+              }
+              if (data108 && typeof data108 == "object" && !Array.isArray(data108)) {
+                if (data108.ref !== void 0) {
+                  let data109 = data108.ref;
                   if (typeof data109 !== "string" && data109 !== null) {
-                    const err122 = { instancePath: instancePath + "/links/evidence/" + i19 + "/note", schemaPath: "#/properties/links/properties/evidence/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.note.type } };
+                    const err122 = { instancePath: instancePath + "/links/evidence/" + i19 + "/ref", schemaPath: "#/properties/links/properties/evidence/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err122];
                     } else {
@@ -28868,51 +29290,51 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.criteria !== void 0) {
-          let data110 = data97.criteria;
-          if (!Array.isArray(data110) && data110 !== null) {
-            const err123 = { instancePath: instancePath + "/links/criteria", schemaPath: "#/properties/links/properties/criteria/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.type } };
-            if (vErrors === null) {
-              vErrors = [err123];
-            } else {
-              vErrors.push(err123);
-            }
-            errors++;
-          }
-          if (Array.isArray(data110)) {
-            const len20 = data110.length;
-            for (let i20 = 0; i20 < len20; i20++) {
-              let data111 = data110[i20];
-              if (typeof data111 !== "string" && !(data111 && typeof data111 == "object" && !Array.isArray(data111))) {
-                const err124 = { instancePath: instancePath + "/links/criteria/" + i20, schemaPath: "#/properties/links/properties/criteria/items/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err124];
-                } else {
-                  vErrors.push(err124);
-                }
-                errors++;
-              }
-              if (data111 && typeof data111 == "object" && !Array.isArray(data111)) {
-                if (data111.ref !== void 0) {
-                  let data112 = data111.ref;
-                  if (typeof data112 !== "string" && data112 !== null) {
-                    const err125 = { instancePath: instancePath + "/links/criteria/" + i20 + "/ref", schemaPath: "#/properties/links/properties/criteria/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.ref.type } };
+                if (data108.note !== void 0) {
+                  let data110 = data108.note;
+                  if (typeof data110 !== "string" && data110 !== null) {
+                    const err123 = { instancePath: instancePath + "/links/evidence/" + i19 + "/note", schemaPath: "#/properties/links/properties/evidence/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err125];
+                      vErrors = [err123];
                     } else {
-                      vErrors.push(err125);
+                      vErrors.push(err123);
                     }
                     errors++;
                   }
                 }
-                if (data111.note !== void 0) {
-                  let data113 = data111.note;
+              }
+            }
+          }
+        }
+        if (data98.criteria !== void 0) {
+          let data111 = data98.criteria;
+          if (!Array.isArray(data111) && data111 !== null) {
+            const err124 = { instancePath: instancePath + "/links/criteria", schemaPath: "#/properties/links/properties/criteria/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.type } };
+            if (vErrors === null) {
+              vErrors = [err124];
+            } else {
+              vErrors.push(err124);
+            }
+            errors++;
+          }
+          if (Array.isArray(data111)) {
+            const len20 = data111.length;
+            for (let i20 = 0; i20 < len20; i20++) {
+              let data112 = data111[i20];
+              if (typeof data112 !== "string" && !(data112 && typeof data112 == "object" && !Array.isArray(data112))) {
+                const err125 = { instancePath: instancePath + "/links/criteria/" + i20, schemaPath: "#/properties/links/properties/criteria/items/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err125];
+                } else {
+                  vErrors.push(err125);
+                }
+                errors++;
+              }
+              if (data112 && typeof data112 == "object" && !Array.isArray(data112)) {
+                if (data112.ref !== void 0) {
+                  let data113 = data112.ref;
                   if (typeof data113 !== "string" && data113 !== null) {
-                    const err126 = { instancePath: instancePath + "/links/criteria/" + i20 + "/note", schemaPath: "#/properties/links/properties/criteria/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.note.type } };
+                    const err126 = { instancePath: instancePath + "/links/criteria/" + i20 + "/ref", schemaPath: "#/properties/links/properties/criteria/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err126];
                     } else {
@@ -28921,55 +29343,67 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.judgment !== void 0) {
-          let data114 = data97.judgment;
-          if (!Array.isArray(data114) && data114 !== null) {
-            const err127 = { instancePath: instancePath + "/links/judgment", schemaPath: "#/properties/links/properties/judgment/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.type } };
-            if (vErrors === null) {
-              vErrors = [err127];
-            } else {
-              vErrors.push(err127);
-            }
-            errors++;
-          }
-          if (Array.isArray(data114)) {
-            const len21 = data114.length;
-            for (let i21 = 0; i21 < len21; i21++) {
-              let data115 = data114[i21];
-              if (typeof data115 !== "string" && !(data115 && typeof data115 == "object" && !Array.isArray(data115))) {
-                const err128 = { instancePath: instancePath + "/links/judgment/" + i21, schemaPath: "#/properties/links/properties/judgment/items/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err128];
-                } else {
-                  vErrors.push(err128);
-                }
-                errors++;
-              }
-              if (data115 && typeof data115 == "object" && !Array.isArray(data115)) {
-                if (data115.ref !== void 0) {
-                  let data116 = data115.ref;
-                  if (typeof data116 !== "string" && data116 !== null) {
-                    const err129 = { instancePath: instancePath + "/links/judgment/" + i21 + "/ref", schemaPath: "#/properties/links/properties/judgment/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.ref.type } };
+                if (data112.note !== void 0) {
+                  let data114 = data112.note;
+                  if (typeof data114 !== "string" && data114 !== null) {
+                    const err127 = { instancePath: instancePath + "/links/criteria/" + i20 + "/note", schemaPath: "#/properties/links/properties/criteria/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err129];
+                      vErrors = [err127];
                     } else {
-                      vErrors.push(err129);
+                      vErrors.push(err127);
                     }
                     errors++;
                   }
                 }
-                if (data115.note !== void 0) {
-                  let data117 = data115.note;
+              }
+            }
+          }
+        }
+        if (data98.judgment !== void 0) {
+          let data115 = data98.judgment;
+          if (!Array.isArray(data115) && data115 !== null) {
+            const err128 = { instancePath: instancePath + "/links/judgment", schemaPath: "#/properties/links/properties/judgment/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.type } };
+            if (vErrors === null) {
+              vErrors = [err128];
+            } else {
+              vErrors.push(err128);
+            }
+            errors++;
+          }
+          if (Array.isArray(data115)) {
+            const len21 = data115.length;
+            for (let i21 = 0; i21 < len21; i21++) {
+              let data116 = data115[i21];
+              if (typeof data116 !== "string" && !(data116 && typeof data116 == "object" && !Array.isArray(data116))) {
+                const err129 = { instancePath: instancePath + "/links/judgment/" + i21, schemaPath: "#/properties/links/properties/judgment/items/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err129];
+                } else {
+                  vErrors.push(err129);
+                }
+                errors++;
+              }
+              if (data116 && typeof data116 == "object" && !Array.isArray(data116)) {
+                if (data116.ref !== void 0) {
+                  let data117 = data116.ref;
                   if (typeof data117 !== "string" && data117 !== null) {
-                    const err130 = { instancePath: instancePath + "/links/judgment/" + i21 + "/note", schemaPath: "#/properties/links/properties/judgment/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.note.type } };
+                    const err130 = { instancePath: instancePath + "/links/judgment/" + i21 + "/ref", schemaPath: "#/properties/links/properties/judgment/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err130];
                     } else {
                       vErrors.push(err130);
+                    }
+                    errors++;
+                  }
+                }
+                if (data116.note !== void 0) {
+                  let data118 = data116.note;
+                  if (typeof data118 !== "string" && data118 !== null) {
+                    const err131 = { instancePath: instancePath + "/links/judgment/" + i21 + "/note", schemaPath: "#/properties/links/properties/judgment/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.note.type } };
+                    if (vErrors === null) {
+                      vErrors = [err131];
+                    } else {
+                      vErrors.push(err131);
                     }
                     errors++;
                   }
@@ -28981,69 +29415,57 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.observations !== void 0) {
-      let data118 = data3.observations;
-      if (!Array.isArray(data118) && data118 !== null) {
-        const err131 = { instancePath: instancePath + "/observations", schemaPath: "#/properties/observations/type", keyword: "type", params: { type: schema31.properties.observations.type } };
+      let data119 = data3.observations;
+      if (!Array.isArray(data119) && data119 !== null) {
+        const err132 = { instancePath: instancePath + "/observations", schemaPath: "#/properties/observations/type", keyword: "type", params: { type: schema31.properties.observations.type } };
         if (vErrors === null) {
-          vErrors = [err131];
+          vErrors = [err132];
         } else {
-          vErrors.push(err131);
+          vErrors.push(err132);
         }
         errors++;
       }
-      if (Array.isArray(data118)) {
-        const len22 = data118.length;
+      if (Array.isArray(data119)) {
+        const len22 = data119.length;
         for (let i22 = 0; i22 < len22; i22++) {
-          let data119 = data118[i22];
-          if (typeof data119 !== "string" && !(data119 && typeof data119 == "object" && !Array.isArray(data119))) {
-            const err132 = { instancePath: instancePath + "/observations/" + i22, schemaPath: "#/properties/observations/items/type", keyword: "type", params: { type: schema31.properties.observations.items.type } };
+          let data120 = data119[i22];
+          if (typeof data120 !== "string" && !(data120 && typeof data120 == "object" && !Array.isArray(data120))) {
+            const err133 = { instancePath: instancePath + "/observations/" + i22, schemaPath: "#/properties/observations/items/type", keyword: "type", params: { type: schema31.properties.observations.items.type } };
             if (vErrors === null) {
-              vErrors = [err132];
+              vErrors = [err133];
             } else {
-              vErrors.push(err132);
+              vErrors.push(err133);
             }
             errors++;
           }
-          if (data119 && typeof data119 == "object" && !Array.isArray(data119)) {
-            if (data119.at !== void 0) {
-              let data120 = data119.at;
-              if (typeof data120 !== "string" && data120 !== null) {
-                const err133 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.at.type } };
+          if (data120 && typeof data120 == "object" && !Array.isArray(data120)) {
+            if (data120.at !== void 0) {
+              let data121 = data120.at;
+              if (typeof data121 !== "string" && data121 !== null) {
+                const err134 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.at.type } };
                 if (vErrors === null) {
-                  vErrors = [err133];
+                  vErrors = [err134];
                 } else {
-                  vErrors.push(err133);
+                  vErrors.push(err134);
                 }
                 errors++;
               }
-              if (typeof data120 === "string") {
-                if (!pattern8.test(data120)) {
-                  const err134 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+              if (typeof data121 === "string") {
+                if (!pattern8.test(data121)) {
+                  const err135 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                   if (vErrors === null) {
-                    vErrors = [err134];
+                    vErrors = [err135];
                   } else {
-                    vErrors.push(err134);
+                    vErrors.push(err135);
                   }
                   errors++;
                 }
               }
             }
-            if (data119.by !== void 0) {
-              let data121 = data119.by;
-              if (typeof data121 !== "string" && data121 !== null) {
-                const err135 = { instancePath: instancePath + "/observations/" + i22 + "/by", schemaPath: "#/properties/observations/items/properties/by/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.by.type } };
-                if (vErrors === null) {
-                  vErrors = [err135];
-                } else {
-                  vErrors.push(err135);
-                }
-                errors++;
-              }
-            }
-            if (data119.what !== void 0) {
-              let data122 = data119.what;
+            if (data120.by !== void 0) {
+              let data122 = data120.by;
               if (typeof data122 !== "string" && data122 !== null) {
-                const err136 = { instancePath: instancePath + "/observations/" + i22 + "/what", schemaPath: "#/properties/observations/items/properties/what/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.what.type } };
+                const err136 = { instancePath: instancePath + "/observations/" + i22 + "/by", schemaPath: "#/properties/observations/items/properties/by/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.by.type } };
                 if (vErrors === null) {
                   vErrors = [err136];
                 } else {
@@ -29052,14 +29474,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data119.quote !== void 0) {
-              let data123 = data119.quote;
+            if (data120.what !== void 0) {
+              let data123 = data120.what;
               if (typeof data123 !== "string" && data123 !== null) {
-                const err137 = { instancePath: instancePath + "/observations/" + i22 + "/quote", schemaPath: "#/properties/observations/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.quote.type } };
+                const err137 = { instancePath: instancePath + "/observations/" + i22 + "/what", schemaPath: "#/properties/observations/items/properties/what/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.what.type } };
                 if (vErrors === null) {
                   vErrors = [err137];
                 } else {
                   vErrors.push(err137);
+                }
+                errors++;
+              }
+            }
+            if (data120.quote !== void 0) {
+              let data124 = data120.quote;
+              if (typeof data124 !== "string" && data124 !== null) {
+                const err138 = { instancePath: instancePath + "/observations/" + i22 + "/quote", schemaPath: "#/properties/observations/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.quote.type } };
+                if (vErrors === null) {
+                  vErrors = [err138];
+                } else {
+                  vErrors.push(err138);
                 }
                 errors++;
               }
@@ -29069,33 +29503,21 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.harvest !== void 0) {
-      let data124 = data3.harvest;
-      if (!(data124 && typeof data124 == "object" && !Array.isArray(data124)) && data124 !== null) {
-        const err138 = { instancePath: instancePath + "/harvest", schemaPath: "#/properties/harvest/type", keyword: "type", params: { type: schema31.properties.harvest.type } };
+      let data125 = data3.harvest;
+      if (!(data125 && typeof data125 == "object" && !Array.isArray(data125)) && data125 !== null) {
+        const err139 = { instancePath: instancePath + "/harvest", schemaPath: "#/properties/harvest/type", keyword: "type", params: { type: schema31.properties.harvest.type } };
         if (vErrors === null) {
-          vErrors = [err138];
+          vErrors = [err139];
         } else {
-          vErrors.push(err138);
+          vErrors.push(err139);
         }
         errors++;
       }
-      if (data124 && typeof data124 == "object" && !Array.isArray(data124)) {
-        if (data124.yield !== void 0) {
-          let data125 = data124.yield;
-          if (typeof data125 !== "string" && data125 !== null) {
-            const err139 = { instancePath: instancePath + "/harvest/yield", schemaPath: "#/properties/harvest/properties/yield/type", keyword: "type", params: { type: schema31.properties.harvest.properties.yield.type } };
-            if (vErrors === null) {
-              vErrors = [err139];
-            } else {
-              vErrors.push(err139);
-            }
-            errors++;
-          }
-        }
-        if (data124.compacted !== void 0) {
-          let data126 = data124.compacted;
-          if (typeof data126 !== "boolean" && data126 !== null) {
-            const err140 = { instancePath: instancePath + "/harvest/compacted", schemaPath: "#/properties/harvest/properties/compacted/type", keyword: "type", params: { type: schema31.properties.harvest.properties.compacted.type } };
+      if (data125 && typeof data125 == "object" && !Array.isArray(data125)) {
+        if (data125.yield !== void 0) {
+          let data126 = data125.yield;
+          if (typeof data126 !== "string" && data126 !== null) {
+            const err140 = { instancePath: instancePath + "/harvest/yield", schemaPath: "#/properties/harvest/properties/yield/type", keyword: "type", params: { type: schema31.properties.harvest.properties.yield.type } };
             if (vErrors === null) {
               vErrors = [err140];
             } else {
@@ -29104,10 +29526,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data124.items !== void 0) {
-          let data127 = data124.items;
-          if (!Array.isArray(data127) && data127 !== null) {
-            const err141 = { instancePath: instancePath + "/harvest/items", schemaPath: "#/properties/harvest/properties/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.type } };
+        if (data125.compacted !== void 0) {
+          let data127 = data125.compacted;
+          if (typeof data127 !== "boolean" && data127 !== null) {
+            const err141 = { instancePath: instancePath + "/harvest/compacted", schemaPath: "#/properties/harvest/properties/compacted/type", keyword: "type", params: { type: schema31.properties.harvest.properties.compacted.type } };
             if (vErrors === null) {
               vErrors = [err141];
             } else {
@@ -29115,36 +29537,36 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             }
             errors++;
           }
-          if (Array.isArray(data127)) {
-            const len23 = data127.length;
+        }
+        if (data125.items !== void 0) {
+          let data128 = data125.items;
+          if (!Array.isArray(data128) && data128 !== null) {
+            const err142 = { instancePath: instancePath + "/harvest/items", schemaPath: "#/properties/harvest/properties/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.type } };
+            if (vErrors === null) {
+              vErrors = [err142];
+            } else {
+              vErrors.push(err142);
+            }
+            errors++;
+          }
+          if (Array.isArray(data128)) {
+            const len23 = data128.length;
             for (let i23 = 0; i23 < len23; i23++) {
-              let data128 = data127[i23];
-              if (typeof data128 !== "string" && !(data128 && typeof data128 == "object" && !Array.isArray(data128))) {
-                const err142 = { instancePath: instancePath + "/harvest/items/" + i23, schemaPath: "#/properties/harvest/properties/items/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.type } };
+              let data129 = data128[i23];
+              if (typeof data129 !== "string" && !(data129 && typeof data129 == "object" && !Array.isArray(data129))) {
+                const err143 = { instancePath: instancePath + "/harvest/items/" + i23, schemaPath: "#/properties/harvest/properties/items/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err142];
+                  vErrors = [err143];
                 } else {
-                  vErrors.push(err142);
+                  vErrors.push(err143);
                 }
                 errors++;
               }
-              if (data128 && typeof data128 == "object" && !Array.isArray(data128)) {
-                if (data128.shape !== void 0) {
-                  let data129 = data128.shape;
-                  if (typeof data129 !== "string" && data129 !== null) {
-                    const err143 = { instancePath: instancePath + "/harvest/items/" + i23 + "/shape", schemaPath: "#/properties/harvest/properties/items/items/properties/shape/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.shape.type } };
-                    if (vErrors === null) {
-                      vErrors = [err143];
-                    } else {
-                      vErrors.push(err143);
-                    }
-                    errors++;
-                  }
-                }
-                if (data128.note !== void 0) {
-                  let data130 = data128.note;
+              if (data129 && typeof data129 == "object" && !Array.isArray(data129)) {
+                if (data129.shape !== void 0) {
+                  let data130 = data129.shape;
                   if (typeof data130 !== "string" && data130 !== null) {
-                    const err144 = { instancePath: instancePath + "/harvest/items/" + i23 + "/note", schemaPath: "#/properties/harvest/properties/items/items/properties/note/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.note.type } };
+                    const err144 = { instancePath: instancePath + "/harvest/items/" + i23 + "/shape", schemaPath: "#/properties/harvest/properties/items/items/properties/shape/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.shape.type } };
                     if (vErrors === null) {
                       vErrors = [err144];
                     } else {
@@ -29153,14 +29575,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-                if (data128.quote !== void 0) {
-                  let data131 = data128.quote;
+                if (data129.note !== void 0) {
+                  let data131 = data129.note;
                   if (typeof data131 !== "string" && data131 !== null) {
-                    const err145 = { instancePath: instancePath + "/harvest/items/" + i23 + "/quote", schemaPath: "#/properties/harvest/properties/items/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.quote.type } };
+                    const err145 = { instancePath: instancePath + "/harvest/items/" + i23 + "/note", schemaPath: "#/properties/harvest/properties/items/items/properties/note/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.note.type } };
                     if (vErrors === null) {
                       vErrors = [err145];
                     } else {
                       vErrors.push(err145);
+                    }
+                    errors++;
+                  }
+                }
+                if (data129.quote !== void 0) {
+                  let data132 = data129.quote;
+                  if (typeof data132 !== "string" && data132 !== null) {
+                    const err146 = { instancePath: instancePath + "/harvest/items/" + i23 + "/quote", schemaPath: "#/properties/harvest/properties/items/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.quote.type } };
+                    if (vErrors === null) {
+                      vErrors = [err146];
+                    } else {
+                      vErrors.push(err146);
                     }
                     errors++;
                   }
@@ -29172,33 +29606,21 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.metadata !== void 0) {
-      let data132 = data3.metadata;
-      if (!(data132 && typeof data132 == "object" && !Array.isArray(data132)) && data132 !== null) {
-        const err146 = { instancePath: instancePath + "/metadata", schemaPath: "#/properties/metadata/type", keyword: "type", params: { type: schema31.properties.metadata.type } };
+      let data133 = data3.metadata;
+      if (!(data133 && typeof data133 == "object" && !Array.isArray(data133)) && data133 !== null) {
+        const err147 = { instancePath: instancePath + "/metadata", schemaPath: "#/properties/metadata/type", keyword: "type", params: { type: schema31.properties.metadata.type } };
         if (vErrors === null) {
-          vErrors = [err146];
+          vErrors = [err147];
         } else {
-          vErrors.push(err146);
+          vErrors.push(err147);
         }
         errors++;
       }
-      if (data132 && typeof data132 == "object" && !Array.isArray(data132)) {
-        if (data132.created_by !== void 0) {
-          let data133 = data132.created_by;
-          if (typeof data133 !== "string" && data133 !== null) {
-            const err147 = { instancePath: instancePath + "/metadata/created_by", schemaPath: "#/properties/metadata/properties/created_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.created_by.type } };
-            if (vErrors === null) {
-              vErrors = [err147];
-            } else {
-              vErrors.push(err147);
-            }
-            errors++;
-          }
-        }
-        if (data132.closed_by !== void 0) {
-          let data134 = data132.closed_by;
+      if (data133 && typeof data133 == "object" && !Array.isArray(data133)) {
+        if (data133.created_by !== void 0) {
+          let data134 = data133.created_by;
           if (typeof data134 !== "string" && data134 !== null) {
-            const err148 = { instancePath: instancePath + "/metadata/closed_by", schemaPath: "#/properties/metadata/properties/closed_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_by.type } };
+            const err148 = { instancePath: instancePath + "/metadata/created_by", schemaPath: "#/properties/metadata/properties/created_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.created_by.type } };
             if (vErrors === null) {
               vErrors = [err148];
             } else {
@@ -29207,10 +29629,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data132.closed_at !== void 0) {
-          let data135 = data132.closed_at;
+        if (data133.closed_by !== void 0) {
+          let data135 = data133.closed_by;
           if (typeof data135 !== "string" && data135 !== null) {
-            const err149 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_at.type } };
+            const err149 = { instancePath: instancePath + "/metadata/closed_by", schemaPath: "#/properties/metadata/properties/closed_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_by.type } };
             if (vErrors === null) {
               vErrors = [err149];
             } else {
@@ -29218,26 +29640,38 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             }
             errors++;
           }
-          if (typeof data135 === "string") {
-            if (!pattern8.test(data135)) {
-              const err150 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+        }
+        if (data133.closed_at !== void 0) {
+          let data136 = data133.closed_at;
+          if (typeof data136 !== "string" && data136 !== null) {
+            const err150 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_at.type } };
+            if (vErrors === null) {
+              vErrors = [err150];
+            } else {
+              vErrors.push(err150);
+            }
+            errors++;
+          }
+          if (typeof data136 === "string") {
+            if (!pattern8.test(data136)) {
+              const err151 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
               if (vErrors === null) {
-                vErrors = [err150];
+                vErrors = [err151];
               } else {
-                vErrors.push(err150);
+                vErrors.push(err151);
               }
               errors++;
             }
           }
         }
-        if (data132.notes !== void 0) {
-          let data136 = data132.notes;
-          if (typeof data136 !== "string" && data136 !== null) {
-            const err151 = { instancePath: instancePath + "/metadata/notes", schemaPath: "#/properties/metadata/properties/notes/type", keyword: "type", params: { type: schema31.properties.metadata.properties.notes.type } };
+        if (data133.notes !== void 0) {
+          let data137 = data133.notes;
+          if (typeof data137 !== "string" && data137 !== null) {
+            const err152 = { instancePath: instancePath + "/metadata/notes", schemaPath: "#/properties/metadata/properties/notes/type", keyword: "type", params: { type: schema31.properties.metadata.properties.notes.type } };
             if (vErrors === null) {
-              vErrors = [err151];
+              vErrors = [err152];
             } else {
-              vErrors.push(err151);
+              vErrors.push(err152);
             }
             errors++;
           }
@@ -29245,46 +29679,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.conflicts !== void 0) {
-      let data137 = data3.conflicts;
-      if (!Array.isArray(data137) && data137 !== null) {
-        const err152 = { instancePath: instancePath + "/conflicts", schemaPath: "#/properties/conflicts/type", keyword: "type", params: { type: schema31.properties.conflicts.type } };
+      let data138 = data3.conflicts;
+      if (!Array.isArray(data138) && data138 !== null) {
+        const err153 = { instancePath: instancePath + "/conflicts", schemaPath: "#/properties/conflicts/type", keyword: "type", params: { type: schema31.properties.conflicts.type } };
         if (vErrors === null) {
-          vErrors = [err152];
+          vErrors = [err153];
         } else {
-          vErrors.push(err152);
+          vErrors.push(err153);
         }
         errors++;
       }
-      if (Array.isArray(data137)) {
-        const len24 = data137.length;
+      if (Array.isArray(data138)) {
+        const len24 = data138.length;
         for (let i24 = 0; i24 < len24; i24++) {
-          let data138 = data137[i24];
-          if (typeof data138 !== "string" && !(data138 && typeof data138 == "object" && !Array.isArray(data138))) {
-            const err153 = { instancePath: instancePath + "/conflicts/" + i24, schemaPath: "#/properties/conflicts/items/type", keyword: "type", params: { type: schema31.properties.conflicts.items.type } };
+          let data139 = data138[i24];
+          if (typeof data139 !== "string" && !(data139 && typeof data139 == "object" && !Array.isArray(data139))) {
+            const err154 = { instancePath: instancePath + "/conflicts/" + i24, schemaPath: "#/properties/conflicts/items/type", keyword: "type", params: { type: schema31.properties.conflicts.items.type } };
             if (vErrors === null) {
-              vErrors = [err153];
+              vErrors = [err154];
             } else {
-              vErrors.push(err153);
+              vErrors.push(err154);
             }
             errors++;
           }
-          if (data138 && typeof data138 == "object" && !Array.isArray(data138)) {
-            if (data138.pointer !== void 0) {
-              let data139 = data138.pointer;
-              if (typeof data139 !== "string" && data139 !== null) {
-                const err154 = { instancePath: instancePath + "/conflicts/" + i24 + "/pointer", schemaPath: "#/properties/conflicts/items/properties/pointer/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.pointer.type } };
-                if (vErrors === null) {
-                  vErrors = [err154];
-                } else {
-                  vErrors.push(err154);
-                }
-                errors++;
-              }
-            }
-            if (data138.at !== void 0) {
-              let data140 = data138.at;
+          if (data139 && typeof data139 == "object" && !Array.isArray(data139)) {
+            if (data139.pointer !== void 0) {
+              let data140 = data139.pointer;
               if (typeof data140 !== "string" && data140 !== null) {
-                const err155 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.at.type } };
+                const err155 = { instancePath: instancePath + "/conflicts/" + i24 + "/pointer", schemaPath: "#/properties/conflicts/items/properties/pointer/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.pointer.type } };
                 if (vErrors === null) {
                   vErrors = [err155];
                 } else {
@@ -29292,13 +29714,25 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (typeof data140 === "string") {
-                if (!pattern8.test(data140)) {
-                  const err156 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+            }
+            if (data139.at !== void 0) {
+              let data141 = data139.at;
+              if (typeof data141 !== "string" && data141 !== null) {
+                const err156 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.at.type } };
+                if (vErrors === null) {
+                  vErrors = [err156];
+                } else {
+                  vErrors.push(err156);
+                }
+                errors++;
+              }
+              if (typeof data141 === "string") {
+                if (!pattern8.test(data141)) {
+                  const err157 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                   if (vErrors === null) {
-                    vErrors = [err156];
+                    vErrors = [err157];
                   } else {
-                    vErrors.push(err156);
+                    vErrors.push(err157);
                   }
                   errors++;
                 }
@@ -29309,11 +29743,11 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
   } else {
-    const err157 = { instancePath, schemaPath: "#/type", keyword: "type", params: { type: "object" } };
+    const err158 = { instancePath, schemaPath: "#/type", keyword: "type", params: { type: "object" } };
     if (vErrors === null) {
-      vErrors = [err157];
+      vErrors = [err158];
     } else {
-      vErrors.push(err157);
+      vErrors.push(err158);
     }
     errors++;
   }
@@ -29325,12 +29759,12 @@ var init_schema_validator_generated = __esm({
   "src/core/ledger/check/schema-validator.generated.js"() {
     "use strict";
     schema_validator_generated_default = validate20;
-    schema31 = { "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "sessledger record", "type": "object", "required": ["session_id", "status"], "properties": { "version": { "type": ["string", "null"], "pattern": "^1\\.\\d+\\.\\d+$" }, "session_id": { "type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$" }, "status": { "type": "string", "enum": ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] }, "do_not_close": { "type": ["boolean", "null"] }, "review_after": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "harness": { "type": ["string", "null"] }, "host": { "type": ["string", "null"] }, "id_source": { "type": ["string", "null"], "enum": ["given", "hook", "registry", "binding", "screen", "transcript", "generated", null] }, "title": { "type": ["string", "null"] }, "title_source": { "type": ["string", "null"] }, "title_digest": { "type": ["string", "null"] }, "mission": { "type": ["string", "null"] }, "tags": { "type": ["array", "null"], "items": { "type": "string" } }, "source": { "type": ["string", "null"] }, "project": { "type": ["string", "null"] }, "apps": { "type": ["array", "null"], "items": { "type": "string" } }, "outcome": { "type": ["string", "null"] }, "tmux_session_name": { "type": ["string", "null"] }, "claude_session_name": { "type": ["string", "null"] }, "names": { "type": ["array", "null"], "items": { "type": "string" } }, "team": { "type": ["string", "null"] }, "date": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "started_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "last_activity_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "cwd": { "type": ["string", "null"] }, "repo": { "type": ["string", "null"] }, "branch": { "type": ["string", "null"] }, "derived_from": { "type": ["string", "null"] }, "restrictions": {}, "transcript": { "type": ["string", "object", "null"], "properties": { "path": { "type": ["string", "null"] } } }, "files_touched": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "path": { "type": ["string", "null"] } } } }, "commits": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recap": {}, "model_summary": {}, "work_completed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "related_files": { "type": ["array", "null"], "items": { "type": "string" } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } } }, "published": {}, "related": { "type": ["object", "null"], "properties": { "issues": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } }, "installation_status": {}, "testing": {}, "held_decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "id": { "type": ["string", "null"] }, "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "decision_needed_from": { "type": ["string", "null"] }, "options": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recommendation": {}, "wait": {}, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } } }, "withdrawn_decisions": {}, "decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] } } } }, "artifacts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "type": { "type": ["string", "null"] }, "path": { "type": ["string", "null"] }, "status": { "type": ["string", "null"] } } } }, "next_steps": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "depends_on": {}, "owner": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] }, "done": { "type": ["boolean", "null"] } } } }, "failures": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "context_needed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "wrap": { "type": ["object", "null"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "written": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "git": {} } }, "agent_proposal": { "type": ["object", "null"], "properties": { "proposed_by": { "type": ["string", "null"] }, "recommendation": { "type": ["string", "null"] }, "episode_scope": {}, "community_scope": {}, "key_insight": { "type": ["string", "null"] }, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } }, "earlier_proposals": {}, "links": { "type": ["object", "null"], "properties": { "question": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "trace": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "criteria": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "judgment": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } } } }, "observations": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "by": { "type": ["string", "null"] }, "what": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } }, "harvest": { "type": ["object", "null"], "properties": { "yield": { "type": ["string", "null"] }, "compacted": { "type": ["boolean", "null"] }, "mined": {}, "items": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "shape": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } } } }, "metadata": { "type": ["object", "null"], "properties": { "created_by": { "type": ["string", "null"] }, "closed_by": { "type": ["string", "null"] }, "closed_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "notes": { "type": ["string", "null"] }, "imported": {}, "dismissed": {}, "reopened_from": {}, "harvested_at": {}, "without_words": {} } }, "conflicts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "pointer": { "type": ["string", "null"] }, "value": {}, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "question": {}, "items": {} } } } } };
+    schema31 = { "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "sessledger record", "type": "object", "required": ["session_id", "status"], "properties": { "version": { "type": ["string", "null"], "pattern": "^1\\.\\d+\\.\\d+$" }, "session_id": { "type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$" }, "status": { "type": "string", "enum": ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] }, "do_not_close": { "type": ["boolean", "null"] }, "review_after": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "harness": { "type": ["string", "null"] }, "host": { "type": ["string", "null"] }, "id_source": { "type": ["string", "null"], "enum": ["given", "hook", "registry", "binding", "screen", "transcript", "generated", null] }, "title": { "type": ["string", "null"] }, "title_source": { "type": ["string", "null"] }, "title_digest": { "type": ["string", "null"] }, "mission": { "type": ["string", "null"] }, "tags": { "type": ["array", "null"], "items": { "type": "string" } }, "source": { "type": ["string", "null"] }, "project": { "type": ["string", "null"] }, "apps": { "type": ["array", "null"], "items": { "type": "string" } }, "outcome": { "type": ["string", "null"] }, "tmux_session_name": { "type": ["string", "null"] }, "claude_session_name": { "type": ["string", "null"] }, "names": { "type": ["array", "null"], "items": { "type": "string" } }, "team": { "type": ["string", "null"] }, "date": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "started_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "last_activity_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "cwd": { "type": ["string", "null"] }, "repo": { "type": ["string", "null"] }, "repo_host": { "type": ["string", "null"] }, "branch": { "type": ["string", "null"] }, "derived_from": { "type": ["string", "null"] }, "restrictions": {}, "transcript": { "type": ["string", "object", "null"], "properties": { "path": { "type": ["string", "null"] } } }, "files_touched": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "path": { "type": ["string", "null"] } } } }, "commits": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recap": {}, "model_summary": {}, "work_completed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "related_files": { "type": ["array", "null"], "items": { "type": "string" } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } } }, "published": {}, "related": { "type": ["object", "null"], "properties": { "issues": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } }, "installation_status": {}, "testing": {}, "held_decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "id": { "type": ["string", "null"] }, "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "decision_needed_from": { "type": ["string", "null"] }, "options": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recommendation": {}, "wait": {}, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } } }, "withdrawn_decisions": {}, "decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] } } } }, "artifacts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "type": { "type": ["string", "null"] }, "path": { "type": ["string", "null"] }, "status": { "type": ["string", "null"] } } } }, "next_steps": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "depends_on": {}, "owner": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] }, "done": { "type": ["boolean", "null"] } } } }, "failures": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "context_needed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "wrap": { "type": ["object", "null"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "written": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "git": {} } }, "agent_proposal": { "type": ["object", "null"], "properties": { "proposed_by": { "type": ["string", "null"] }, "recommendation": { "type": ["string", "null"] }, "episode_scope": {}, "community_scope": {}, "key_insight": { "type": ["string", "null"] }, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } }, "earlier_proposals": {}, "links": { "type": ["object", "null"], "properties": { "question": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "trace": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "criteria": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "judgment": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } } } }, "observations": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "by": { "type": ["string", "null"] }, "what": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } }, "harvest": { "type": ["object", "null"], "properties": { "yield": { "type": ["string", "null"] }, "compacted": { "type": ["boolean", "null"] }, "mined": {}, "items": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "shape": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } } } }, "metadata": { "type": ["object", "null"], "properties": { "created_by": { "type": ["string", "null"] }, "closed_by": { "type": ["string", "null"] }, "closed_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "notes": { "type": ["string", "null"] }, "imported": {}, "dismissed": {}, "reopened_from": {}, "harvested_at": {}, "without_words": {} } }, "conflicts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "pointer": { "type": ["string", "null"] }, "value": {}, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "question": {}, "items": {} } } } } };
     pattern4 = new RegExp("^1\\.\\d+\\.\\d+$", "u");
     pattern5 = new RegExp("^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$", "u");
     pattern6 = new RegExp("^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$", "u");
     pattern8 = new RegExp("^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$", "u");
-    validate20.evaluated = { "props": { "version": true, "session_id": true, "status": true, "do_not_close": true, "review_after": true, "harness": true, "host": true, "id_source": true, "title": true, "title_source": true, "title_digest": true, "mission": true, "tags": true, "source": true, "project": true, "apps": true, "outcome": true, "tmux_session_name": true, "claude_session_name": true, "names": true, "team": true, "date": true, "started_at": true, "last_activity_at": true, "cwd": true, "repo": true, "branch": true, "derived_from": true, "restrictions": true, "transcript": true, "files_touched": true, "commits": true, "recap": true, "model_summary": true, "work_completed": true, "published": true, "related": true, "installation_status": true, "testing": true, "held_decisions": true, "withdrawn_decisions": true, "decisions": true, "artifacts": true, "next_steps": true, "failures": true, "context_needed": true, "wrap": true, "agent_proposal": true, "earlier_proposals": true, "links": true, "observations": true, "harvest": true, "metadata": true, "conflicts": true }, "dynamicProps": false, "dynamicItems": false };
+    validate20.evaluated = { "props": { "version": true, "session_id": true, "status": true, "do_not_close": true, "review_after": true, "harness": true, "host": true, "id_source": true, "title": true, "title_source": true, "title_digest": true, "mission": true, "tags": true, "source": true, "project": true, "apps": true, "outcome": true, "tmux_session_name": true, "claude_session_name": true, "names": true, "team": true, "date": true, "started_at": true, "last_activity_at": true, "cwd": true, "repo": true, "repo_host": true, "branch": true, "derived_from": true, "restrictions": true, "transcript": true, "files_touched": true, "commits": true, "recap": true, "model_summary": true, "work_completed": true, "published": true, "related": true, "installation_status": true, "testing": true, "held_decisions": true, "withdrawn_decisions": true, "decisions": true, "artifacts": true, "next_steps": true, "failures": true, "context_needed": true, "wrap": true, "agent_proposal": true, "earlier_proposals": true, "links": true, "observations": true, "harvest": true, "metadata": true, "conflicts": true }, "dynamicProps": false, "dynamicItems": false };
   }
 });
 
@@ -30008,6 +30442,7 @@ function summariseMasked({ id, path: path2, record: record2 }) {
     reviewAfter: dayIn(record2.review_after),
     names: namesOf2(record2),
     repo: asText(record2.repo),
+    repoHost: asText(record2.repo_host),
     project: asText(record2.project),
     branch: asText(record2.branch),
     host: asText(record2.host),
@@ -30317,7 +30752,7 @@ async function processesFromPs(host) {
       {
         pid: Number(pid),
         parent: Number(parent),
-        argv,
+        argv: believableArgv(argv),
         startedAt: host.now() - elapsedMs(elapsed),
         foreground: state.includes("+") && !state.startsWith("T")
       }
@@ -30347,6 +30782,7 @@ var init_process_table = __esm({
     init_digest();
     init_errors();
     init_text();
+    init_all();
     init_processes();
     init_files3();
     init_run();
@@ -30356,6 +30792,13 @@ var init_process_table = __esm({
 });
 
 // src/core/harness/conversation/shell.ts
+function withoutWrappers(words2) {
+  const start = words2.findIndex((word) => !PREFIX.test(word));
+  const rest = start < 0 ? [] : words2.slice(start);
+  const head = rest.slice(0, 12).map((word, at) => at === 0 ? lastSegment(word) : word.replaceAll(" ", "_"));
+  const wrapper = WRAPPER.exec(head.join(" "))?.[0];
+  return wrapper ? withoutWrappers(rest.slice(wrapper.split(" ").length, MAX_WRAPPED)) : rest;
+}
 function folderAfterCd(folder, target) {
   return /[$`]|^-$/.test(target) ? void 0 : resolveIn(folder, target);
 }
@@ -30365,8 +30808,7 @@ function shellCommandsIn(command, cwd, depth = 0) {
   const outer = [];
   let [folder, words2, decidingFrom, joiner] = [cwd, [], 0, "&&"];
   const endStep = () => {
-    const start = words2.findIndex((word) => !PREFIX.test(word));
-    const [path2 = "", ...args] = start < 0 ? [] : words2.slice(start);
+    const [path2 = "", ...args] = withoutWrappers(words2);
     const program = lastSegment(path2);
     words2 = [];
     if (!program) return;
@@ -30392,17 +30834,19 @@ function shellCommandsIn(command, cwd, depth = 0) {
     decidesStatus: step.decidesStatus && index >= decidingFrom
   }));
 }
-var MAX_COMMAND, HEREDOC, REDIRECTION, TOKEN, QUOTED, PREFIX, unquote;
+var MAX_COMMAND, MAX_WRAPPED, HEREDOC, REDIRECTION, TOKEN, QUOTED, PREFIX, WRAPPER, unquote;
 var init_shell = __esm({
   "src/core/harness/conversation/shell.ts"() {
     "use strict";
     init_paths();
     MAX_COMMAND = 1e5;
+    MAX_WRAPPED = 500;
     HEREDOC = /(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_]\w{0,99})\1([^\n]*)\n[^]*?(?:^[ \t]*\2$|(?![^]))/gm;
     REDIRECTION = /\d?>&[\d-]|&>>?/g;
     TOKEN = /(&&|\|\||[;|&\n()])|#[^\n]*|\\\n|((?:\$\([^()]*\)|[^\s'"\\;|&()]|\\[^\n]|'[^']*'|"(?:[^"\\]|\\[^])*")+)/g;
     QUOTED = /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/g;
     PREFIX = /^(?:\w+=|(?:sudo|env|time|timeout|command|exec|nohup|npx|uvx|if|then|else|do|\{|\d+[smh]?|-[\w-]+)$)/;
+    WRAPPER = /^(?:rtk(?: proxy| err)?|doas|nice|ionice|stdbuf|chronic|unbuffer|caffeinate|xcrun|direnv exec \S+|(?:uv|poetry|pixi|pipenv|devbox) run|(?:bundle|pnpm|asdf) exec|nix (?:develop|shell)(?: \S+){0,6}? (?:-c|--command)|(?:mise|op|doppler|dotenvx?|aws-vault|infisical)(?: \S+){0,6}? --)(?= )/;
     unquote = (word) => word.replace(
       QUOTED,
       (_, single, double, escaped) => single ?? escaped ?? double?.replace(/\\(["\\$`])/g, "$1") ?? ""
@@ -30568,9 +31012,12 @@ function issuesTouchedBy(steps, output, ok) {
       return ok ? pullRequestRead(step, verb === "view" && calls.length === 1 ? output.slice(0, MAX_OUTPUT2) : "") : [];
     }
     const pattern2 = Object.hasOwn(PRINTED, verb) && PRINTED[verb];
-    if (!pattern2 || /already (?:exists|closed|merged)/.test(output) || words2.includes("--dry-run")) return [];
-    const printed = [...output.matchAll(pattern2)].map(([, repo, number4 = ""]) => ({ repo, number: number4 }));
-    const touched = printed.length > 0 || verb === "create" || !ok || !decidesStatus ? printed : namedIn(step);
+    if (!pattern2 || words2.includes("--dry-run")) return [];
+    const printed = [...output.replace(OPENED_EARLIER, "").matchAll(pattern2)].map(
+      ([, repo, number4 = ""]) => ({ repo, number: number4 })
+    );
+    const isSilentSuccess = verb !== "create" && ok && decidesStatus && !/already (?:closed|merged)/.test(output);
+    const touched = printed.length === 0 && isSilentSuccess ? namedIn(step) : printed;
     if (noun !== "pr") return touched;
     const title = touched.length === 1 && valueOf(words2, "-t", "--title")?.replace(/^.*\$[({A-Z].*$/s, "");
     return touched.map((one) => ({
@@ -30599,7 +31046,7 @@ function pullRequestRead(step, output) {
   const shown = number4 ? [{ repo: valueOf(step.words, "-R", "--repo"), number: number4, folder: step.folder }] : [];
   return [...namedIn(step), ...shown].slice(0, 1).map((one) => ({ ...one, role: "read", title }));
 }
-var MAY_SHIP, PYTHON_FILE, DEBIAN_FILE, PUBLISHERS, REHEARSAL, NOTHING_NEW, MAX_OUTPUT2, ADDRESS, PRINTED, READS, PRINTED_TITLE;
+var MAY_SHIP, PYTHON_FILE, DEBIAN_FILE, PUBLISHERS, REHEARSAL, NOTHING_NEW, MAX_OUTPUT2, ADDRESS, PRINTED, OPENED_EARLIER, READS, PRINTED_TITLE;
 var init_shipped = __esm({
   "src/core/harness/conversation/shipped.ts"() {
     "use strict";
@@ -30616,7 +31063,7 @@ var init_shipped = __esm({
       },
       {
         registry: "pypi",
-        command: /^(?:(?:python[\d.]* -m |uv run |pipx run )?twine upload|(?:uv|poetry|hatch|flit|pdm) publish)\b/,
+        command: /^(?:(?:python[\d.]* -m |pipx run )?twine upload|(?:uv|poetry|hatch|flit|pdm) publish)\b/,
         proof: /^https:\/\/(?:test\.)?pypi\.org\/project\/([\w.-]+)\/(\d[\w.+!]*)\/?\r?$/gm,
         attempted: PYTHON_FILE
       },
@@ -30631,6 +31078,12 @@ var init_shipped = __esm({
         command: /^(?:dput|deb-s3 upload|reprepro(?: \S+){0,6}? include(?:deb)?)\b/,
         attempted: DEBIAN_FILE,
         success: /^Successfully uploaded packages/m
+      },
+      {
+        registry: "github",
+        command: /^gh release create\b/,
+        // A draft's address has no tag.
+        proof: /^https:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/releases\/tag\/(?!untagged-)(\S+)\r?$/gm
       },
       {
         registry: "rubygems",
@@ -30650,6 +31103,7 @@ var init_shipped = __esm({
       merge: /^(?:✓ )?(?:Squashed and m|Rebased and m|M)erged pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm,
       review: /^(?:✓ )?(?:Approved|Reviewed|Requested changes to) pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm
     };
+    OPENED_EARLIER = /pull request[^\n]* already exists:\s*\S+/g;
     READS = ["view", "diff", "checkout"];
     PRINTED_TITLE = /^title:\s+(.+)|"title": ?("(?:[^"\\]|\\.)*")/m;
   }
@@ -31892,10 +32346,29 @@ function homesOf(host, harness) {
   const folders = (attempt(() => listFolder((0, import_node_path21.join)(home, profiles))) ?? []).filter(({ name }) => !name.startsWith(".")).map(({ name }) => (0, import_node_path21.join)(home, profiles, name));
   return [home, ...folders.filter((folder) => attempt(() => isFolder(folder))).sort()];
 }
-function filesBelow(folder) {
-  return listFolder(folder).flatMap(
-    (entry) => entry.isDirectory() ? filesBelow((0, import_node_path21.join)(folder, entry.name)) : [(0, import_node_path21.join)(folder, entry.name)]
+function transcriptFolders(host, disk2, harness) {
+  const home = harnessHome(host, harness);
+  const others = (harness.store.elsewhere?.(disk2, home, host.variables) ?? []).flatMap(
+    (folder) => folder && /^[/~]/.test(folder) ? resolvePath(host, folder) : []
   );
+  return [.../* @__PURE__ */ new Set([...harness.store.folders.map((folder) => (0, import_node_path21.join)(home, folder)), ...others])];
+}
+function filesBelow(top) {
+  const [files, links, listed] = [[], [top], /* @__PURE__ */ new Set()];
+  const walk = (folder, real) => {
+    if (listed.has(real)) return;
+    listed.add(real);
+    for (const entry of listFolder(folder)) {
+      const path2 = (0, import_node_path21.join)(folder, entry.name);
+      if (entry.isDirectory()) walk(path2, (0, import_node_path21.join)(real, entry.name));
+      else (entry.isSymbolicLink() && attempt(() => isFolder(path2)) ? links : files).push(path2);
+    }
+  };
+  for (const link of links) {
+    const real = realPath(link, true);
+    if (link === top || !isWithin(real, realPath(top, true))) walk(link, real);
+  }
+  return files;
 }
 function remembered(list) {
   const lists = /* @__PURE__ */ new Map();
@@ -31905,7 +32378,7 @@ function newDisk() {
   return {
     list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path21.join)(folder, name))),
     filesBelow: remembered(filesBelow),
-    modifiedAt: (path2) => attempt(() => statOf(path2))?.mtimeMs,
+    modifiedAt: (path2) => attempt(() => (0, import_node_fs18.statSync)(path2, { throwIfNoEntry: false }))?.mtimeMs,
     text: (path2) => attempt(() => (0, import_node_fs18.readFileSync)(path2, "utf8")),
     json: (path2) => parseObject(attempt(() => (0, import_node_fs18.readFileSync)(path2, "utf8")) ?? ""),
     *jsonLines(path2) {
@@ -31918,13 +32391,15 @@ function newDisk() {
         if (!systemCode(error3)) throw error3;
       }
     },
-    openBy: openFiles
+    openBy: openFiles,
+    sha256: (text2) => (0, import_node_crypto3.createHash)("sha256").update(text2).digest("hex")
   };
 }
-var import_node_fs18, import_node_path21;
+var import_node_crypto3, import_node_fs18, import_node_path21;
 var init_disk = __esm({
   "src/io/harness/disk.ts"() {
     "use strict";
+    import_node_crypto3 = require("node:crypto");
     import_node_fs18 = require("node:fs");
     import_node_path21 = require("node:path");
     init_errors();
@@ -32526,8 +33001,8 @@ var require_node_sqlite3_wasm = __commonJS({
       var info2 = getWasmImports();
       var instantiateWasm = Module["instantiateWasm"];
       if (instantiateWasm) {
-        return new Promise((resolve5) => {
-          instantiateWasm(info2, (inst) => resolve5(receiveInstance(inst)));
+        return new Promise((resolve6) => {
+          instantiateWasm(info2, (inst) => resolve6(receiveInstance(inst)));
         });
       }
       wasmBinaryFile ??= findWasmBinary();
@@ -33282,7 +33757,7 @@ var require_node_sqlite3_wasm = __commonJS({
       var setStatus = Module["setStatus"];
       if (setStatus) {
         setStatus("Running...");
-        await new Promise((resolve5) => setTimeout(resolve5, 1));
+        await new Promise((resolve6) => setTimeout(resolve6, 1));
         setTimeout(setStatus, 1, "");
       }
       if (ABORT) return;
@@ -33364,8 +33839,16 @@ var init_sqlite = __esm({
 // src/app/harness/databases.ts
 function databasesHere({ host, disk: disk2 }) {
   return DATABASE_HARNESSES.flatMap((harness) => {
-    const { fileName: fileName2, home = harness.home } = harness.store;
-    return homesOf(host, { name: harness.name, home }).map((folder) => ({ harness, path: (0, import_node_path23.join)(folder, fileName2) })).filter(({ path: path2 }) => disk2.modifiedAt(path2));
+    const { store: store2 } = harness;
+    const moved = host.variables[store2.variable ?? ""];
+    const paths = homesOf(host, { name: harness.name, home: store2.home ?? harness.home }).flatMap(
+      (folder) => [
+        ...moved ? [(0, import_node_path23.resolve)(folder, moved)] : [],
+        (0, import_node_path23.join)(folder, store2.fileName),
+        ...store2.otherNames ? disk2.list(folder).filter((path2) => isNamedAsDatabase(store2, path2)) : []
+      ]
+    );
+    return [...new Set(paths)].filter((path2) => disk2.modifiedAt(path2)).map((path2) => ({ harness, path: path2 }));
   });
 }
 async function listSessions(reader, databases) {
@@ -33377,12 +33860,21 @@ async function listSessions(reader, databases) {
       ...readConfig(reader.host).sources?.[name] ?? []
     ];
     const [traces, parse5] = [/* @__PURE__ */ new Map(), store2.parser()];
+    let unknown2 = [];
     try {
-      for (const entry of (await readDatabase(path2, store2.sessions)).flatMap((row) => parse5(row) ?? [])) {
+      const rows = await readDatabase(path2, (query) => {
+        unknown2 = store2.unknownTables?.(query) ?? [];
+        return store2.sessions(query);
+      });
+      for (const entry of rows.flatMap((row) => parse5(row) ?? [])) {
         if (isSessionId(entry.session, name)) addEntry(traces, name, entry);
       }
     } catch (error3) {
-      found.unreadable.push({ file: path2, reason: whyNotRead(harness, error3) });
+      if (unknown2.length === 0) found.unreadable.push({ file: path2, reason: whyNotRead(harness, error3) });
+    }
+    for (const table of unknown2) {
+      const reason = `has the table ${table}, which is unknown to this release, so upgrade sessledger`;
+      found.unreadable.push({ file: path2, reason });
     }
     for (const trace of traces.values()) {
       const top = rootTraceOf(traces, trace);
@@ -33403,7 +33895,7 @@ function whyNotRead({ label: label2 }, error3) {
   const remedy2 = /locked|busy/.test(cause) ? ". Another program holds it, so try again later" : /no such (?:table|column)/.test(cause) ? ". Its version is unknown to this release, so upgrade sessledger" : "";
   return `cannot be read as ${/^[AEIOU]/.test(label2) ? "an" : "a"} ${label2} database: ${cause}${remedy2}`;
 }
-var import_node_path23, SILENCE_THAT_ENDS_MS, DATABASE_HARNESSES;
+var import_node_path23, SILENCE_THAT_ENDS_MS, DATABASE_HARNESSES, isNamedAsDatabase;
 var init_databases = __esm({
   "src/app/harness/databases.ts"() {
     "use strict";
@@ -33419,6 +33911,7 @@ var init_databases = __esm({
     DATABASE_HARNESSES = HARNESSES.filter(
       (harness) => harness.store?.kind === "database"
     );
+    isNamedAsDatabase = ({ fileName: fileName2, otherNames }, path2) => (0, import_node_path23.basename)(path2) === fileName2 || otherNames?.test((0, import_node_path23.basename)(path2)) === true;
   }
 });
 
@@ -33448,7 +33941,7 @@ var init_read_transcript = __esm({
 // src/app/harness/files.ts
 function findFiles({ host, disk: disk2 }, id) {
   for (const harness of LINE_HARNESSES.filter(({ ids }) => ids?.form.test(id) ?? true)) {
-    const paths = harness.store.filesOf(disk2, harnessHome(host, harness), id);
+    const paths = harness.store.filesOf(disk2, transcriptFolders(host, disk2, harness), id);
     if (paths.length > 0) return { harness: harness.name, paths };
   }
   return void 0;
@@ -33538,7 +34031,7 @@ var init_binding = __esm({
     );
     commandLine = pipe(
       string2(),
-      transform((line3) => line3.split(/\s+/))
+      transform((line3) => believableArgv(line3.split(/\s+/)))
     );
     lineModel = object({
       at: string2(),
@@ -33597,18 +34090,18 @@ function readBindingLines(host, file, own3) {
   parse5(content.toString("utf8", whole.length));
   return read2;
 }
-var import_node_crypto3, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING;
+var import_node_crypto4, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING;
 var init_binding_lines = __esm({
   "src/app/machine/bindings/binding-lines.ts"() {
     "use strict";
-    import_node_crypto3 = require("node:crypto");
+    import_node_crypto4 = require("node:crypto");
     init_dates();
     init_digest();
     init_binding();
     init_files3();
     init_cache();
     LINES_WORTH_CACHING = 200;
-    hashOf2 = (bytes) => (0, import_node_crypto3.createHash)("sha1").update(bytes).digest("hex");
+    hashOf2 = (bytes) => (0, import_node_crypto4.createHash)("sha1").update(bytes).digest("hex");
     KEPT_MS = 400 * DAY_MS;
     BYTES_WORTH_PRUNING = 1024 * 1024;
   }
@@ -33738,6 +34231,7 @@ var init_live_sessions = __esm({
 // src/app/machine/process-session.ts
 var process_session_exports = {};
 __export(process_session_exports, {
+  knownSession: () => knownSession,
   sessionAbove: () => sessionAbove,
   sessionOfProcess: () => sessionOfProcess
 });
@@ -37061,7 +37555,7 @@ var require_compile = __commonJS({
       const schOrFunc = root.refs[ref];
       if (schOrFunc)
         return schOrFunc;
-      let _sch = resolve5.call(this, root, ref);
+      let _sch = resolve6.call(this, root, ref);
       if (_sch === void 0) {
         const schema = (_a3 = root.localRefs) === null || _a3 === void 0 ? void 0 : _a3[ref];
         const { schemaId } = this.opts;
@@ -37088,7 +37582,7 @@ var require_compile = __commonJS({
     function sameSchemaEnv(s1, s2) {
       return s1.schema === s2.schema && s1.root === s2.root && s1.baseId === s2.baseId;
     }
-    function resolve5(root, ref) {
+    function resolve6(root, ref) {
       let sch;
       while (typeof (sch = this.refs[ref]) == "string")
         ref = sch;
@@ -37952,7 +38446,7 @@ var require_fast_uri = __commonJS({
       }
       return uri;
     }
-    function resolve5(baseURI, relativeURI, options) {
+    function resolve6(baseURI, relativeURI, options) {
       const schemelessOptions = options ? Object.assign({ scheme: "null" }, options) : { scheme: "null" };
       const {
         parsed: baseParsed,
@@ -38343,7 +38837,7 @@ var require_fast_uri = __commonJS({
     var fastUri = {
       SCHEMES,
       normalize: normalize3,
-      resolve: resolve5,
+      resolve: resolve6,
       resolveComponent,
       equal,
       serialize: serialize2,
@@ -52491,7 +52985,7 @@ async function declineReasons(client, repo, pull) {
   const said = [];
   const comments = await commentsOn(client, address);
   for (const comment of comments) {
-    const text2 = await counts(comment) && await typedIn(client, comment, comments, pull);
+    const text2 = await counts(comment) && await typedIn2(client, comment, comments, pull);
     if (text2) said.push({ by: comment.login, at: comment.createdAt, text: text2 });
   }
   for (const review of await objectionsTo(client, address)) {
@@ -52506,7 +53000,7 @@ async function declineReasons(client, repo, pull) {
     what: storedWords(`Declined the closing: ${shorten(maskText(text2.trim()), MAX_LENGTH2)}`)
   }));
 }
-async function typedIn(client, comment, all, pull) {
+async function typedIn2(client, comment, all, pull) {
   const { byMail, name } = await originOf(client, comment);
   const own3 = all.filter(({ body }) => body.startsWith(OWN_POST));
   const notifiedAt = all.findLast(
@@ -53209,11 +53703,11 @@ var import_os = require("os");
 var import_fs = require("fs");
 var __awaiter = function(thisArg, _arguments, P, generator) {
   function adopt(value) {
-    return value instanceof P ? value : new P(function(resolve5) {
-      resolve5(value);
+    return value instanceof P ? value : new P(function(resolve6) {
+      resolve6(value);
     });
   }
-  return new (P || (P = Promise))(function(resolve5, reject) {
+  return new (P || (P = Promise))(function(resolve6, reject) {
     function fulfilled(value) {
       try {
         step(generator.next(value));
@@ -53229,7 +53723,7 @@ var __awaiter = function(thisArg, _arguments, P, generator) {
       }
     }
     function step(result) {
-      result.done ? resolve5(result.value) : adopt(result.value).then(fulfilled, rejected);
+      result.done ? resolve6(result.value) : adopt(result.value).then(fulfilled, rejected);
     }
     step((generator = generator.apply(thisArg, _arguments || [])).next());
   });
@@ -55614,6 +56108,18 @@ function decide(stored, order, { name: by, now }) {
   }
 }
 
+// src/core/questions/loop-test.ts
+init_value();
+function loopTestIn(record2) {
+  const test = asObject(record2?.metadata).loop_test;
+  if (!isObject2(test)) return void 0;
+  return { hasRun: test.ran === true, issue: typeof test.issue === "number" ? test.issue : void 0 };
+}
+var withRunNoted = (record2, issue3) => ({
+  ...record2,
+  metadata: { ...asObject(record2.metadata), loop_test: { ran: true, issue: issue3 } }
+});
+
 // src/core/reading/dismissal.ts
 init_errors();
 init_value();
@@ -55918,6 +56424,48 @@ init_layout();
 init_id();
 init_refs();
 init_remote();
+
+// src/app/ledger/catalogue/read-by-id.ts
+init_layout();
+init_session();
+
+// src/app/ledger/catalogue/read-session.ts
+init_identity_rules();
+init_layout();
+init_read();
+init_id();
+init_from_parsed();
+init_to_findings();
+init_record_files();
+function readMasked({ path: path2, bytes, isLink }) {
+  if (isLink) return { notice: `Left out ${path2}: it is a symbolic link.` };
+  const { text: text2, record: record2, problems } = readRecord(bytes);
+  const id = idOf(record2);
+  if (record2 && id !== void 0) return maskParsed({ id, path: path2, record: record2, text: text2 });
+  const [finding] = toFindings(path2, text2, record2 ? [orphanProblem(record2.session_id)] : problems);
+  return { notice: `Left out ${path2}:${finding?.line}: ${finding?.message}` };
+}
+function* readWhole(root, sessions3, notices = []) {
+  for (const { id, path: path2 } of sessions3) {
+    const readAt = (place) => {
+      const file = readLedgerPath(root, place);
+      const read2 = file && readMasked(file);
+      return read2 && "id" in read2 && idKey(read2.id) === idKey(id) ? read2 : void 0;
+    };
+    const whole = readAt(path2) ?? likelyPaths(id).map(readAt).find(Boolean);
+    if (whole) yield whole;
+    else notices.push(`Left out ${path2}: it changed while it was being read.`);
+  }
+}
+
+// src/app/ledger/catalogue/read-by-id.ts
+function readById(root, id) {
+  const [path2 = ""] = likelyPaths(id);
+  const [whole] = readWhole(root, [{ id, path: path2 }]);
+  return whole && sessionFromMasked(whole);
+}
+
+// src/app/forge/write-orders.ts
 init_remote_errors();
 init_review_branches();
 init_upstream();
@@ -56300,6 +56848,21 @@ function writeWhereItStands(ledger, write) {
     (error3) => error3 instanceof LedgerError && error3.code === "not-found" ? writeRecord(ledger, { ...write, route: "existing" }) : Promise.reject(error3)
   );
 }
+function writeExisting(ledger, write) {
+  return writeWhereItStands(ledger, {
+    ...write,
+    edit(stored, writer) {
+      if (stored) return write.edit(stored, writer);
+      throw new LedgerError(
+        "not-found",
+        `The ledger at ${ledger.root} has no committed record of ${write.id}.`,
+        {
+          hint: "Run `sessledger sync` if it was recorded on another machine."
+        }
+      );
+    }
+  });
+}
 
 // src/app/ledger/write/write-many.ts
 init_errors();
@@ -56356,6 +56919,339 @@ async function attemptWrites(ledger, writes) {
   return attempts;
 }
 
+// src/app/forge/question-issues.ts
+init_dates();
+init_value();
+init_text();
+
+// src/core/questions/plan-issues.ts
+init_dates();
+init_finding();
+init_check_file();
+init_id();
+init_answer();
+init_question();
+init_answer_question();
+init_wait_text();
+function planIssues(files, issues, now) {
+  const withIssues = new Set(issues.map(({ id }) => idKey(id)));
+  const broken = /* @__PURE__ */ new Set();
+  const sessions3 = /* @__PURE__ */ new Map();
+  const asking = [];
+  for (const file of files) {
+    const id = claimedId(file);
+    if (id === void 0 || !(file.asks || withIssues.has(idKey(id)))) continue;
+    if (!file.record || file.findings.some(isError)) {
+      broken.add(idKey(id));
+      continue;
+    }
+    const session = sessionOfFile(file);
+    sessions3.set(idKey(id), session);
+    if (!file.imported && !isPutOff(session, now)) asking.push(session);
+  }
+  const plan = { unasked: [], ended: [], doubled: [], standing: [] };
+  const covered = /* @__PURE__ */ new Set();
+  const openFirst = issues.toSorted((a, b) => Number(b.isOpen) - Number(a.isOpen) || a.number - b.number);
+  for (const issue3 of openFirst) {
+    if (broken.has(idKey(issue3.id)) || issue3.isEnded) continue;
+    const session = sessions3.get(idKey(issue3.id));
+    const question = session && findAsked(session, issue3);
+    if (issue3.isOpen && (!question || question.answer)) {
+      plan.ended.push({ issue: issue3, question: question ?? waitAskedIn(issue3, session) });
+    } else if (issue3.isOpen && question && covered.has(question)) plan.doubled.push(issue3);
+    else if (issue3.isOpen && session && question) plan.standing.push({ issue: issue3, session, question });
+    if (question) covered.add(question);
+  }
+  plan.unasked = asking.flatMap(
+    (session) => session.waiting.filter((question) => !covered.has(question)).map((question) => ({ session, question }))
+  );
+  return plan;
+}
+var waitAskedIn = ({ fingerprint: fingerprint3 }, session) => forwardedWaits(session?.stored ?? {}).find((question) => question.fingerprint === fingerprint3);
+function applyCap(unasked, issues, { cap, now }) {
+  let opened = issues.filter(
+    ({ body, createdAt }) => body.includes(WAIT_MARKER) && dayOf(createdAt) === dayOf(now)
+  ).length;
+  const capped = unasked.filter(({ question: { wait } }) => wait && (wait.number > cap || ++opened > cap));
+  return { allowed: unasked.filter((one) => !capped.includes(one)), capped };
+}
+function wordingAt(issues, { id, name, fingerprint: present2 }, time4) {
+  const shown = issues.filter((issue3) => idKey(issue3.id) === idKey(id) && questionKey(issue3.name) === questionKey(name)).filter(({ createdAt, closedAt: closedAt2 = Infinity }) => createdAt <= time4 && time4 <= closedAt2).sort((a, b) => b.number - a.number);
+  return shown.some(({ fingerprint: fingerprint3 }) => fingerprint3 === present2) ? present2 : shown[0]?.fingerprint ?? present2;
+}
+
+// src/core/questions/question-issue.ts
+init_digest();
+init_value();
+init_text();
+init_wait();
+init_retelling();
+init_forge_markdown();
+init_wait_text();
+var QUESTION_MARKER = "<!-- sessledger:question ";
+var OUTCOME_MARKER = "<!-- sessledger:outcome -->";
+var MARKER2 = /^<!-- sessledger:question (\S+) (\w+) (\S*)( ended)? -->/;
+var encodeWord = (word) => new URLSearchParams({ "": word }).toString().slice(1);
+function questionMarker({ id, name, fingerprint: fingerprint3 }) {
+  return `${QUESTION_MARKER}${encodeWord(id)} ${fingerprint3} ${encodeWord(name)} -->`;
+}
+function parseQuestionMarker(body) {
+  const [, id, fingerprint3 = "", name, ended] = MARKER2.exec(body) ?? [];
+  const words2 = new URLSearchParams(`id=${id}&name=${name}`);
+  if (id === void 0) return void 0;
+  return { id: words2.get("id") ?? "", name: words2.get("name") ?? "", fingerprint: fingerprint3, isEnded: Boolean(ended) };
+}
+var asEnded = (body) => body.replace(MARKER2, "<!-- sessledger:question $1 $2 $3 ended -->");
+var MAX_QUOTE = 400;
+function detailLine({ key: key2, words: words2 }) {
+  if (key2 === "description") return prose(words2, 2e3);
+  const label2 = key2 === "recommendation" ? "Recommended" : prose(key2.replaceAll("_", " "), 60);
+  return `**${label2}:** ${prose(words2, 1e3)}`;
+}
+function optionMark(label2) {
+  return /^\d/.test(label2) ? `${label2}.` : `* ${label2}.`;
+}
+function optionLine({ label: label2, text: text2, details }) {
+  const more = details.map(({ words: words2 }) => prose(words2, 300)).join("; ");
+  return `${optionMark(label2)} ${prose(text2, 500)}${more && `: ${more}`}`;
+}
+function sessionPartOf(site, session) {
+  const { id, path: path2, title, host, repo, stored, summary: summary2, mission, retelling } = session;
+  const tmux2 = asText(stored.tmux_session_name);
+  const whereItRan = [
+    tmux2 && `tmux ${code2(shorten(tmux2, 80))}`,
+    host && `on ${code2(shorten(host, 80))}`,
+    repo && code2(shorten(repo, 140)),
+    fileLink(site, path2, id)
+  ];
+  const isRepeated = ({ topic, quote }) => session.waiting.some(
+    ({ wait }) => wait && quote && (topic === "left" || wait.kind === "choice" && quote === session.recap.reply)
+  );
+  const retold = retelling.filter((passage) => !isRepeated(passage)).map((passage) => `- ${prose(passageLine(passage, MAX_QUOTE), 2 * MAX_QUOTE)}`);
+  return [
+    `**${prose(title ?? "An untitled session")}**`,
+    whereItRan.filter(Boolean).join(" \xB7 "),
+    ...[mission, summary2].flatMap((words2) => words2 && words2 !== title ? [prose(words2, 600)] : []),
+    ...retold.length > 0 ? [`${FROM_CONVERSATION}:`, retold.join("\n")] : []
+  ].join("\n\n");
+}
+var sessionPartIn = (body) => /\n\n---\n\n(.*)\n\n<sub>/s.exec(body)?.[1];
+var ownersIn = (body) => /^@.*/m.exec(body)?.[0].slice(1).split(" @") ?? [];
+var WHY_EMPTIED = {
+  session: "Its session was removed from the ledger.",
+  words: "The ledger no longer quotes this conversation."
+};
+var emptiedIssue = (why) => ({
+  title: "A removed question",
+  body: `<!-- sessledger:emptied -->
+${why}`
+});
+var emptiedComment = (body, why) => `${body.split("\n")[0]}
+${why}`;
+function renderQuestionIssue(site, session, question, owners = []) {
+  const { kind, name, text: text2, options, fingerprint: fingerprint3, wait } = question;
+  const details = wait ? [] : question.details;
+  const marker = questionMarker({ id: session.id, name, fingerprint: fingerprint3 });
+  const isDescription = ({ key: key2 }) => key2 === "description";
+  const label2 = options[0]?.label === "A" ? "letter" : "number";
+  const how = options.length > 0 ? `an option's ${label2}, or your own words` : "your own words";
+  const paragraphs = [
+    `**${kind === "proposal" ? "Proposal: " : ""}${prose(text2, 2e3) || code2(name)}**`,
+    ...wait ? [`${placeOf2(session, wait)} stands still until this is answered. ${WAIT_MARKER}`, requestBlock(wait)] : [],
+    ...details.filter(isDescription).map(detailLine),
+    blocksThatFit(options.map(optionLine), wait ? 1e4 : 2e4).join("\n"),
+    ...blocksThatFit(details.filter((detail) => !isDescription(detail)).map(detailLine), 1e4),
+    (wait && howToReply(session, wait)) ?? `Reply here or by e-mail with ${how}.`,
+    // The phone app has one switch for assignments and another for mentions.
+    mentions(owners),
+    "---",
+    sessionPartOf(site, session),
+    `<sub>Or start a comment with ${["/snooze 7d", "/note TEXT", "/close"].map(code2).join(", ")}.</sub>`
+  ];
+  const title = shorten(`${kind === "proposal" ? "Proposal: " : ""}${prose(text2, 100) || "A question"}`, 250);
+  return { marker, title, body: [marker, ...paragraphs.filter(Boolean)].join("\n\n") };
+}
+function renderOutcome(question) {
+  return `${OUTCOME_MARKER}
+${outcomeOf2(question)}`;
+}
+function outcomeOf2(question) {
+  const { answer, wait } = question ?? {};
+  if (!answer) {
+    return wait?.withdrawnAs ? WHY_WITHDRAWN[wait.withdrawnAs] : "The session no longer asks this. If it was reworded, it has a new issue.";
+  }
+  const words2 = `
+
+> ${prose(answer.text, 2e3)}`;
+  if (wait?.answeredInPane) return `Answered in the pane:${words2}`;
+  const by = answer.by ? ` from ${code2(shorten(answer.by, 100))}` : "";
+  const refusesInOwnWords = wait && needsApproval(wait) && ![ALLOW, REFUSE].includes(answer.text);
+  const effect = refusesInOwnWords ? `
+
+That refuses it, since only ${code2(ALLOW)} allows.` : "";
+  return `Stored the answer${by}:${words2}${effect}`;
+}
+var UNDELIVERED_MARKER = "<!-- sessledger:undelivered -->";
+var renderUndelivered = (why, owners) => `${UNDELIVERED_MARKER}
+${mentions(owners)} ${WHY_UNDELIVERED[why]}`;
+function renderExplanation({ text: text2, at }, owners) {
+  const marker = `<!-- sessledger:explanation ${digest(JSON.stringify([text2, at]))} -->`;
+  return {
+    marker,
+    body: `${marker}
+${mentions(owners)} The agent replies:
+
+${proseLines(shorten(text2, 4e3))}`
+  };
+}
+
+// src/app/forge/question-issues.ts
+init_id();
+init_wait();
+init_question();
+init_client();
+init_comments();
+init_owners();
+var MAX_OPENED = 10;
+var MAX_ENDED = 50;
+function toQuestionIssue({
+  number: number4,
+  title,
+  body,
+  state,
+  created_at,
+  closed_at
+}) {
+  const asked2 = parseQuestionMarker(body ?? "");
+  const isOpen2 = state === "open";
+  const times = { createdAt: timeOf(created_at) ?? 0, closedAt: isOpen2 ? void 0 : timeOf(closed_at) };
+  return asked2 && {
+    ...asked2,
+    ...times,
+    number: number4,
+    title: title ?? "",
+    body: body?.replaceAll("\r\n", "\n") ?? "",
+    isOpen: isOpen2
+  };
+}
+async function listQuestionIssues({ client, site }, filter) {
+  const issues = await listOwnIssues(client, site.repo, QUESTION_MARKER, filter);
+  return issues.flatMap((issue3) => toQuestionIssue(issue3) ?? []);
+}
+async function updateQuestionIssues(run2, { mayOpen, branch, fresh, onCapped }) {
+  const report = { opened: 0, closed: 0 };
+  const opens = mayOpen && run2.book.policy.questions.issues;
+  const issues = await listQuestionIssues(run2, { state: "open" });
+  const planFor = (files2) => {
+    const plan2 = planIssues(files2, issues, run2.host.now());
+    return opens ? plan2 : { ...plan2, unasked: [] };
+  };
+  let plan = planFor(run2.files);
+  if (mayOpen && !run2.dryRun) {
+    await postExplanations(run2, [...plan.standing, ...plan.ended]);
+    await tellUndelivered(run2, issues);
+  }
+  const outdated = () => mayOpen ? outdatedIssues(run2, plan) : [];
+  if (plan.unasked.length + plan.ended.length + plan.doubled.length + outdated().length === 0) return report;
+  const files = await filesAtTip(run2, branch);
+  plan = planFor(files ?? run2.files);
+  if (plan.unasked.length > 0) {
+    const since = plan.unasked.reduce(
+      (first, { session }) => Math.min(first, session.startedAt ?? 0),
+      run2.host.now()
+    );
+    issues.push(...await listQuestionIssues(run2, { state: "closed", since: Math.max(0, since - DAY_MS) }));
+    plan = planFor(files ?? run2.files);
+  }
+  const { allowed, capped } = applyCap(plan.unasked, issues, {
+    cap: run2.book.policy.questions.waits_per_day,
+    now: run2.host.now()
+  });
+  report.opened = await openIssues(run2, allowed, fresh);
+  if (capped.length > 0 && !run2.dryRun) await onCapped?.(capped.map(({ question }) => question));
+  const ended = plan.ended.filter(({ question }) => question?.answer !== void 0 || files !== void 0);
+  report.closed = await closeIssues(run2, { ...plan, ended: ended.slice(0, MAX_ENDED) });
+  for (const { number: number4, body } of files && !run2.dryRun ? outdated().slice(0, MAX_ENDED) : []) {
+    await updateIssue(run2.client, { repo: run2.site.repo, number: number4 }, { body });
+  }
+  return report;
+}
+function outdatedIssues({ site }, { standing }) {
+  return standing.flatMap(({ issue: { number: number4, name, body: old }, session, question }) => {
+    const { body } = renderQuestionIssue(site, session, { ...question, name }, ownersIn(old));
+    return sameText(old, body) ? [] : { number: number4, body };
+  });
+}
+async function openIssues(run2, unasked, fresh = /* @__PURE__ */ new Set()) {
+  const due = unasked.toSorted(
+    ({ session: a }, { session: b }) => Number(fresh.has(b.path)) - Number(fresh.has(a.path)) || (b.lastSeenAt ?? 0) - (a.lastSeenAt ?? 0)
+  ).slice(0, MAX_OPENED);
+  if (unasked.length > due.length) {
+    run2.warnings.push(
+      `One run opens ${MAX_OPENED} issues, so ${count(unasked.length - due.length, "question")} must wait for later runs. The audit lists them.`
+    );
+  }
+  const assignees = due.length > 0 ? await ownersOf(run2) : [];
+  for (const { session, question } of run2.dryRun ? [] : due) {
+    await createIssue(run2.client, run2.site.repo, {
+      ...renderQuestionIssue(run2.site, session, question, assignees),
+      assignees
+    });
+  }
+  return due.length;
+}
+async function postExplanations(run2, asked2) {
+  const replies = asked2.flatMap(
+    ({ issue: issue3, question }) => (question && !question.answer ? question.askedBack : []).flatMap(
+      ({ reply }) => reply ? { number: issue3.number, reply } : []
+    )
+  );
+  const owners = replies.length > 0 ? await ownersOf(run2) : [];
+  for (const { number: number4, reply } of replies) {
+    const { marker, body } = renderExplanation(reply, owners);
+    await commentUnlessLocked(run2, number4, marker, body);
+  }
+}
+var UNDELIVERED_NEWS_MS = 2 * DAY_MS;
+async function tellUndelivered(run2, open2) {
+  const since = run2.host.now() - UNDELIVERED_NEWS_MS;
+  const undelivered = run2.files.flatMap(
+    ({ id, record: record2 }) => asList(record2?.held_decisions).some((decision) => waitOf(decision)?.undelivered) ? forwardedWaits(record2 ?? {}).filter(({ wait, answer }) => wait.undelivered && (timeOf(answer?.at) ?? 0) >= since).map((question) => ({ id, question })) : []
+  );
+  if (undelivered.length === 0) return;
+  const issues = [...open2, ...await listQuestionIssues(run2, { state: "closed", since })];
+  for (const {
+    id = "",
+    question: { wait, fingerprint: fingerprint3 }
+  } of undelivered) {
+    const issue3 = issues.find((one) => idKey(one.id) === idKey(id) && one.fingerprint === fingerprint3);
+    if (!issue3 || !wait.undelivered) continue;
+    await commentUnlessLocked(
+      run2,
+      issue3.number,
+      UNDELIVERED_MARKER,
+      renderUndelivered(wait.undelivered, await ownersOf(run2))
+    );
+  }
+}
+async function commentUnlessLocked(run2, number4, marker, body) {
+  await keepComment(run2.client, { repo: run2.site.repo, number: number4 }, marker, body).catch((error3) => {
+    if (!isRefusal(error3) || error3.status !== 403) throw error3;
+    run2.warnings.push(`Issue ${number4} takes no comment: ${error3.message}`);
+  });
+}
+async function closeIssues(run2, { ended, doubled }) {
+  const { client, site, dryRun } = run2;
+  if (dryRun) return ended.length + doubled.length;
+  const addressOf = ({ number: number4 }) => ({ repo: site.repo, number: number4 });
+  for (const issue3 of doubled) await updateIssue(client, addressOf(issue3), { state: "closed" });
+  for (const { issue: issue3, question } of ended) {
+    await commentUnlessLocked(run2, issue3.number, OUTCOME_MARKER, renderOutcome(question));
+    await updateIssue(client, addressOf(issue3), { state: "closed", body: asEnded(issue3.body) });
+  }
+  return ended.length + doubled.length;
+}
+
 // src/app/forge/write-orders.ts
 var VERBS4 = { decide: "decide", close: "close", snooze: "record", note: "record", tell: "record" };
 var PUSH_REMEDY = `The job needs \`contents: write\`, which \`sessledger init\` puts into the workflow. Past branch rules, it needs a token with a bypass in the secret \`${PUSH_SECRET}\`.`;
@@ -56408,6 +57304,25 @@ async function writeDismissals(writer, sessions3, author) {
   if (closed > 0) await blockOnFailure(writer, () => deliver(repo, { review: null, commit: null }));
   if (writer.blocked) throw writer.blocked;
   return closed;
+}
+async function noteLoopTests(run2, pushToken) {
+  const tests = run2.files.flatMap(({ id, record: record2 }) => id && loopTestIn(record2)?.hasRun === false ? id : []);
+  if (tests.length === 0) return;
+  const issues = await listQuestionIssues(run2, { state: "open" }).catch(() => []);
+  const writer = await openOrderWriter(run2, pushToken);
+  for (const id of tests) {
+    const issue3 = issues.find((one) => idKey(one.id) === idKey(id))?.number;
+    await blockOnFailure(writer, async (repo) => {
+      if (writer.blocked || !readById(run2.root, id)) return;
+      const edit = (stored) => ({ record: withRunNoted(stored, issue3), notices: [] });
+      await deliver(repo, (await writeExisting(writer.ledger, { id, verb: "record", edit })).data);
+    });
+  }
+  if (writer.blocked) {
+    run2.warnings.push(
+      `A test of the loop was not answered. ${writer.blocked.message} ${writer.blocked.hint}`
+    );
+  }
 }
 async function deliver(repo, { review, commit: commit3 }) {
   const upstream = upstreamOf(repo, (await currentBranch(repo)).branch);
@@ -56887,7 +57802,7 @@ function withinAllowancePosted(post, allowed) {
 
 // src/core/forge/digest.ts
 var DIGEST_MARKER = "<!-- sessledger:digest ";
-var MARKER2 = /^<!-- sessledger:digest (\S+) -->\r?\n<!-- finished ([\w ]*) -->/;
+var MARKER3 = /^<!-- sessledger:digest (\S+) -->\r?\n<!-- finished ([\w ]*) -->/;
 var MAX_FINISHED = 1e3;
 var ROOM = 48e3;
 function weekToTell(now) {
@@ -56896,7 +57811,7 @@ function weekToTell(now) {
 }
 var digestMarker = ({ until }) => `${DIGEST_MARKER}${until} -->`;
 function parseDigest(body) {
-  const [, until = "", listed = ""] = MARKER2.exec(body) ?? [];
+  const [, until = "", listed = ""] = MARKER3.exec(body) ?? [];
   if (Number.isNaN(Date.parse(until))) return void 0;
   const finished = new Set(listed.split(" "));
   return { week: weekUpTo(until), listsAsFinished: (id) => finished.has(digest(idKey(id))) };
@@ -57485,64 +58400,6 @@ function toNamedOrder(command, place) {
 init_answer_question();
 init_commands();
 init_receipt();
-
-// src/core/questions/plan-issues.ts
-init_dates();
-init_finding();
-init_check_file();
-init_id();
-init_answer();
-init_question();
-init_answer_question();
-init_wait_text();
-function planIssues(files, issues, now) {
-  const withIssues = new Set(issues.map(({ id }) => idKey(id)));
-  const broken = /* @__PURE__ */ new Set();
-  const sessions3 = /* @__PURE__ */ new Map();
-  const asking = [];
-  for (const file of files) {
-    const id = claimedId(file);
-    if (id === void 0 || !(file.asks || withIssues.has(idKey(id)))) continue;
-    if (!file.record || file.findings.some(isError)) {
-      broken.add(idKey(id));
-      continue;
-    }
-    const session = sessionOfFile(file);
-    sessions3.set(idKey(id), session);
-    if (!file.imported && !isPutOff(session, now)) asking.push(session);
-  }
-  const plan = { unasked: [], ended: [], doubled: [], standing: [] };
-  const covered = /* @__PURE__ */ new Set();
-  const openFirst = issues.toSorted((a, b) => Number(b.isOpen) - Number(a.isOpen) || a.number - b.number);
-  for (const issue3 of openFirst) {
-    if (broken.has(idKey(issue3.id)) || issue3.isEnded) continue;
-    const session = sessions3.get(idKey(issue3.id));
-    const question = session && findAsked(session, issue3);
-    if (issue3.isOpen && (!question || question.answer)) {
-      plan.ended.push({ issue: issue3, question: question ?? waitAskedIn(issue3, session) });
-    } else if (issue3.isOpen && question && covered.has(question)) plan.doubled.push(issue3);
-    else if (issue3.isOpen && session && question) plan.standing.push({ issue: issue3, session, question });
-    if (question) covered.add(question);
-  }
-  plan.unasked = asking.flatMap(
-    (session) => session.waiting.filter((question) => !covered.has(question)).map((question) => ({ session, question }))
-  );
-  return plan;
-}
-var waitAskedIn = ({ fingerprint: fingerprint3 }, session) => forwardedWaits(session?.stored ?? {}).find((question) => question.fingerprint === fingerprint3);
-function applyCap(unasked, issues, { cap, now }) {
-  let opened = issues.filter(
-    ({ body, createdAt }) => body.includes(WAIT_MARKER) && dayOf(createdAt) === dayOf(now)
-  ).length;
-  const capped = unasked.filter(({ question: { wait } }) => wait && (wait.number > cap || ++opened > cap));
-  return { allowed: unasked.filter((one) => !capped.includes(one)), capped };
-}
-function wordingAt(issues, { id, name, fingerprint: present2 }, time4) {
-  const shown = issues.filter((issue3) => idKey(issue3.id) === idKey(id) && questionKey(issue3.name) === questionKey(name)).filter(({ createdAt, closedAt: closedAt2 = Infinity }) => createdAt <= time4 && time4 <= closedAt2).sort((a, b) => b.number - a.number);
-  return shown.some(({ fingerprint: fingerprint3 }) => fingerprint3 === present2) ? present2 : shown[0]?.fingerprint ?? present2;
-}
-
-// src/app/forge/obey-comments.ts
 init_forge_markdown();
 init_client();
 init_comments();
@@ -57556,289 +58413,10 @@ init_review_branch();
 init_answer_question();
 init_commands();
 init_receipt();
-
-// src/core/questions/question-issue.ts
-init_digest();
-init_value();
-init_text();
-init_wait();
-init_retelling();
-init_forge_markdown();
-init_wait_text();
-var QUESTION_MARKER = "<!-- sessledger:question ";
-var OUTCOME_MARKER = "<!-- sessledger:outcome -->";
-var MARKER3 = /^<!-- sessledger:question (\S+) (\w+) (\S*)( ended)? -->/;
-var encodeWord = (word) => new URLSearchParams({ "": word }).toString().slice(1);
-function questionMarker({ id, name, fingerprint: fingerprint3 }) {
-  return `${QUESTION_MARKER}${encodeWord(id)} ${fingerprint3} ${encodeWord(name)} -->`;
-}
-function parseQuestionMarker(body) {
-  const [, id, fingerprint3 = "", name, ended] = MARKER3.exec(body) ?? [];
-  const words2 = new URLSearchParams(`id=${id}&name=${name}`);
-  if (id === void 0) return void 0;
-  return { id: words2.get("id") ?? "", name: words2.get("name") ?? "", fingerprint: fingerprint3, isEnded: Boolean(ended) };
-}
-var asEnded = (body) => body.replace(MARKER3, "<!-- sessledger:question $1 $2 $3 ended -->");
-var MAX_QUOTE = 400;
-function detailLine({ key: key2, words: words2 }) {
-  if (key2 === "description") return prose(words2, 2e3);
-  const label2 = key2 === "recommendation" ? "Recommended" : prose(key2.replaceAll("_", " "), 60);
-  return `**${label2}:** ${prose(words2, 1e3)}`;
-}
-function optionMark(label2) {
-  return /^\d/.test(label2) ? `${label2}.` : `* ${label2}.`;
-}
-function optionLine({ label: label2, text: text2, details }) {
-  const more = details.map(({ words: words2 }) => prose(words2, 300)).join("; ");
-  return `${optionMark(label2)} ${prose(text2, 500)}${more && `: ${more}`}`;
-}
-function sessionPartOf(site, session) {
-  const { id, path: path2, title, host, repo, stored, summary: summary2, mission, retelling } = session;
-  const tmux2 = asText(stored.tmux_session_name);
-  const whereItRan = [
-    tmux2 && `tmux ${code2(shorten(tmux2, 80))}`,
-    host && `on ${code2(shorten(host, 80))}`,
-    repo && code2(shorten(repo, 140)),
-    fileLink(site, path2, id)
-  ];
-  const isRepeated = ({ topic, quote }) => session.waiting.some(
-    ({ wait }) => wait && quote && (topic === "left" || wait.kind === "choice" && quote === session.recap.reply)
-  );
-  const retold = retelling.filter((passage) => !isRepeated(passage)).map((passage) => `- ${prose(passageLine(passage, MAX_QUOTE), 2 * MAX_QUOTE)}`);
-  return [
-    `**${prose(title ?? "An untitled session")}**`,
-    whereItRan.filter(Boolean).join(" \xB7 "),
-    ...[mission, summary2].flatMap((words2) => words2 && words2 !== title ? [prose(words2, 600)] : []),
-    ...retold.length > 0 ? [`${FROM_CONVERSATION}:`, retold.join("\n")] : []
-  ].join("\n\n");
-}
-var sessionPartIn = (body) => /\n\n---\n\n(.*)\n\n<sub>/s.exec(body)?.[1];
-var ownersIn = (body) => /^@.*/m.exec(body)?.[0].slice(1).split(" @") ?? [];
-var WHY_EMPTIED = {
-  session: "Its session was removed from the ledger.",
-  words: "The ledger no longer quotes this conversation."
-};
-var emptiedIssue = (why) => ({
-  title: "A removed question",
-  body: `<!-- sessledger:emptied -->
-${why}`
-});
-var emptiedComment = (body, why) => `${body.split("\n")[0]}
-${why}`;
-function renderQuestionIssue(site, session, question, owners = []) {
-  const { kind, name, text: text2, options, fingerprint: fingerprint3, wait } = question;
-  const details = wait ? [] : question.details;
-  const marker = questionMarker({ id: session.id, name, fingerprint: fingerprint3 });
-  const isDescription = ({ key: key2 }) => key2 === "description";
-  const label2 = options[0]?.label === "A" ? "letter" : "number";
-  const how = options.length > 0 ? `an option's ${label2}, or your own words` : "your own words";
-  const paragraphs = [
-    `**${kind === "proposal" ? "Proposal: " : ""}${prose(text2, 2e3) || code2(name)}**`,
-    ...wait ? [`${placeOf2(session, wait)} stands still until this is answered. ${WAIT_MARKER}`, requestBlock(wait)] : [],
-    ...details.filter(isDescription).map(detailLine),
-    blocksThatFit(options.map(optionLine), wait ? 1e4 : 2e4).join("\n"),
-    ...blocksThatFit(details.filter((detail) => !isDescription(detail)).map(detailLine), 1e4),
-    (wait && howToReply(session, wait)) ?? `Reply here or by e-mail with ${how}.`,
-    // The phone app has one switch for assignments and another for mentions.
-    mentions(owners),
-    "---",
-    sessionPartOf(site, session),
-    `<sub>Or start a comment with ${["/snooze 7d", "/note TEXT", "/close"].map(code2).join(", ")}.</sub>`
-  ];
-  const title = shorten(`${kind === "proposal" ? "Proposal: " : ""}${prose(text2, 100) || "A question"}`, 250);
-  return { marker, title, body: [marker, ...paragraphs.filter(Boolean)].join("\n\n") };
-}
-function renderOutcome(question) {
-  return `${OUTCOME_MARKER}
-${outcomeOf2(question)}`;
-}
-function outcomeOf2(question) {
-  const { answer, wait } = question ?? {};
-  if (!answer) {
-    return wait?.withdrawnAs ? WHY_WITHDRAWN[wait.withdrawnAs] : "The session no longer asks this. If it was reworded, it has a new issue.";
-  }
-  const words2 = `
-
-> ${prose(answer.text, 2e3)}`;
-  if (wait?.answeredInPane) return `Answered in the pane:${words2}`;
-  const by = answer.by ? ` from ${code2(shorten(answer.by, 100))}` : "";
-  const refusesInOwnWords = wait && needsApproval(wait) && ![ALLOW, REFUSE].includes(answer.text);
-  const effect = refusesInOwnWords ? `
-
-That refuses it, since only ${code2(ALLOW)} allows.` : "";
-  return `Stored the answer${by}:${words2}${effect}`;
-}
-var UNDELIVERED_MARKER = "<!-- sessledger:undelivered -->";
-var renderUndelivered = (why, owners) => `${UNDELIVERED_MARKER}
-${mentions(owners)} ${WHY_UNDELIVERED[why]}`;
-function renderExplanation({ text: text2, at }, owners) {
-  const marker = `<!-- sessledger:explanation ${digest(JSON.stringify([text2, at]))} -->`;
-  return {
-    marker,
-    body: `${marker}
-${mentions(owners)} The agent replies:
-
-${proseLines(shorten(text2, 4e3))}`
-  };
-}
-
-// src/app/forge/pending-comments.ts
 init_comments();
 init_people();
 init_pulls();
 init_repo_comments();
-
-// src/app/forge/question-issues.ts
-init_dates();
-init_value();
-init_text();
-init_id();
-init_wait();
-init_question();
-init_client();
-init_comments();
-init_owners();
-var MAX_OPENED = 10;
-var MAX_ENDED = 50;
-function toQuestionIssue({
-  number: number4,
-  title,
-  body,
-  state,
-  created_at,
-  closed_at
-}) {
-  const asked2 = parseQuestionMarker(body ?? "");
-  const isOpen2 = state === "open";
-  const times = { createdAt: timeOf(created_at) ?? 0, closedAt: isOpen2 ? void 0 : timeOf(closed_at) };
-  return asked2 && {
-    ...asked2,
-    ...times,
-    number: number4,
-    title: title ?? "",
-    body: body?.replaceAll("\r\n", "\n") ?? "",
-    isOpen: isOpen2
-  };
-}
-async function listQuestionIssues({ client, site }, filter) {
-  const issues = await listOwnIssues(client, site.repo, QUESTION_MARKER, filter);
-  return issues.flatMap((issue3) => toQuestionIssue(issue3) ?? []);
-}
-async function updateQuestionIssues(run2, { mayOpen, branch, fresh, onCapped }) {
-  const report = { opened: 0, closed: 0 };
-  const opens = mayOpen && run2.book.policy.questions.issues;
-  const issues = await listQuestionIssues(run2, { state: "open" });
-  const planFor = (files2) => {
-    const plan2 = planIssues(files2, issues, run2.host.now());
-    return opens ? plan2 : { ...plan2, unasked: [] };
-  };
-  let plan = planFor(run2.files);
-  if (mayOpen && !run2.dryRun) {
-    await postExplanations(run2, [...plan.standing, ...plan.ended]);
-    await tellUndelivered(run2, issues);
-  }
-  const outdated = () => mayOpen ? outdatedIssues(run2, plan) : [];
-  if (plan.unasked.length + plan.ended.length + plan.doubled.length + outdated().length === 0) return report;
-  const files = await filesAtTip(run2, branch);
-  plan = planFor(files ?? run2.files);
-  if (plan.unasked.length > 0) {
-    const since = plan.unasked.reduce(
-      (first, { session }) => Math.min(first, session.startedAt ?? 0),
-      run2.host.now()
-    );
-    issues.push(...await listQuestionIssues(run2, { state: "closed", since: Math.max(0, since - DAY_MS) }));
-    plan = planFor(files ?? run2.files);
-  }
-  const { allowed, capped } = applyCap(plan.unasked, issues, {
-    cap: run2.book.policy.questions.waits_per_day,
-    now: run2.host.now()
-  });
-  report.opened = await openIssues(run2, allowed, fresh);
-  if (capped.length > 0 && !run2.dryRun) await onCapped?.(capped.map(({ question }) => question));
-  const ended = plan.ended.filter(({ question }) => question?.answer !== void 0 || files !== void 0);
-  report.closed = await closeIssues(run2, { ...plan, ended: ended.slice(0, MAX_ENDED) });
-  for (const { number: number4, body } of files && !run2.dryRun ? outdated().slice(0, MAX_ENDED) : []) {
-    await updateIssue(run2.client, { repo: run2.site.repo, number: number4 }, { body });
-  }
-  return report;
-}
-function outdatedIssues({ site }, { standing }) {
-  return standing.flatMap(({ issue: { number: number4, name, body: old }, session, question }) => {
-    const { body } = renderQuestionIssue(site, session, { ...question, name }, ownersIn(old));
-    return sameText(old, body) ? [] : { number: number4, body };
-  });
-}
-async function openIssues(run2, unasked, fresh = /* @__PURE__ */ new Set()) {
-  const due = unasked.toSorted(
-    ({ session: a }, { session: b }) => Number(fresh.has(b.path)) - Number(fresh.has(a.path)) || (b.lastSeenAt ?? 0) - (a.lastSeenAt ?? 0)
-  ).slice(0, MAX_OPENED);
-  if (unasked.length > due.length) {
-    run2.warnings.push(
-      `One run opens ${MAX_OPENED} issues, so ${count(unasked.length - due.length, "question")} must wait for later runs. The audit lists them.`
-    );
-  }
-  const assignees = due.length > 0 ? await ownersOf(run2) : [];
-  for (const { session, question } of run2.dryRun ? [] : due) {
-    await createIssue(run2.client, run2.site.repo, {
-      ...renderQuestionIssue(run2.site, session, question, assignees),
-      assignees
-    });
-  }
-  return due.length;
-}
-async function postExplanations(run2, asked2) {
-  const replies = asked2.flatMap(
-    ({ issue: issue3, question }) => (question && !question.answer ? question.askedBack : []).flatMap(
-      ({ reply }) => reply ? { number: issue3.number, reply } : []
-    )
-  );
-  const owners = replies.length > 0 ? await ownersOf(run2) : [];
-  for (const { number: number4, reply } of replies) {
-    const { marker, body } = renderExplanation(reply, owners);
-    await commentUnlessLocked(run2, number4, marker, body);
-  }
-}
-var UNDELIVERED_NEWS_MS = 2 * DAY_MS;
-async function tellUndelivered(run2, open2) {
-  const since = run2.host.now() - UNDELIVERED_NEWS_MS;
-  const undelivered = run2.files.flatMap(
-    ({ id, record: record2 }) => asList(record2?.held_decisions).some((decision) => waitOf(decision)?.undelivered) ? forwardedWaits(record2 ?? {}).filter(({ wait, answer }) => wait.undelivered && (timeOf(answer?.at) ?? 0) >= since).map((question) => ({ id, question })) : []
-  );
-  if (undelivered.length === 0) return;
-  const issues = [...open2, ...await listQuestionIssues(run2, { state: "closed", since })];
-  for (const {
-    id = "",
-    question: { wait, fingerprint: fingerprint3 }
-  } of undelivered) {
-    const issue3 = issues.find((one) => idKey(one.id) === idKey(id) && one.fingerprint === fingerprint3);
-    if (!issue3 || !wait.undelivered) continue;
-    await commentUnlessLocked(
-      run2,
-      issue3.number,
-      UNDELIVERED_MARKER,
-      renderUndelivered(wait.undelivered, await ownersOf(run2))
-    );
-  }
-}
-async function commentUnlessLocked(run2, number4, marker, body) {
-  await keepComment(run2.client, { repo: run2.site.repo, number: number4 }, marker, body).catch((error3) => {
-    if (!isRefusal(error3) || error3.status !== 403) throw error3;
-    run2.warnings.push(`Issue ${number4} takes no comment: ${error3.message}`);
-  });
-}
-async function closeIssues(run2, { ended, doubled }) {
-  const { client, site, dryRun } = run2;
-  if (dryRun) return ended.length + doubled.length;
-  const addressOf = ({ number: number4 }) => ({ repo: site.repo, number: number4 });
-  for (const issue3 of doubled) await updateIssue(client, addressOf(issue3), { state: "closed" });
-  for (const { issue: issue3, question } of ended) {
-    await commentUnlessLocked(run2, issue3.number, OUTCOME_MARKER, renderOutcome(question));
-    await updateIssue(client, addressOf(issue3), { state: "closed", body: asEnded(issue3.body) });
-  }
-  return ended.length + doubled.length;
-}
-
-// src/app/forge/pending-comments.ts
 function memoised(work) {
   const known = /* @__PURE__ */ new Map();
   return (key2) => once(known, key2, () => work(key2));
@@ -58892,6 +59470,7 @@ async function handleCommentsAndQuestions(run2, request2, report, { tracking, br
     onCapped: tracking && ((capped) => announceCap(run2, tracking, capped))
   }).catch(despiteFault(run2, "The issues of questions could not be kept"));
   if (!isComment(request2) && !run2.dryRun) {
+    await noteLoopTests(run2, request2.pushToken || request2.token);
     await confirmDeliveries(run2).catch(despiteFault(run2, "A message's delivery could not be confirmed"));
   }
 }

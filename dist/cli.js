@@ -82,6 +82,7 @@ function hostOf(running, entry, interactive) {
       return (0, import_node_os.hostname)();
     },
     user: userName(running.env),
+    uid: running.getuid?.(),
     pid: running.pid,
     platform: running.platform,
     nodePath: running.execPath,
@@ -99,6 +100,11 @@ function hostOf(running, entry, interactive) {
       } catch (error) {
         return systemCode(error) === "EPERM";
       }
+    },
+    catchInterrupt() {
+      const interrupt = new AbortController();
+      running.once("SIGINT", () => interrupt.abort());
+      return interrupt.signal;
     },
     startDetached(args) {
       const options = { detached: true, stdio: "ignore", cwd: "/" };
@@ -124,12 +130,9 @@ function userName(variables) {
 }
 function xdgFolder(host, kind) {
   const set = host.variables[`XDG_${kind}_HOME`];
-  return (0, import_node_path.join)(
-    set && (0, import_node_path.isAbsolute)(set) ? set : (0, import_node_path.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger"
-  );
+  return (0, import_node_path.join)(set && (0, import_node_path.isAbsolute)(set) ? set : (0, import_node_path.join)(host.home, XDG_FOLDERS[kind]), "sessledger");
 }
-var import_node_child_process, import_node_os, import_node_path, import_promises;
+var import_node_child_process, import_node_os, import_node_path, import_promises, XDG_FOLDERS;
 var init_host = __esm({
   "src/io/base/host.ts"() {
     "use strict";
@@ -138,6 +141,7 @@ var init_host = __esm({
     import_node_path = require("node:path");
     import_promises = require("node:timers/promises");
     init_errors();
+    XDG_FOLDERS = { CONFIG: ".config", STATE: ".local/state", DATA: ".local/share" };
   }
 });
 
@@ -343,6 +347,10 @@ var init_stores = __esm({
       /** There while `setup --no-wake` holds. */
       noWake: data("no-wake", "anyone"),
       health: data("health.json", "owner"),
+      /** A file for each test record that `doctor --loop` has yet to remove. */
+      loopTests: data("loop-tests", "anyone", 90),
+      /** For each harness, when it last called a hook. */
+      heard: data("heard", "anyone"),
       /** What went wrong in the last sweep. */
       sweepReport: data("sweep.json", "owner"),
       /** The names that this machine has had. */

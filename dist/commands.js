@@ -1256,7 +1256,7 @@ var require_command = __commonJS({
         this._outputConfiguration = {
           writeOut: (str) => process2.stdout.write(str),
           writeErr: (str) => process2.stderr.write(str),
-          outputError: (str, write2) => write2(str),
+          outputError: (str, write) => write(str),
           getOutHelpWidth: () => process2.stdout.isTTY ? process2.stdout.columns : void 0,
           getErrHelpWidth: () => process2.stderr.isTTY ? process2.stderr.columns : void 0,
           getOutHasColors: () => useColor() ?? (process2.stdout.isTTY && process2.stdout.hasColors?.()),
@@ -3237,11 +3237,11 @@ Expecting one of '${allowedValues.join("', '")}'`);
           hasColors = this._outputConfiguration.getOutHasColors();
           helpWidth = this._outputConfiguration.getOutHelpWidth();
         }
-        const write2 = (str) => {
+        const write = (str) => {
           if (!hasColors) str = this._outputConfiguration.stripColor(str);
           return baseWrite(str);
         };
-        return { error: error2, write: write2, hasColors, helpWidth };
+        return { error: error2, write, hasColors, helpWidth };
       }
       /**
        * Output help information for this command.
@@ -10655,6 +10655,13 @@ var init_record_schema = __esm({
             "null"
           ]
         },
+        repo_host: {
+          description: "The host of that origin, such as `github.com`.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
         branch: {
           description: "The branch of its latest commit in that repository, or else the one that it started on.",
           type: [
@@ -10759,7 +10766,7 @@ var init_record_schema = __esm({
           ]
         },
         recap: {
-          description: "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
+          description: "Taken from the conversation, with no model: `outcome`, `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits`, `pull_requests`, `uncommitted` and `usage`. Every `quote` is verbatim text.",
           anyOf: [
             {},
             {
@@ -12956,7 +12963,7 @@ function writeAtomically(path2, content, options = {}) {
   if (durable) flush(folder);
 }
 function writeInPlace(path2, before, after) {
-  const write2 = (text5) => {
+  const write = (text5) => {
     const file = (0, import_node_fs2.openSync)(path2, "r+");
     try {
       (0, import_node_fs2.writeFileSync)(file, text5);
@@ -12967,9 +12974,9 @@ function writeInPlace(path2, before, after) {
     }
   };
   try {
-    write2(after);
+    write(after);
   } catch (error2) {
-    attempt(() => write2(before));
+    attempt(() => write(before));
     throw error2;
   }
 }
@@ -13012,16 +13019,14 @@ function resolvePath(host, path2) {
 }
 function xdgFolder(host, kind) {
   const set = host.variables[`XDG_${kind}_HOME`];
-  return (0, import_node_path3.join)(
-    set && (0, import_node_path3.isAbsolute)(set) ? set : (0, import_node_path3.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger"
-  );
+  return (0, import_node_path3.join)(set && (0, import_node_path3.isAbsolute)(set) ? set : (0, import_node_path3.join)(host.home, XDG_FOLDERS[kind]), "sessledger");
 }
-var import_node_path3;
+var import_node_path3, XDG_FOLDERS;
 var init_host = __esm({
   "src/io/base/host.ts"() {
     "use strict";
     import_node_path3 = require("node:path");
+    XDG_FOLDERS = { CONFIG: ".config", STATE: ".local/state", DATA: ".local/share" };
   }
 });
 
@@ -13142,6 +13147,10 @@ var init_stores = __esm({
       /** There while `setup --no-wake` holds. */
       noWake: data("no-wake", "anyone"),
       health: data("health.json", "owner"),
+      /** A file for each test record that `doctor --loop` has yet to remove. */
+      loopTests: data("loop-tests", "anyone", 90),
+      /** For each harness, when it last called a hook. */
+      heard: data("heard", "anyone"),
       /** What went wrong in the last sweep. */
       sweepReport: data("sweep.json", "owner"),
       /** The names that this machine has had. */
@@ -13803,7 +13812,7 @@ var require_scan = __commonJS({
 var require_parse = __commonJS({
   "node_modules/picomatch/lib/parse.js"(exports2, module2) {
     "use strict";
-    var constants7 = require_constants();
+    var constants9 = require_constants();
     var utils = require_utils();
     var {
       MAX_LENGTH: MAX_LENGTH4,
@@ -13811,7 +13820,7 @@ var require_parse = __commonJS({
       REGEX_NON_SPECIAL_CHARS,
       REGEX_SPECIAL_CHARS_BACKREF,
       REPLACEMENTS
-    } = constants7;
+    } = constants9;
     var expandRange = (args, options) => {
       if (typeof options.expandRange === "function") {
         return options.expandRange(...args, options);
@@ -14020,7 +14029,7 @@ var require_parse = __commonJS({
       if (options.maxExtglobRecursion === false) {
         return { risky: false };
       }
-      const max = typeof options.maxExtglobRecursion === "number" ? options.maxExtglobRecursion : constants7.DEFAULT_MAX_EXTGLOB_RECURSION;
+      const max = typeof options.maxExtglobRecursion === "number" ? options.maxExtglobRecursion : constants9.DEFAULT_MAX_EXTGLOB_RECURSION;
       const branches = splitTopLevel(body).map((branch) => branch.trim());
       if (branches.length > 1) {
         if (branches.some((branch) => branch === "") || branches.some((branch) => /^[*?]+$/.test(branch)) || hasRepeatedCharPrefixOverlap(branches)) {
@@ -14066,8 +14075,8 @@ var require_parse = __commonJS({
       const bos = { type: "bos", value: "", output: opts.prepend || "" };
       const tokens = [bos];
       const capture = opts.capture ? "" : "?:";
-      const PLATFORM_CHARS = constants7.globChars(opts.windows);
-      const EXTGLOB_CHARS = constants7.extglobChars(PLATFORM_CHARS);
+      const PLATFORM_CHARS = constants9.globChars(opts.windows);
+      const EXTGLOB_CHARS = constants9.extglobChars(PLATFORM_CHARS);
       const {
         DOT_LITERAL,
         PLUS_LITERAL,
@@ -14763,7 +14772,7 @@ var require_parse = __commonJS({
         NO_DOTS_SLASH,
         STAR,
         START_ANCHOR
-      } = constants7.globChars(opts.windows);
+      } = constants9.globChars(opts.windows);
       const nodot = opts.dot ? NO_DOTS : NO_DOT;
       const slashDot = opts.dot ? NO_DOTS_SLASH : NO_DOT;
       const capture = opts.capture ? "" : "?:";
@@ -14821,7 +14830,7 @@ var require_picomatch = __commonJS({
     var scan = require_scan();
     var parse6 = require_parse();
     var utils = require_utils();
-    var constants7 = require_constants();
+    var constants9 = require_constants();
     var isObject4 = (val) => val && typeof val === "object" && !Array.isArray(val);
     var picomatch2 = (glob, options, returnState = false) => {
       if (Array.isArray(glob)) {
@@ -14949,7 +14958,7 @@ var require_picomatch = __commonJS({
         return /$^/;
       }
     };
-    picomatch2.constants = constants7;
+    picomatch2.constants = constants9;
     module2.exports = picomatch2;
   }
 });
@@ -15074,8 +15083,14 @@ function textOf(content) {
   if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
   return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
 }
-function isInjected(text5) {
-  return /^<[a-z]+[_ -][\w -]+>/.test(text5);
+function afterInjected(message) {
+  for (let text5 = message.trim(); ; ) {
+    const [, tag2, endsLine] = LEADING_TAG.exec(text5) ?? [];
+    if (!tag2 || tag2.includes("paste")) return text5;
+    const end = text5.indexOf(`</${tag2}>`);
+    if (end < 0) return endsLine === void 0 ? text5 : "";
+    text5 = text5.slice(end + `</${tag2}>`.length).trim();
+  }
 }
 function questionsIn(input) {
   return [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
@@ -15136,12 +15151,13 @@ function toolKinds(names) {
   const kinds = ["read", "write", "shell", "ask"];
   return new Map(kinds.flatMap((kind) => (names[kind] ?? []).map((name) => [name, kind])));
 }
-var optionInWords, tokensIn;
+var LEADING_TAG, optionInWords, tokensIn;
 var init_content = __esm({
   "src/core/harness/content.ts"() {
     "use strict";
     init_value();
     init_paths();
+    LEADING_TAG = /^<([a-z]+[_-][\w-]+|[a-z]+ [a-z]+(?=>))(?: [^<>\n]*)?>(\n|$)?/;
     optionInWords = ({ label: label4, description }) => [label4, description].filter(Boolean).join(": ");
     tokensIn = (count2) => typeof count2 === "number" && count2 > 0 && count2 < 1e12 ? Math.round(count2) : 0;
   }
@@ -15313,16 +15329,17 @@ var init_one_answer = __esm({
 });
 
 // src/core/harness/claude/prompts.ts
-function isAsked(text5) {
-  return text5 !== "" && !isInjected(text5) && !/^(?:Caveat: The messages below|\[Request interrupted)/.test(text5);
+function typedIn(message) {
+  const text5 = message.trim();
+  return FROM_LEAD.exec(text5)?.[1] ?? (OWN_MESSAGE.test(text5) ? "" : afterInjected(text5));
 }
 function planIn(text5) {
   const title = PLAN.exec(text5)?.[1];
   return title === void 0 ? void 0 : { title, plannedIn: PLANNED_IN.exec(text5.slice(-2e3))?.[1] };
 }
 function askedIn(prompt) {
-  const text5 = prompt.trim();
-  return isAsked(text5) ? planIn(text5)?.title ?? text5 : void 0;
+  const text5 = typedIn(prompt);
+  return planIn(text5)?.title ?? (text5 || void 0);
 }
 function commandIn(text5) {
   const name = text5.startsWith("<command-") ? /<command-name>([^<]*)</.exec(text5)?.[1] : void 0;
@@ -15334,7 +15351,7 @@ function summaryIn(text5) {
     ""
   ).replace(/\(disable recaps in \/config\)\s*$/, "").trim();
 }
-var PLAN, PLANNED_IN;
+var PLAN, PLANNED_IN, OWN_MESSAGE, FROM_LEAD;
 var init_prompts = __esm({
   "src/core/harness/claude/prompts.ts"() {
     "use strict";
@@ -15342,6 +15359,13 @@ var init_prompts = __esm({
     init_content();
     PLAN = /^Implement the following plan:\s*(?:#+ *)?(?:Plan: *)?([^\n]+)/;
     PLANNED_IN = new RegExp(`read the full transcript at: [^\\n]*?(${UUID_SOURCE})\\.jsonl`);
+    OWN_MESSAGE = new RegExp(
+      [
+        /^<(?:task-notification|(?:agent|cross-session|teammate)-message|fork-boilerplate|(?:local-)?command-|bash-|channel |tick>)/,
+        /^Caveat: The messages below|^\[Request interrupted|^Another Claude session sent a message/
+      ].map(({ source }) => source).join("|")
+    );
+    FROM_LEAD = /^<teammate-message teammate_id="(?:team-)?lead"[^>]*>\s*([^\s{][^]*?)\s*<\/teammate-message>/;
   }
 });
 
@@ -15366,7 +15390,7 @@ function startedBy({ startedAt }, time5) {
   return startedAt <= time5 + CLOCK_SLACK_MS;
 }
 function hookCaller(above) {
-  const isWrapper = ({ argv: [program2 = "", flag3 = ""] }) => /^(?:env|timeout|npx|npm(?: exec.*)?)$/.test(lastSegment(program2) ?? "") || SHELL.test(lastSegment(program2) ?? "") && /^-l?c$|^-l$/.test(flag3);
+  const isWrapper = ({ argv: [program2 = "", flag3 = "", script = ""] }) => [flag3, script].some((word) => word.endsWith("watchdog.py")) || /^(?:env|timeout|npx|npm(?: exec.*)?)$/.test(lastSegment(program2) ?? "") || SHELL.test(lastSegment(program2) ?? "") && /^-l?c$|^-l$/.test(flag3);
   return above.find((one) => !isWrapper(one));
 }
 function programsIn(processes, panePid) {
@@ -15584,7 +15608,7 @@ function readUser(reading, line4, events) {
     const text5 = textOf(block2).trim();
     if (text5.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
     if (text5.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text5));
-    if (isAsked(text5)) asked.push(text5);
+    if (typedIn(text5)) asked.push(typedIn(text5));
     reading.command = commandIn(text5);
     if (reading.command === "/clear" && reading.customTitle) {
       reading.carriedTitle = reading.customTitle;
@@ -15645,9 +15669,8 @@ function readOther(reading, line4, events) {
   const { type, prompt, planFilePath } = asObject(line4.attachment);
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
   if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
-  if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
-    addPrompt(textOf(prompt).trim(), line4, events);
-  }
+  const typed = type === "queued_command" && typedIn(textOf(prompt));
+  if (typed) addPrompt(typed, line4, events);
 }
 function noteTaskCall({ calls }, call) {
   if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
@@ -15696,6 +15719,14 @@ var init_transcript = __esm({
 });
 
 // src/core/harness/claude/claude.ts
+function isFromAnotherProgram(payload) {
+  const transcript = asText(payload.transcript_path) ?? "";
+  if (/\/projects\/[^/]+\/[^/]+\.jsonl$/.test(transcript)) return false;
+  const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
+    (field) => field in payload
+  );
+  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+}
 function subagentFiles(disk2, path2, id) {
   const folder = parentOf(path2);
   const isOwn3 = (file) => {
@@ -15711,6 +15742,7 @@ var claude;
 var init_claude = __esm({
   "src/core/harness/claude/claude.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     init_hooks();
@@ -15729,12 +15761,18 @@ var init_claude = __esm({
       store: {
         kind: "lines",
         folders: ["projects"],
+        // Some releases followed the XDG rules, and Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME }) => CLAUDE_CONFIG_DIR ? [] : [
+          `${XDG_CONFIG_HOME || "~/.config"}/claude/projects`,
+          "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"
+        ],
         example: "~/.claude/projects/\u2026/ID.jsonl",
         recognises: (line4) => typeof (line4.sessionId ?? line4.leafUuid) === "string" && typeof line4.type === "string",
         knows: (line4) => LINE_TYPES.has(line4.type),
+        releaseIn: ({ version: version2 }) => version2,
         parser,
         // A project folder's name cannot be worked out from a path, so each is tried.
-        filesOf: (disk2, home, id) => disk2.list(`${home}/projects`).map((folder) => `${folder}/${id}.jsonl`).filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
+        filesOf: (disk2, folders, id) => folders.flatMap(disk2.list).map((folder) => `${folder}/${id}.jsonl`).filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
         subagentFiles,
         parentFile: (_, path2, id) => `${path2.includes(`/${id}/subagents/`) ? path2.slice(0, path2.lastIndexOf(`/${id}/subagents/`)) : parentOf(path2)}/${id}.jsonl`
       },
@@ -15766,6 +15804,9 @@ var init_claude = __esm({
         hooksFile: "settings.json",
         skillsFolder: "skills",
         hooksProblem: (settings) => /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : void 0,
+        readPayload: (payload) => isFromAnotherProgram(payload) ? void 0 : payload,
+        callsAtLaunch: true,
+        expiry: { key: "cleanupPeriodDays", usualDays: 30 },
         askedIn,
         reply: usualReply,
         wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
@@ -15773,6 +15814,7 @@ var init_claude = __esm({
         mcp: {
           file: (home, { CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`,
           table: "mcpServers",
+          locksFile: true,
           entry: ([command2, ...args]) => ({ type: "stdio", command: command2, args }),
           // It gives a silent call up after 30 minutes.
           longestWaitSeconds: 1500,
@@ -15818,8 +15860,8 @@ var init_flags = __esm({
 });
 
 // src/core/harness/codex/files.ts
-function rolloutsOf(disk2, home, id) {
-  return FOLDERS.flatMap((folder) => disk2.filesBelow(`${home}/${folder}`)).filter((path2) => path2.includes(id) && idOfRollout(path2)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
+function rolloutsOf(disk2, folders, id) {
+  return folders.flatMap((folder) => disk2.filesBelow(folder)).filter((path2) => path2.includes(id) && idOfRollout(path2)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
 }
 function namesIn(disk2, index2) {
   const known = indexes.get(disk2) ?? /* @__PURE__ */ new Map();
@@ -16145,7 +16187,8 @@ function metaOf(reading, meta3) {
 }
 function askedIn2(prompt) {
   const text5 = (prompt.split(/^## My request(?: for Codex)?:/m).at(-1) ?? "").replace(/<\/?image\b[^>\n]{0,500}>/g, "").trim();
-  return isInjected(text5) || text5.startsWith("# AGENTS.md") ? void 0 : asText(text5);
+  const typed = afterInjected(text5);
+  return /^(?:# AGENTS\.md|<skill>\s*<name>|Warning: apply_patch was requested)/.test(typed) ? void 0 : asText(typed);
 }
 function addPrompt2(reading, text5, events) {
   reading.userMessage = void 0;
@@ -16273,7 +16316,14 @@ function idInTitle(machine, { process: process2, pane, args }) {
   const [start2, another] = new Set(idPrefixesIn(pane?.title ?? ""));
   if (!start2 || another || !process2.foreground) return void 0;
   const locks = disk2.list(`${home}/${LOCKS}`).filter((path2) => idOfFile(path2)?.startsWith(start2));
-  const files = [...rolloutsOf(disk2, home, start2), ...locks];
+  const files = [
+    ...rolloutsOf(
+      disk2,
+      FOLDERS.map((folder) => `${home}/${folder}`),
+      start2
+    ),
+    ...locks
+  ];
   const [id, twin] = new Set(files.map(idOfFile));
   if (!id || twin) return void 0;
   const touchedAt = Math.max(timeInUuid(id) ?? 0, ...files.map((path2) => disk2.modifiedAt(path2) ?? 0));
@@ -16372,9 +16422,12 @@ var init_codex = __esm({
       store: {
         kind: "lines",
         folders: FOLDERS,
+        // Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CODEX_HOME }) => CODEX_HOME ? [] : ["~/Library/Developer/Xcode/CodingAssistant/codex/sessions"],
         example: "~/.codex/sessions/\u2026/rollout-\u2026.jsonl",
         recognises: (line4) => line4.type === "session_meta" && typeof asObject(line4.payload).id === "string",
         knows,
+        releaseIn: ({ payload }) => asObject(payload).cli_version,
         parser: parser2,
         filesOf: rolloutsOf,
         metaBeside: nameBeside
@@ -16440,15 +16493,18 @@ var init_codex = __esm({
 function parser3(given) {
   let session2 = given;
   let cwd;
+  const usageIn = usageReader();
   return (line4) => {
     const data3 = asObject(line4.data);
     if (line4.type === "session.start") session2 ??= asText(data3.sessionId);
     if (!session2) return void 0;
-    const events = eventsOf2(line4.type, data3, cwd);
+    const events = [...eventsOf2(line4.type, data3, cwd), ...usageIn(line4.type, data3)];
     const place = line4.type === "session.context_changed" ? data3 : asObject(data3.context);
     if (asText(place.cwd)) {
       cwd = asText(place.cwd);
-      events.push({ kind: "meta", cwd, branch: asText(place.branch) });
+      const [host, repo] = [asText(place.repositoryHost), asText(place.repository)];
+      const remoteUrl = host && repo ? `https://${host}/${repo}` : void 0;
+      events.push({ kind: "meta", cwd, branch: asText(place.branch), remoteUrl });
     }
     return {
       session: session2,
@@ -16463,8 +16519,17 @@ function parser3(given) {
 function eventsOf2(type, data3, cwd) {
   const text5 = textOf(data3.content).trim();
   switch (type) {
-    case "user.message":
-      return !text5 || isInjected(text5) || data3.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data3.source)) ? [{ kind: "turn-start" }] : [{ kind: "prompt", text: text5, by: "person" }];
+    case "user.message": {
+      const isOwn3 = data3.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data3.source));
+      const typed = !isOwn3 && afterInjected(text5);
+      return [typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" }];
+    }
+    // On autopilot the last word is the input of a tool.
+    case "session.task_complete":
+      if (data3.success === false) return [];
+      return [{ kind: "turn-end", outcome: "done", text: asText(data3.summary) }];
+    case "session.title_changed":
+      return [{ kind: "meta", generatedTitle: asText(data3.title) }];
     case "assistant.message": {
       const calls = asList(data3.toolRequests).map((request) => callOf2(asObject(request), cwd));
       if (text5) return [{ kind: "reply", text: text5, last: calls.length === 0 }, ...calls];
@@ -16483,12 +16548,6 @@ function eventsOf2(type, data3, cwd) {
       const isApproved = textOf(asObject(data3.result).kind).startsWith("approved");
       return isApproved ? [{ kind: "approved", id: textOf(data3.toolCallId ?? data3.requestId) }] : [{ kind: "result", id: textOf(data3.toolCallId), outcome: "declined", text: "" }];
     }
-    case "session.usage_record": {
-      const { model: model2, inputTokens, outputTokens } = asObject(data3.usage);
-      return [
-        { kind: "usage", model: asText(model2), input: tokensIn(inputTokens), output: tokensIn(outputTokens) }
-      ];
-    }
     case "session.compaction_complete":
       return data3.success ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data3.summaryContent) }] : [];
     case "session.error":
@@ -16502,6 +16561,32 @@ function eventsOf2(type, data3, cwd) {
     default:
       return [];
   }
+}
+function usageReader() {
+  const counts = /* @__PURE__ */ new Map();
+  const most = (kind) => Math.max(0, ...[...counts.values()].map((one) => one[kind]));
+  return (type, data3) => {
+    const parts = usagesIn(type, data3);
+    if (parts.length > 0 && type === "session.shutdown") counts.delete(type);
+    return parts.map(({ model: model2, inputTokens, outputTokens }) => {
+      const { input = 0, output = 0 } = counts.get(type) ?? {};
+      counts.set(type, { input: input + tokensIn(inputTokens), output: output + tokensIn(outputTokens) });
+      const { input: toldIn = 0, output: toldOut = 0 } = counts.get("told") ?? {};
+      counts.set("told", { input: most("input"), output: most("output") });
+      return {
+        kind: "usage",
+        model: asText(model2),
+        input: most("input") - toldIn,
+        output: most("output") - toldOut
+      };
+    });
+  };
+}
+function usagesIn(type, data3) {
+  if (type === "assistant.message") return data3.model || data3.outputTokens ? [data3] : [];
+  if (type === "session.usage_record") return [asObject(data3.usage)];
+  const byModel = type === "session.shutdown" ? entriesOf(asObject(data3.modelMetrics)) : [];
+  return byModel.map(([model2, metrics]) => ({ ...asObject(asObject(metrics).usage), model: model2 }));
 }
 function callOf2({ toolCallId, name: given, arguments: input }, cwd) {
   const name = textOf(given);
@@ -16557,7 +16642,16 @@ function nameIn(disk2, folder) {
 }
 function nameBeside2(disk2, path2) {
   const { name, byPerson } = nameIn(disk2, parentOf(path2));
-  return name && byPerson ? { kind: "meta", name, customTitle: name } : void 0;
+  if (!name) return void 0;
+  if (byPerson) return { kind: "meta", name, customTitle: name };
+  for (const { type, data: data3 } of disk2.jsonLines(path2)) {
+    if (type !== "user.message") continue;
+    const isPrompt2 = oneLine(textOf(asObject(data3).content)).startsWith(
+      oneLine(name).replace(/(?:\.{3}|…)$/, "")
+    );
+    return isPrompt2 ? void 0 : { kind: "meta", generatedTitle: name };
+  }
+  return void 0;
 }
 function runningSessions3({ home, disk: disk2, processes, own: own3 }) {
   return own3.flatMap(({ process: { pid }, pane, role }) => {
@@ -16582,6 +16676,7 @@ var init_copilot = __esm({
     "use strict";
     init_value();
     init_paths();
+    init_text();
     init_uuid();
     init_content();
     init_flags();
@@ -16658,13 +16753,16 @@ watchBell(
       store: {
         kind: "lines",
         folders: [SESSIONS],
+        // Older releases put their home below these.
+        elsewhere: (_disk, _home, { XDG_STATE_HOME, XDG_CONFIG_HOME }) => [XDG_STATE_HOME, XDG_CONFIG_HOME].map((parent) => parent && `${parent}/.copilot/${SESSIONS}`),
         holds: new RegExp(`/${UUID_SOURCE}(?:/events)?\\.jsonl$`),
         example: "~/.copilot/session-state/ID/events.jsonl",
         recognises: (line4) => line4.type === "session.start" && typeof asObject(line4.data).sessionId === "string",
         knows: knows2,
+        releaseIn: ({ data: data3 }) => asObject(data3).copilotVersion,
         parser: parser3,
         // Older releases have no folder for a session.
-        filesOf: (disk2, home, id) => [`${home}/${SESSIONS}/${id}/events.jsonl`, `${home}/${SESSIONS}/${id}.jsonl`].filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
+        filesOf: (disk2, folders, id) => folders.flatMap((folder) => [`${folder}/${id}/events.jsonl`, `${folder}/${id}.jsonl`]).filter((path2) => disk2.modifiedAt(path2)).slice(0, 1),
         metaBeside: nameBeside2
       },
       program: {
@@ -16684,7 +16782,7 @@ watchBell(
         plugin: HOOKS_FILE,
         readPayload: (payload) => payload.parent_agent_id ? void 0 : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
         reply: (_, { context }) => ({ additionalContext: context }),
-        askedIn: (prompt) => isInjected(prompt) ? void 0 : prompt,
+        askedIn: (prompt) => afterInjected(prompt) || void 0,
         wake: {
           by: "plugin",
           own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
@@ -16712,8 +16810,8 @@ function hasReply(disk2, path2) {
   for (const { type } of disk2.jsonLines(path2)) if (type === "gemini") return true;
   return false;
 }
-function chatsOf(disk2, home, id) {
-  const own3 = disk2.list(`${home}/tmp`).flatMap((project) => disk2.list(`${project}/chats`)).filter((path2) => isNamedFor(path2, id) && idIn(disk2, path2) === id).sort();
+function chatsOf(disk2, folders, id) {
+  const own3 = folders.flatMap(disk2.list).flatMap((project) => disk2.list(`${project}/chats`)).filter((path2) => isNamedFor(path2, id) && idIn(disk2, path2) === id).sort();
   const current = own3.filter((path2) => !own3.includes(`${path2}l`));
   return current.filter((path2, index2) => index2 === 0 || hasReply(disk2, path2));
 }
@@ -16724,28 +16822,45 @@ function parentFile(disk2, path2, id) {
   return disk2.list(parentOf(parentOf(path2))).sort().find((file) => isNamedFor(file, id) && idIn(disk2, file) === id);
 }
 function placeOf({ disk: disk2, path: path2 }) {
-  const marker = path2.replace(/\/chats\/(?:[^/]+\/)?[^/]+$/, "/.project_root");
-  return {
-    parent: SUBAGENT_FILE.exec(path2)?.[1],
-    cwd: marker !== path2 && disk2.text(marker)?.trim() || void 0
-  };
+  const project = /^(.*)\/chats\/(?:[^/]+\/)?[^/]+$/.exec(path2)?.[1];
+  const cwd = project && (disk2.text(`${project}/.project_root`)?.trim() || hashedFolder({ disk: disk2, path: path2 }, project));
+  return { parent: SUBAGENT_FILE.exec(path2)?.[1], cwd: cwd || void 0 };
 }
-var SUBAGENT_FILE, TRANSCRIPT, isNamedFor;
+function hashedFolder({ disk: disk2, path: path2 }, project) {
+  const [hash = "", home] = [lastSegment(project), parentOf(parentOf(project))];
+  if (!/^[0-9a-f]{64}$/.test(hash)) return void 0;
+  const used = [...(disk2.text(path2) ?? "").matchAll(/"\w*path": ?"(\/[^"\\]{1,1000})"/g)].slice(0, MAX_PATHS);
+  return [
+    ...Object.keys(disk2.json(`${home}/trustedFolders.json`) ?? {}),
+    ...Object.keys(asObject(disk2.json(`${home}/projects.json`)?.projects)),
+    ...used.flatMap(
+      ([, file = ""]) => file.split("/").map((_, at, names) => names.slice(0, at + 1).join("/"))
+    )
+  ].find((folder) => disk2.sha256(folder) === hash);
+}
+var SUBAGENT_FILE, TRANSCRIPT, isNamedFor, MAX_PATHS;
 var init_files3 = __esm({
   "src/core/harness/gemini/files.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     SUBAGENT_FILE = new RegExp(`/chats/(${UUID_SOURCE})/[^/]+$`);
     TRANSCRIPT = new RegExp(`/chats/(?:session-[^/]+\\.jsonl?|${UUID_SOURCE}/[^/]+\\.jsonl)$`);
     isNamedFor = (path2, id) => /^session-.*-(\w{8})\.jsonl?$/.exec(lastSegment(path2) ?? "")?.[1] === id.slice(0, 8);
+    MAX_PATHS = 50;
   }
 });
 
 // src/core/harness/gemini/transcript.ts
 function askedIn3(prompt) {
-  const text5 = prompt.replace(/<hook_context>[^]*?(?:<\/hook_context>|$)/g, "").trim();
-  return isInjected(text5) || text5 === "System: Please continue." ? void 0 : asText(text5);
+  const text5 = afterInjected(
+    prompt.replace(
+      /<hook_context>[^]*?(?:<\/hook_context>|(?![^]))|^--- Content from referenced files ---$[^]*/gm,
+      ""
+    )
+  );
+  return OWN_MESSAGE2.test(text5) ? void 0 : asText(STEERING.exec(text5)?.[1]?.trim() ?? text5);
 }
 function isNew({ told }, what, id) {
   const key = `${what} ${textOf(id)}`;
@@ -16820,7 +16935,7 @@ function callEvents(reading, call, startedAt) {
   if (name === "write_todos" && outcome === "ok") events.push({ kind: "tasks", tasks: tasksIn(input.todos) });
   return events;
 }
-var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3;
+var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3, OWN_MESSAGE2, STEERING;
 var init_transcript4 = __esm({
   "src/core/harness/gemini/transcript.ts"() {
     "use strict";
@@ -16841,6 +16956,8 @@ var init_transcript4 = __esm({
       ["cancelled", "declined"]
     ]);
     knows3 = (line4) => MESSAGE_TYPES.has(line4.type) || ["projectHash", "$set", "$patch", "$rewindTo"].some((key) => key in line4);
+    OWN_MESSAGE2 = /^(?:I ran the following shell command:\n```|System: (?:Please continue\.$|Potential loop)|\[System: |This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/;
+    STEERING = /^User steering update:\s*<user_input>([^]*?)<\/user_input>/;
   }
 });
 
@@ -16864,6 +16981,7 @@ var init_gemini = __esm({
   "src/core/harness/gemini/gemini.ts"() {
     "use strict";
     init_value();
+    init_paths();
     init_uuid();
     init_flags();
     init_hooks();
@@ -16897,6 +17015,8 @@ var init_gemini = __esm({
       store: {
         kind: "lines",
         folders: ["tmp"],
+        // Its sandbox on macOS may not write to the home.
+        elsewhere: (_, home) => [`${parentOf(home)}/.cache/.gemini/tmp`],
         holds: TRANSCRIPT,
         wholeFiles: {
           path: /\/session-[\dT-]+-[0-9a-f]{8}\.json$/,
@@ -16934,6 +17054,7 @@ var init_gemini = __esm({
         // Without a name, its status line shows the whole command.
         hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
         repeatsEnd: true,
+        callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.
         hearsOnlyAtPrompt: true,
         hooksProblem: (settings) => /"hooksConfig"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/.test(settings) ? "sets hooksConfig.enabled to false, so no hook runs" : void 0,
@@ -16962,6 +17083,26 @@ priority = 100
         }
       }
     };
+  }
+});
+
+// src/core/harness/hermes/prompts.ts
+function askedIn4(message) {
+  const text5 = afterInjected(message.trim().replace(NOTES, "")).replace(ATTACHED, "");
+  const skill = SKILL.exec(text5)?.[1];
+  if (skill !== void 0) return INSTRUCTION.exec(text5)?.[1]?.trim() || `/${skill}`;
+  return OWN_MESSAGE3.test(text5) ? void 0 : text5 || void 0;
+}
+var SKILL, INSTRUCTION, NOTES, OWN_MESSAGE3, ATTACHED;
+var init_prompts2 = __esm({
+  "src/core/harness/hermes/prompts.ts"() {
+    "use strict";
+    init_content();
+    SKILL = /^\[(?:IMPORTANT|SYSTEM): The user has invoked the "\/?([^"]*)"/;
+    INSTRUCTION = /^(?:The user has provided the following instruction alongside the skill invocation|User instruction): ([^]*?)(?:\n\n\[(?:Runtime note:|Loaded as part of)|(?![^]))/m;
+    NOTES = /^(?:\[(?:System note|Note|The user (?:sent|attached))\b[^]*?\](?:\n\n|$))+/;
+    OWN_MESSAGE3 = /^\[(?:IMPORTANT|SYSTEM|System): |^\[Your active task list/;
+    ATTACHED = /\n+--- (?:Attached Context|Context Warnings) ---\n[^]*/;
   }
 });
 
@@ -17039,7 +17180,7 @@ function sessionEntry(row) {
   events.push({
     kind: "usage",
     model: asText(row.model),
-    input: tokensIn(row.input_tokens),
+    input: tokensIn(row.input_tokens) + tokensIn(row.cache_read_tokens) + tokensIn(row.cache_write_tokens),
     output: tokensIn(row.output_tokens)
   });
   if (timeIn(row.ended_at)) {
@@ -17056,9 +17197,8 @@ function messageEntry(row, writes) {
     const summary = text5.replace(SUMMARY, "").replace(/^ Earlier turns[^\n]*/, "").trim();
     events.push({ kind: "compacted" }, { kind: "summary", text: summary });
   } else if (row.role === "user" && text5) {
-    events.push(
-      TYPED_KINDS.has(row.display_kind ?? void 0) ? { kind: "prompt", text: text5, by: "person" } : { kind: "turn-start" }
-    );
+    const typed = TYPED_KINDS.has(row.display_kind ?? void 0) && askedIn4(text5);
+    events.push(typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" });
   } else if (row.role === "assistant") {
     const calls = listIn(row.tool_calls).map((call) => callOf3(asObject(call), key, asText(row.cwd)));
     if (text5) events.push({ kind: "reply", text: text5, last: calls.length === 0 });
@@ -17103,7 +17243,8 @@ var init_database = __esm({
     init_value();
     init_paths();
     init_content();
-    SESSION_COLUMNS = "id source model input_tokens output_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
+    init_prompts2();
+    SESSION_COLUMNS = "id source model input_tokens output_tokens cache_read_tokens cache_write_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
     MESSAGE_COLUMNS = "session_id role tool_calls tool_call_id timestamp active message_uid display_kind";
     BLOCKS = "json:";
     TOOLS4 = toolKinds({
@@ -17156,6 +17297,7 @@ var init_hermes = __esm({
     init_hooks();
     init_processes();
     init_database();
+    init_prompts2();
     PROFILES = { folder: "profiles", flag: "-p" };
     CODING_SOURCES = ["cli", "tui", "desktop", "acp", "local"];
     FLAGS5 = [
@@ -17191,6 +17333,7 @@ var init_hermes = __esm({
       },
       program: {
         path: /(?:^|\/)hermes(?:\.py|\.exe)?$|^hermes_cli\.main$/,
+        inlineCode: /\bhermes_cli\.main\b/,
         role: roleOf5,
         flags: FLAGS5,
         exitCommand: "/exit",
@@ -17220,6 +17363,7 @@ var init_hermes = __esm({
           end: "on_session_finalize"
         },
         readPayload: readPayload2,
+        askedIn: askedIn4,
         afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
         reply: (_, { context }) => ({ context }),
         hearsOnlyAtPrompt: true,
@@ -17257,45 +17401,150 @@ var init_group = __esm({
   }
 });
 
-// src/core/harness/opencode/database.ts
-function sessions2(query) {
-  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
-  return query(
-    `SELECT id, parent_id, directory, title, time_created, time_archived,
-       (SELECT time_updated FROM message WHERE session_id = s.id AND time_created >= s.time_created
-        ORDER BY time_created DESC LIMIT 1) AS last_message_at
-     FROM session s`
-  );
+// src/core/harness/opencode/tables.ts
+function unknownTables(query) {
+  return tablesIn(query).filter((name) => /^session_v\d+$/.test(name) && name !== "session_v2").map((name) => {
+    const version2 = asText(query(`SELECT * FROM ${name} ORDER BY rowid DESC LIMIT 1`)[0]?.version);
+    return version2 ? `${name} of OpenCode ${version2}` : name;
+  });
 }
-function messages2(query, id, after) {
-  const values = [id, Math.floor(after / STEPS)];
-  const recent = "m.session_id = ? AND m.time_created >= ?";
-  const [session2 = {}] = query("SELECT directory, time_created, permission FROM session WHERE id = ?", [id]);
-  const rows = query(
-    `SELECT id, time_created, data FROM message m WHERE ${recent} ORDER BY time_created, id`,
-    values
+function sessions2(query) {
+  const tables = tablesIn(query);
+  const list3 = (table, messages3, more) => query(
+    `SELECT id, parent_id, directory, title, time_created, time_archived, ${more}
+         (SELECT time_updated FROM ${messages3} WHERE session_id = s.id AND time_created >= s.time_created
+          ORDER BY time_created DESC LIMIT 1) AS last_message_at
+       FROM ${table} s`
   );
+  const second = tables.includes("session_v2") ? list3("session_v2", "session_message", "fork_session_id,") : [];
+  if (tables.includes("session_v2") && !tables.includes("message")) return second;
+  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
+  const byId = groupBy([...second, ...list3("session", "message", "")], ({ id }) => textOf(id));
+  return [...byId.values()].flatMap((rows) => rows.toSorted((a, b) => lastAt(b) - lastAt(a)).slice(0, 1));
+}
+function readSession(query, id, since) {
+  const tables = tablesIn(query);
+  const latestIn = (table) => tables.includes(table) ? lastAt(
+    query(`SELECT max(time_created) AS last_message_at FROM ${table} WHERE session_id = ?`, [id])[0] ?? {}
+  ) : -1;
+  const [row] = tables.includes("session_v2") ? query("SELECT * FROM session_v2 WHERE id = ?", [id]) : [];
+  const session2 = row && latestIn("session_message") >= latestIn("message") ? fromSecond(query, row, since, tables.includes("session_part")) : fromFirst(query, id, since);
+  const undoneFrom = asText(parseObject(textOf(session2.row.revert))?.messageID);
+  return { ...session2, messages: session2.messages.filter((one) => !undoneFrom || one.id < undoneFrom) };
+}
+function fromFirst(query, id, since) {
+  const [row = {}] = query("SELECT * FROM session WHERE id = ?", [id]);
+  const rows = query(`SELECT * FROM message m WHERE ${RECENT} ORDER BY time_created, id`, [id, since]);
   const parts = groupBy(
     query(
-      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${recent} ORDER BY p.id`,
-      values
+      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${RECENT} ORDER BY p.id`,
+      [id, since]
     ),
     ({ message_id }) => asText(message_id)
   );
-  const read2 = ({ data: data3 }) => parseObject(textOf(data3)) ?? {};
-  const all = rows.map((row) => ({ row, message: read2(row) }));
+  return {
+    row,
+    // `opencode run` has nobody to ask, and says so in the session's rules.
+    isHeadless: /"permission":"plan_enter"/.test(textOf(row.permission)),
+    messages: rows.map((one) => ({
+      id: textOf(one.id),
+      createdAt: Number(one.time_created),
+      message: dataOf(one),
+      parts: (parts.get(textOf(one.id)) ?? []).map(dataOf)
+    }))
+  };
+}
+function fromSecond(query, row, since, hasParts) {
+  const values = [textOf(row.id), since];
+  const rows = query(`SELECT * FROM session_message m WHERE ${RECENT} ORDER BY seq`, values);
+  const partsApart = groupBy(
+    hasParts ? query(
+      `SELECT message_id, p.data FROM session_message m JOIN session_part p ON message_id = m.id WHERE ${RECENT} ORDER BY ordinal`,
+      values
+    ) : [],
+    ({ message_id }) => asText(message_id)
+  );
+  return {
+    row,
+    // `opencode run` chooses no agent, and nobody looks at its session.
+    isHeadless: textOf(row.version).startsWith("2.") && row.agent === null && row.time_viewed === null,
+    messages: rows.flatMap((one) => {
+      const data3 = dataOf(one);
+      const content = partsApart.get(textOf(one.id))?.map(dataOf) ?? asList(data3.content).map(asObject);
+      const converted = inFirstForm(textOf(one.type), data3, content);
+      return converted ? { id: textOf(one.id), createdAt: Number(one.time_created), ...converted } : [];
+    })
+  };
+}
+function inFirstForm(type, data3, content) {
+  const { time: time5, tokens, finish: finish3, model: model2, error: error2, outcome, status: status2 } = data3;
+  const over = { ...asObject(time5), completed: asObject(time5).created };
+  const reply = { role: "assistant", time: time5, tokens, finish: finish3, modelID: asObject(model2).id };
+  switch (type) {
+    case "user":
+      return { message: { role: "user", time: time5 }, parts: [{ type: "text", text: data3.text }] };
+    case "assistant":
+      return {
+        message: { ...reply, finish: error2 ? "unknown" : finish3 },
+        parts: content.map(partInFirstForm)
+      };
+    case "compaction":
+      return status2 === "failed" ? void 0 : {
+        message: { ...reply, summary: true, time: status2 === "completed" ? over : time5 },
+        parts: [{ type: "text", text: data3.summary }]
+      };
+    case "idle": {
+      const name = outcome === "interrupted" ? "MessageAbortedError" : "Error";
+      const ending = outcome === "succeeded" ? { finish: "stop" } : { error: { name, data: error2 } };
+      return { message: { role: "assistant", time: over, ...ending }, parts: [] };
+    }
+    default:
+      return void 0;
+  }
+}
+function partInFirstForm(part) {
+  if (part.type !== "tool") return part;
+  const [{ status: status2, input, content, error: error2, metadata }, { created, completed }] = [
+    asObject(part.state),
+    asObject(part.time)
+  ];
+  const state = {
+    status: status2 === "streaming" ? "pending" : status2,
+    input,
+    output: error2 ? void 0 : textOf(content),
+    error: asObject(error2).message,
+    metadata,
+    time: { start: created, end: completed }
+  };
+  return { type: "tool", callID: part.id, tool: part.name, state };
+}
+var dataOf, tablesIn, lastAt, RECENT;
+var init_tables = __esm({
+  "src/core/harness/opencode/tables.ts"() {
+    "use strict";
+    init_group();
+    init_value();
+    init_content();
+    dataOf = ({ data: data3 }) => parseObject(textOf(data3)) ?? {};
+    tablesIn = (query) => query("SELECT name FROM sqlite_master WHERE type = 'table'").map(({ name }) => textOf(name));
+    lastAt = ({ last_message_at }) => Number(last_message_at ?? 0);
+    RECENT = "m.session_id = ? AND m.time_created >= ?";
+  }
+});
+
+// src/core/harness/opencode/database.ts
+function messages2(query, id, after) {
+  const { row: session2, isHeadless: isHeadless2, messages: all } = readSession(query, id, Math.floor(after / STEPS));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
-  const isHeadless2 = /"permission":"plan_enter"/.test(textOf(session2.permission));
   const items = [];
   for (const one of all) {
-    const { row, message } = one;
+    const { id: key, createdAt, message, parts } = one;
     const isUnderWay = one === latestReply && !asObject(message.time).completed;
-    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read2), isUnderWay);
-    const createdAt = Number(row.time_created);
+    const steps = stepsOf(message, parts, isUnderWay);
     const inherited = createdAt < Number(session2.time_created);
     for (const [index2, step2] of steps.entries()) {
       const position = createdAt * STEPS + Math.min(index2, STEPS - 1);
-      const context = { session: id, key: row.id, cwd: session2.directory, message, inherited, isHeadless: isHeadless2 };
+      const context = { session: id, key, cwd: session2.directory, message, inherited, isHeadless: isHeadless2 };
       if (position > after) items.push({ ...step2, ...context, position });
     }
     if (isUnderWay) break;
@@ -17328,6 +17577,7 @@ function sessionEntry2(row) {
       generatedTitle: title && !isDefaultTitle(title) ? title : void 0,
       cwd: asText(row.directory),
       subagentOf: asText(row.parent_id),
+      parent: asText(row.fork_session_id),
       hasMessages: timeIn2(row.last_message_at) !== void 0
     }
   ];
@@ -17360,7 +17610,7 @@ function stepEntry(item) {
 function resultEvents2({ callID, tool: tool2, state }) {
   const { status: status2, input, output, error: error2, metadata } = asObject(state);
   const text5 = textOf(output ?? error2);
-  const failure2 = /^The user (?:rejected|dismissed)/.test(text5) ? "declined" : "failed";
+  const failure2 = /^The user (?:rejected|dismissed|declined)/.test(text5) ? "declined" : "failed";
   const outcome = status2 === "error" ? failure2 : asObject(metadata).exit ? "failed" : "ok";
   const result = { kind: "result", id: textOf(callID), outcome, text: text5 };
   if (outcome === "declined" && !text5.includes("feedback")) {
@@ -17393,13 +17643,13 @@ var TOOLS5, STEPS, isDefaultTitle, timeIn2, parser6;
 var init_database2 = __esm({
   "src/core/harness/opencode/database.ts"() {
     "use strict";
-    init_group();
     init_value();
     init_content();
+    init_tables();
     TOOLS5 = toolKinds({
       read: ["read"],
       write: ["write", "edit", "multiedit", "patch", "apply_patch"],
-      shell: ["bash"],
+      shell: ["bash", "shell"],
       ask: ["question"]
     });
     STEPS = 1e3;
@@ -17434,7 +17684,7 @@ var init_mcp_tools = __esm({
 });
 
 // src/core/harness/opencode/plugin.ts
-var SESSION_VARIABLE, DIALOG_HOOK2, PLUGIN;
+var SESSION_VARIABLE, DIALOG_HOOK2, ASKING, FOR_FIRST, FOR_SECOND, PLUGIN, CLIENT_PLUGIN;
 var init_plugin = __esm({
   "src/core/harness/opencode/plugin.ts"() {
     "use strict";
@@ -17453,8 +17703,9 @@ var init_plugin = __esm({
       },
       reply: (_, verdict2) => verdict2
     };
-    PLUGIN = scriptPlugin(`
-export const sessledger = async ({ client, directory }) => {
+    ASKING = JSON.stringify(ASKING_TOOLS.map((tool2) => `${SERVER_NAME}_${tool2}`));
+    FOR_FIRST = `
+const server = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
   let current, settings;
   const say = (hook_event_name, session_id, more) => tell({ hook_event_name, session_id, cwd: directory, ...more });
@@ -17494,7 +17745,7 @@ export const sessledger = async ({ client, directory }) => {
     // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
       const rules = { ...config.permission };
-      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool2) => `${SERVER_NAME}_${tool2}`))}) {
+      for (const tool of ${ASKING}) {
         const own = rules[tool];
         delete rules[tool];
         rules[tool] = own ?? "ask";
@@ -17539,6 +17790,114 @@ export const sessledger = async ({ client, directory }) => {
     },
   };
 };
+`;
+    FOR_SECOND = `
+async function setup({ session, permission, agent }) {
+  if (!session?.hook) return;
+  const [briefed, compacted] = [new Set(), new Set()];
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    const { parentID, location, agent: chosen } = await session.get({ sessionID }).catch(() => ({}));
+    // \`opencode run\` chooses no agent, and a script reads its answer.
+    if (parentID || !(chosen ?? prompt.agents)) return;
+    const say = (hook_event_name, source) => tell({ hook_event_name, session_id: sessionID, cwd: location?.directory, source, only: "speak" });
+    const said = briefed.has(sessionID) ? [] : [await say("${USUAL_EVENTS.start}", compacted.delete(sessionID) ? "compact" : "startup")];
+    briefed.add(sessionID);
+    const text = [...said, await say("${USUAL_EVENTS.prompt}")].filter(Boolean).join("\\n\\n");
+    if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+  });
+  await session.hook("compaction", ({ sessionID }) => {
+    briefed.delete(sessionID);
+    compacted.add(sessionID);
+  });
+  // It runs a server's tools without asking, unless a rule names the very tool.
+  await permission.hook("evaluate", async (request) => {
+    if (request.effect !== "allow" || !${ASKING}.includes(request.action)) return;
+    const { data } = await agent.get({ agentID: request.agent }).catch(() => ({}));
+    if (!data?.permissions?.some(({ action }) => action === request.action)) request.effect = "ask";
+  });
+}
+`;
+    PLUGIN = scriptPlugin(`${FOR_FIRST}${FOR_SECOND}
+export default { id: "sessledger", server, setup };
+`);
+    CLIENT_PLUGIN = scriptPlugin(`
+function setup({ client, data, ui }) {
+  const [open, dialogs] = [new Set(), new Map()];
+  let current, queue;
+  const about = (session_id) => ({ session_id, cwd: data.session.get(session_id)?.location?.directory });
+  // One after another, since binding lines count in their order.
+  const note = (hook_event_name, id, more) => (queue = Promise.resolve(queue).then(() => tell({ hook_event_name, ...about(id), only: "note", ...more })));
+  const end = (id, reason) => open.delete(id) && note("${USUAL_EVENTS.end}", id, { reason });
+  const isIdle = (id) => data.session.status(id) === "idle";
+
+  function prompted(id, prompt) {
+    const former = current;
+    current = id;
+    if (former && former !== id && isIdle(former)) end(former, "resume");
+    if (former !== id) note("${USUAL_EVENTS.start}", id, { source: "startup" });
+    open.add(id);
+    note("${USUAL_EVENTS.prompt}", id, { prompt });
+  }
+
+  async function answerFromOutside({ id, sessionID }, asked, reply) {
+    const root = data.session.root(sessionID);
+    if (!open.has(root)) return;
+    const { signal } = dialogs.set(id, new AbortController()).get(id);
+    const payload = { hook_event_name: "${DIALOG_HOOK2.event}", ...about(root), asked };
+    const verdict = await callHook(payload, {}, { signal, timeout: ${DIALOG_HOOK_SECONDS * 1e3} });
+    if (dialogs.delete(id) && (verdict.allows || verdict.refuses || verdict.answers)) await reply(verdict);
+  }
+
+  function askedPermission(request) {
+    const { id: requestID, sessionID, action, resources, metadata, source } = request;
+    // The resources are only the parts of a command that no rule allows.
+    const call = data.session.message.get(sessionID, source?.messageID)?.content?.find(({ id }) => id === source.id);
+    const asked = { permission: action, patterns: resources, metadata: { ...metadata, ...call?.state?.input } };
+    return answerFromOutside(request, asked, ({ allows, refuses }) =>
+      client.permission.reply({ sessionID, requestID, decision: allows ? "once" : "reject", message: refuses }));
+  }
+
+  function askedQuestions(form) {
+    const { id: formID, sessionID, fields } = form;
+    const questions = fields.map(({ description, options }) => ({ question: description, options }));
+    return answerFromOutside(form, { questions }, ({ answers, refuses }) => {
+      const answer = fields.map(({ key, type }, at) => {
+        const given = answers ? (answers[at] ?? []) : [refuses];
+        return [key, type === "string" ? given.join(", ") : given];
+      });
+      return client.session.form.reply({ sessionID, formID, answer: Object.fromEntries(answer) });
+    });
+  }
+
+  const stopListening = data.listen(({ details: { type, data: event } }) => {
+    const id = event?.sessionID;
+    const isShown = id !== undefined && ui.router.current().sessionID === id && data.session.root(id) === id;
+    if (type === "session.inbox.enqueued" && event.item.type === "user" && isShown) prompted(id, event.item.payload.text);
+    if (/^session\\.execution\\.(?:succeeded|failed|interrupted)$/.test(type)) {
+      if (id === current) note("${USUAL_EVENTS.turnEnd}", id);
+      else end(id, "resume");
+    }
+    if (type === "permission.asked") askedPermission(event).catch(() => {});
+    if (type === "form.created" && event.form.metadata?.kind === "question") askedQuestions(event.form).catch(() => {});
+    if (/^(?:permission\\.replied|form\\.(?:replied|cancelled))$/.test(type)) dialogs.get(event.requestID ?? event.id)?.abort();
+  });
+  const stopWatching = watchBell(
+    () => (current && isIdle(current) ? current : undefined),
+    // A turn that a plug-in starts passes no prompt hook.
+    async (sessionID, prompt) => {
+      const news = await tell({ hook_event_name: "${USUAL_EVENTS.prompt}", ...about(sessionID), only: "speak" });
+      await client.session.synthetic({ sessionID, text: news || prompt });
+    },
+  );
+  return async () => {
+    stopListening();
+    stopWatching();
+    for (const dialog of dialogs.values()) dialog.abort();
+    await Promise.all([...open].map((id) => end(id, "other")));
+  };
+}
+
+export default { id: "sessledger-pane", setup };
 `);
   }
 });
@@ -17547,7 +17906,7 @@ export const sessledger = async ({ client, directory }) => {
 function roleOf6(args) {
   const [subcommand = ""] = readFlags([...FLAGS6, ...OTHER_FLAGS3], args).words;
   if (subcommand === "run" || subcommand === "github") return "headless";
-  return ["serve", "web", "acp"].includes(subcommand) ? "service" : "interactive";
+  return ["serve", "service", "web", "acp"].includes(subcommand) ? "service" : "interactive";
 }
 function showsTitle(paneTitle, sessionTitle) {
   if (paneTitle === "OpenCode") return sessionTitle === void 0 || isDefaultTitle(sessionTitle);
@@ -17565,16 +17924,18 @@ var FLAGS6, OTHER_FLAGS3, opencode;
 var init_opencode = __esm({
   "src/core/harness/opencode/opencode.ts"() {
     "use strict";
+    init_value();
     init_flags();
     init_database2();
     init_plugin();
+    init_tables();
     FLAGS6 = [
       { names: ["--agent"], takes: "one", repeat: true, restricts: /^plan$/ },
       { names: ["-m", "--model"], takes: "one", repeat: true },
-      { names: ["--auto", "--pure", "--mini"], takes: "nothing", repeat: true }
+      { names: ["--auto", "--pure", "--mini", "--standalone"], takes: "nothing", repeat: true }
     ];
     OTHER_FLAGS3 = [
-      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname"], takes: "one" }
+      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname", "--server"], takes: "one" }
     ];
     opencode = {
       name: "opencode",
@@ -17585,6 +17946,10 @@ var init_opencode = __esm({
       store: {
         kind: "database",
         fileName: "opencode.db",
+        variable: "OPENCODE_DB",
+        // A build from another channel than the stable one.
+        otherNames: /^opencode-[\w.-]+\.db$/,
+        unknownTables,
         home: {
           folder: "~/.local/share/opencode",
           variable: "XDG_DATA_HOME",
@@ -17595,7 +17960,7 @@ var init_opencode = __esm({
         parser: parser6
       },
       program: {
-        path: /(?:^|\/)\.?opencode(?:\.exe)?$/,
+        path: /(?:^|\/)\.?opencode2?(?:\.exe)?$/,
         role: roleOf6,
         flags: FLAGS6,
         exitCommand: "/exit",
@@ -17604,11 +17969,12 @@ var init_opencode = __esm({
       },
       screen: [{ shows: "exit", pattern: /Continueopencode-s(ses_[0-9a-f]{12}[0-9A-Za-z]{14})/g }],
       howToShowId: "Give the agent a prompt, or a title of its own with /rename, and repeat the command",
-      callers: () => [{ variable: SESSION_VARIABLE }],
+      callers: () => [{ variable: SESSION_VARIABLE }, { variable: "OPENCODE_SESSION_ID", byProcess: true }],
       setup: {
         hooksFile: "plugins/sessledger.js",
         skillsFolder: "skills",
         plugin: PLUGIN,
+        clientPlugin: { file: "plugins/sessledger-pane/tui.js", plugin: CLIENT_PLUGIN },
         afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
@@ -17618,7 +17984,8 @@ var init_opencode = __esm({
           table: "mcp",
           // By default a call is given up long before a person answers.
           entry: (command2) => ({ type: "local", command: command2, timeout: 37e5 }),
-          longestWaitSeconds: 3600
+          longestWaitSeconds: 3600,
+          sessionIn: (meta3) => asText(meta3["ai.opencode/sessionID"])
         }
       }
     };
@@ -17708,6 +18075,7 @@ function parser7(given) {
     if (!session2) return void 0;
     const inherited = time5 !== void 0 && time5 < (forkedAt ?? 0);
     if (line4.type === "message") events.push(...messageEvents(asObject(line4.message), cwd));
+    if (line4.usage) events.push(usageOf3(line4));
     if (line4.type === "compaction") {
       events.push({ kind: "compacted" }, { kind: "summary", text: textOf(line4.summary) });
     }
@@ -17726,20 +18094,21 @@ function messageEvents(message, cwd) {
       { kind: "result", id: textOf(message.toolCallId), outcome: message.isError ? "failed" : "ok", text: text5 }
     ];
   }
-  const asked = text5.replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
+  const asked = text5.replace(/^(?:<file name="[^"]*">[^]*?<\/file>\s*)+/, "").replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
   return message.role === "user" && asked ? [{ kind: "prompt", text: asked, by: "person" }] : [];
 }
+function usageOf3({ usage: usage2, model: model2 }) {
+  const { input, output, cacheRead, cacheWrite } = asObject(usage2);
+  return {
+    kind: "usage",
+    model: asText(model2),
+    input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
+    output: tokensIn(output)
+  };
+}
 function assistantEvents(message, text5, cwd) {
-  const { stopReason, model: model2, errorMessage } = message;
-  const { input, output, cacheRead, cacheWrite } = asObject(message.usage);
-  const events = [
-    {
-      kind: "usage",
-      model: asText(model2),
-      input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
-      output: tokensIn(output)
-    }
-  ];
+  const { stopReason, errorMessage } = message;
+  const events = [usageOf3(message)];
   const isLast = stopReason === "stop" || stopReason === "length";
   if (text5) events.push({ kind: "reply", text: text5, last: isLast });
   if (stopReason === "error") {
@@ -17763,7 +18132,7 @@ var init_transcript5 = __esm({
     init_uuid();
     init_content();
     LINE_TYPES3 = new Set(
-      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label`.split(
+      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label usage context_edit`.split(
         " "
       )
     );
@@ -17788,6 +18157,7 @@ var FLAGS7, pi;
 var init_pi = __esm({
   "src/core/harness/pi/pi.ts"() {
     "use strict";
+    init_value();
     init_uuid();
     init_flags();
     init_extension();
@@ -17830,14 +18200,19 @@ var init_pi = __esm({
       store: {
         kind: "lines",
         folders: ["sessions"],
+        variable: "PI_CODING_AGENT_SESSION_DIR",
+        elsewhere: (disk2, home, { PI_CODING_AGENT_SESSION_DIR }) => [
+          PI_CODING_AGENT_SESSION_DIR,
+          asText(disk2.json(`${home}/settings.json`)?.sessionDir)
+        ],
         example: "~/.pi/agent/sessions/\u2026/\u2026_ID.jsonl",
         recognises: (line4) => line4.type === "session" && typeof line4.id === "string" && typeof line4.cwd === "string",
         knows: (line4) => LINE_TYPES3.has(line4.type),
         parser: parser7,
-        filesOf: (disk2, home, id) => disk2.filesBelow(`${home}/sessions`).filter((path2) => path2.endsWith(`_${id}.jsonl`)).slice(0, 1)
+        filesOf: (disk2, folders, id) => folders.flatMap((folder) => disk2.filesBelow(folder)).filter((path2) => path2.endsWith(`_${id}.jsonl`)).slice(0, 1)
       },
       program: {
-        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/cli\.js$/,
+        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/(?:bundle\/)?cli\.js$/,
         role: roleOf7,
         flags: FLAGS7,
         exitCommand: "/quit",
@@ -17853,6 +18228,7 @@ var init_pi = __esm({
         afterInstall: "A pi that runs now loads its extension at /reload.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
+        callsAtLaunch: true,
         showsNoDialogs: true
       }
     };
@@ -17865,10 +18241,42 @@ function harnessNamed(name) {
 }
 function launchOf(argv) {
   const words4 = argv[0]?.includes("/") ? argv : [...(argv[0] ?? "").split(" "), ...argv.slice(1)];
+  const codeAt = /^python/i.test(lastSegment(words4[0] ?? "") ?? "") ? inlineCodeAt(words4) : void 0;
+  if (codeAt) {
+    const harness2 = HARNESSES.find(({ program: program2 }) => program2?.inlineCode?.test(words4.slice(codeAt).join(" ")));
+    return harness2 && { harness: harness2, args: words4.slice(codeAt + 1) };
+  }
   const isScript = INTERPRETER.test(lastSegment(words4[0] ?? "") ?? "") && words4[1] !== "-c";
   const at = isScript ? words4.findIndex((word, index2) => index2 > 0 && !word.startsWith("-")) : 0;
   const harness = HARNESSES.find(({ program: program2 }) => program2?.path.test(words4[at] ?? ""));
   return harness && { harness, args: words4.slice(at + 1) };
+}
+function inlineCodeAt(words4) {
+  const at = words4.findIndex((word, index2) => index2 > 0 && !word.startsWith("-"));
+  return /^-[A-Za-z]*c$/.test(words4[at - 1] ?? "") ? at : void 0;
+}
+function believableArgv(argv) {
+  const { harness, args = [] } = launchOf(argv) ?? {};
+  if (!harness?.program) return argv;
+  const { flags = [] } = harness.program;
+  const isId = (word) => harness.ids?.form.test(word) === true;
+  const isResuming = (word) => args.some(isId) && harness.resume("", []).includes(word);
+  const doubtAt = args.findIndex((word, at) => {
+    if (word === "--") return true;
+    if (word.startsWith("-") || isId(word) || isResuming(word)) return false;
+    const read2 = (end) => readFlags(flags, args.slice(0, end));
+    return read2(at + 1).words.length > read2(at).words.length || !read2(at + 1).given.at(-1)?.flag.repeat;
+  });
+  if (doubtAt < 0) return argv;
+  const [doubtful, role] = [args.slice(doubtAt), harness.program.role(args, {})];
+  if (role === "service" || role !== "headless" && !doubtful.some((word) => word.startsWith("-"))) {
+    return argv;
+  }
+  const restricting = readFlags(flags, doubtful).given.filter(
+    ({ flag: flag3, values }) => holdsFor(flag3.restricts, values)
+  );
+  const kept = doubtful.length - Number(hasPromptFlag(args.slice(0, doubtAt + 1)));
+  return [...argv.slice(0, argv.length - kept), ...wordsOf(restricting)];
 }
 function argsOf(argv) {
   return launchOf(argv)?.args ?? argv.slice(1);
@@ -17887,16 +18295,17 @@ var init_all = __esm({
     init_claude();
     init_codex();
     init_copilot();
+    init_flags();
     init_gemini();
     init_hermes();
     init_opencode();
     init_pi();
     HARNESSES = [claude, codex, hermes, opencode, gemini, pi, copilot];
     HOME_VARIABLES = HARNESSES.flatMap(
-      ({ home, store: store2 }) => [home, store2?.kind === "database" ? store2.home : void 0].flatMap((one) => one?.variable ?? [])
+      ({ home, store: store2 }) => [home, store2, store2?.kind === "database" ? store2.home : void 0].flatMap((one) => one?.variable ?? [])
     );
     DEFAULT_HARNESS = claude.name;
-    INTERPRETER = /^(?:node|bun|deno|python[\d.]*|(?:ba|da|z)?sh)$/;
+    INTERPRETER = /^(?:node|bun|deno|[Pp]ython[\d.]*|(?:ba|da|z)?sh)$/;
   }
 });
 
@@ -18498,7 +18907,7 @@ function run(host, program2, args, options = {}) {
     longestMs = LONGEST_RUN_MS,
     mayLeaveChildren = silenceMs !== void 0
   } = options;
-  return new Promise((resolve4) => {
+  return new Promise((resolve6) => {
     const child = (0, import_node_child_process.spawn)(program2, args, { cwd, env: variables, detached: silenceMs !== void 0 });
     const output = { stdout: [], stderr: [] };
     let timedOut = false;
@@ -18511,7 +18920,7 @@ function run(host, program2, args, options = {}) {
     const finish3 = (status2) => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      resolve4({
+      resolve6({
         ok: status2 === 0,
         status: status2,
         timedOut,
@@ -18578,7 +18987,7 @@ async function tryGit(place, args, options = {}) {
     if (lock2 === void 0 || tries === 5) return ran;
     const age = place.host.now() - (statOf(lock2)?.mtimeMs ?? place.host.now());
     if (Math.abs(age) >= REF_LOCK_WAIT_MS) (0, import_node_fs7.rmSync)(lock2, { force: true });
-    else await new Promise((resolve4) => setTimeout(resolve4, 1e3));
+    else await new Promise((resolve6) => setTimeout(resolve6, 1e3));
   }
 }
 function blockingLock({ root, gitDir = `${root}/.git`, commonDir = gitDir }, stderr) {
@@ -18654,7 +19063,7 @@ function startBatch(place) {
       handle[queue.length > 0 || !takesRequests ? "ref" : "unref"]();
     }
   };
-  const ended2 = new Promise((resolve4) => {
+  const ended2 = new Promise((resolve6) => {
     const end = () => {
       takesRequests = false;
       for (const { name, reject } of queue.splice(0)) {
@@ -18663,7 +19072,7 @@ function startBatch(place) {
           new LedgerError("git", `git cannot read ${name} in ${place.root}: ${complaint.trim()}`, { hint })
         );
       }
-      resolve4();
+      resolve6();
     };
     child.on("error", end).on("close", end);
   });
@@ -18681,8 +19090,8 @@ function startBatch(place) {
   keepAliveIfBusy();
   return {
     takesRequests: () => takesRequests,
-    readObject: (name, limit = Infinity) => new Promise((resolve4, reject) => {
-      if (queue.push({ name, limit, resolve: resolve4, reject }) === 1) keepAliveIfBusy();
+    readObject: (name, limit = Infinity) => new Promise((resolve6, reject) => {
+      if (queue.push({ name, limit, resolve: resolve6, reject }) === 1) keepAliveIfBusy();
       child.stdin.write(`${name}
 `);
     }),
@@ -19237,6 +19646,11 @@ function parseRemoteUrl(url, lookUp) {
   if (hostname === "www.github.com") return { server: "https://github.com", repo };
   return { server: origin + segments.slice(0, -2).join("/"), repo };
 }
+function hostOfRemote(url) {
+  const server = repoOfRemote(url) && parseRemoteUrl(url)?.server;
+  const host = server && URL.canParse(server) ? new URL(server).hostname : void 0;
+  return host && !isAlias(host) ? host.replace(/^(?:www|(?:alt)?ssh)\./, "") : void 0;
+}
 function repoOfRemote(url) {
   const repo = parseRemoteUrl(url)?.repo;
   const path2 = url.replace(/^[^/]*:\/\/[^/]*\/|^[^/]*:\/?/, "").replace(/(?:\.git)?\/*$/, "");
@@ -19308,13 +19722,15 @@ function forgeBehind({ host, config: config2 }, url) {
   }).toSorted((a, b) => b.short.length - a.short.length);
   return (longest && parse6(longest.base + url.slice(longest.short.length))) ?? written;
 }
-var SEEN_PREFIX;
+var SEEN_PREFIX, currentUpstream;
 var init_upstream = __esm({
   "src/app/ledger/remote/upstream.ts"() {
     "use strict";
     init_repo_name();
+    init_refs();
     init_ssh_host();
     SEEN_PREFIX = "refs/sessledger/seen/";
+    currentUpstream = async (repo) => upstreamOf(repo, (await readRefs(repo)).branch);
   }
 });
 
@@ -20086,6 +20502,7 @@ function applyFacts(record3, facts) {
   );
   for (const field of ORIGIN) next[field] = asText(record3[field]) ?? facts[field] ?? record3[field];
   Object.assign(next, withBetterRepo(record3, facts));
+  if (facts.repo_host && next.repo === facts.repo) next.repo_host = facts.repo_host;
   if (asList(facts.branches_seen).includes(record3.branch ?? null)) next.branch = facts.branch;
   if (facts.project && facts.cwd === record3.cwd && record3.project === lastSegment(asText(record3.cwd) ?? "")) {
     next.project = facts.project;
@@ -20196,6 +20613,7 @@ var init_apply_facts = __esm({
       ...LISTS,
       ...LABELS,
       ...TIMES,
+      "repo_host",
       "names",
       "team",
       "host",
@@ -21370,13 +21788,13 @@ function bareProblem(bare2, path2, record3) {
   const repo = knownRepo(record3);
   const qualified = isRepoName(repo) ? qualify(bare2, repo) : void 0;
   const named = isRepoName(repo) && bare2.prefix === "" ? repo : "owner/repo";
-  const write2 = qualified ? `${qualified} (--assume-repo does that)` : `${named}#${bare2.number}`;
+  const write = qualified ? `${qualified} (--assume-repo does that)` : `${named}#${bare2.number}`;
   return {
     rule: "bare-ref",
     path: path2,
     offset: bare2.offset,
     message: `${bare2.text} does not say which repository it is in.`,
-    hint: `Write ${write2}. If it is not an issue, put it in backticks: \`${bare2.text}\`.`
+    hint: `Write ${write}. If it is not an issue, put it in backticks: \`${bare2.text}\`.`
   };
 }
 function unlinkedProblem(index2) {
@@ -21895,10 +22313,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         errors++;
       }
     }
-    if (data3.branch !== void 0) {
-      let data29 = data3.branch;
+    if (data3.repo_host !== void 0) {
+      let data29 = data3.repo_host;
       if (typeof data29 !== "string" && data29 !== null) {
-        const err39 = { instancePath: instancePath + "/branch", schemaPath: "#/properties/branch/type", keyword: "type", params: { type: schema31.properties.branch.type } };
+        const err39 = { instancePath: instancePath + "/repo_host", schemaPath: "#/properties/repo_host/type", keyword: "type", params: { type: schema31.properties.repo_host.type } };
         if (vErrors === null) {
           vErrors = [err39];
         } else {
@@ -21907,10 +22325,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         errors++;
       }
     }
-    if (data3.derived_from !== void 0) {
-      let data30 = data3.derived_from;
+    if (data3.branch !== void 0) {
+      let data30 = data3.branch;
       if (typeof data30 !== "string" && data30 !== null) {
-        const err40 = { instancePath: instancePath + "/derived_from", schemaPath: "#/properties/derived_from/type", keyword: "type", params: { type: schema31.properties.derived_from.type } };
+        const err40 = { instancePath: instancePath + "/branch", schemaPath: "#/properties/branch/type", keyword: "type", params: { type: schema31.properties.branch.type } };
         if (vErrors === null) {
           vErrors = [err40];
         } else {
@@ -21919,10 +22337,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         errors++;
       }
     }
-    if (data3.transcript !== void 0) {
-      let data31 = data3.transcript;
-      if (typeof data31 !== "string" && !(data31 && typeof data31 == "object" && !Array.isArray(data31)) && data31 !== null) {
-        const err41 = { instancePath: instancePath + "/transcript", schemaPath: "#/properties/transcript/type", keyword: "type", params: { type: schema31.properties.transcript.type } };
+    if (data3.derived_from !== void 0) {
+      let data31 = data3.derived_from;
+      if (typeof data31 !== "string" && data31 !== null) {
+        const err41 = { instancePath: instancePath + "/derived_from", schemaPath: "#/properties/derived_from/type", keyword: "type", params: { type: schema31.properties.derived_from.type } };
         if (vErrors === null) {
           vErrors = [err41];
         } else {
@@ -21930,15 +22348,27 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
         }
         errors++;
       }
-      if (data31 && typeof data31 == "object" && !Array.isArray(data31)) {
-        if (data31.path !== void 0) {
-          let data32 = data31.path;
-          if (typeof data32 !== "string" && data32 !== null) {
-            const err42 = { instancePath: instancePath + "/transcript/path", schemaPath: "#/properties/transcript/properties/path/type", keyword: "type", params: { type: schema31.properties.transcript.properties.path.type } };
+    }
+    if (data3.transcript !== void 0) {
+      let data32 = data3.transcript;
+      if (typeof data32 !== "string" && !(data32 && typeof data32 == "object" && !Array.isArray(data32)) && data32 !== null) {
+        const err42 = { instancePath: instancePath + "/transcript", schemaPath: "#/properties/transcript/type", keyword: "type", params: { type: schema31.properties.transcript.type } };
+        if (vErrors === null) {
+          vErrors = [err42];
+        } else {
+          vErrors.push(err42);
+        }
+        errors++;
+      }
+      if (data32 && typeof data32 == "object" && !Array.isArray(data32)) {
+        if (data32.path !== void 0) {
+          let data33 = data32.path;
+          if (typeof data33 !== "string" && data33 !== null) {
+            const err43 = { instancePath: instancePath + "/transcript/path", schemaPath: "#/properties/transcript/properties/path/type", keyword: "type", params: { type: schema31.properties.transcript.properties.path.type } };
             if (vErrors === null) {
-              vErrors = [err42];
+              vErrors = [err43];
             } else {
-              vErrors.push(err42);
+              vErrors.push(err43);
             }
             errors++;
           }
@@ -21946,38 +22376,38 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.files_touched !== void 0) {
-      let data33 = data3.files_touched;
-      if (!Array.isArray(data33) && data33 !== null) {
-        const err43 = { instancePath: instancePath + "/files_touched", schemaPath: "#/properties/files_touched/type", keyword: "type", params: { type: schema31.properties.files_touched.type } };
+      let data34 = data3.files_touched;
+      if (!Array.isArray(data34) && data34 !== null) {
+        const err44 = { instancePath: instancePath + "/files_touched", schemaPath: "#/properties/files_touched/type", keyword: "type", params: { type: schema31.properties.files_touched.type } };
         if (vErrors === null) {
-          vErrors = [err43];
+          vErrors = [err44];
         } else {
-          vErrors.push(err43);
+          vErrors.push(err44);
         }
         errors++;
       }
-      if (Array.isArray(data33)) {
-        const len3 = data33.length;
+      if (Array.isArray(data34)) {
+        const len3 = data34.length;
         for (let i3 = 0; i3 < len3; i3++) {
-          let data34 = data33[i3];
-          if (typeof data34 !== "string" && !(data34 && typeof data34 == "object" && !Array.isArray(data34))) {
-            const err44 = { instancePath: instancePath + "/files_touched/" + i3, schemaPath: "#/properties/files_touched/items/type", keyword: "type", params: { type: schema31.properties.files_touched.items.type } };
+          let data35 = data34[i3];
+          if (typeof data35 !== "string" && !(data35 && typeof data35 == "object" && !Array.isArray(data35))) {
+            const err45 = { instancePath: instancePath + "/files_touched/" + i3, schemaPath: "#/properties/files_touched/items/type", keyword: "type", params: { type: schema31.properties.files_touched.items.type } };
             if (vErrors === null) {
-              vErrors = [err44];
+              vErrors = [err45];
             } else {
-              vErrors.push(err44);
+              vErrors.push(err45);
             }
             errors++;
           }
-          if (data34 && typeof data34 == "object" && !Array.isArray(data34)) {
-            if (data34.path !== void 0) {
-              let data35 = data34.path;
-              if (typeof data35 !== "string" && data35 !== null) {
-                const err45 = { instancePath: instancePath + "/files_touched/" + i3 + "/path", schemaPath: "#/properties/files_touched/items/properties/path/type", keyword: "type", params: { type: schema31.properties.files_touched.items.properties.path.type } };
+          if (data35 && typeof data35 == "object" && !Array.isArray(data35)) {
+            if (data35.path !== void 0) {
+              let data36 = data35.path;
+              if (typeof data36 !== "string" && data36 !== null) {
+                const err46 = { instancePath: instancePath + "/files_touched/" + i3 + "/path", schemaPath: "#/properties/files_touched/items/properties/path/type", keyword: "type", params: { type: schema31.properties.files_touched.items.properties.path.type } };
                 if (vErrors === null) {
-                  vErrors = [err45];
+                  vErrors = [err46];
                 } else {
-                  vErrors.push(err45);
+                  vErrors.push(err46);
                 }
                 errors++;
               }
@@ -21987,26 +22417,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.commits !== void 0) {
-      let data36 = data3.commits;
-      if (!Array.isArray(data36) && data36 !== null) {
-        const err46 = { instancePath: instancePath + "/commits", schemaPath: "#/properties/commits/type", keyword: "type", params: { type: schema31.properties.commits.type } };
+      let data37 = data3.commits;
+      if (!Array.isArray(data37) && data37 !== null) {
+        const err47 = { instancePath: instancePath + "/commits", schemaPath: "#/properties/commits/type", keyword: "type", params: { type: schema31.properties.commits.type } };
         if (vErrors === null) {
-          vErrors = [err46];
+          vErrors = [err47];
         } else {
-          vErrors.push(err46);
+          vErrors.push(err47);
         }
         errors++;
       }
-      if (Array.isArray(data36)) {
-        const len4 = data36.length;
+      if (Array.isArray(data37)) {
+        const len4 = data37.length;
         for (let i4 = 0; i4 < len4; i4++) {
-          let data37 = data36[i4];
-          if (typeof data37 !== "string" && !(data37 && typeof data37 == "object" && !Array.isArray(data37))) {
-            const err47 = { instancePath: instancePath + "/commits/" + i4, schemaPath: "#/properties/commits/items/type", keyword: "type", params: { type: schema31.properties.commits.items.type } };
+          let data38 = data37[i4];
+          if (typeof data38 !== "string" && !(data38 && typeof data38 == "object" && !Array.isArray(data38))) {
+            const err48 = { instancePath: instancePath + "/commits/" + i4, schemaPath: "#/properties/commits/items/type", keyword: "type", params: { type: schema31.properties.commits.items.type } };
             if (vErrors === null) {
-              vErrors = [err47];
+              vErrors = [err48];
             } else {
-              vErrors.push(err47);
+              vErrors.push(err48);
             }
             errors++;
           }
@@ -22014,46 +22444,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.work_completed !== void 0) {
-      let data38 = data3.work_completed;
-      if (!Array.isArray(data38) && data38 !== null) {
-        const err48 = { instancePath: instancePath + "/work_completed", schemaPath: "#/properties/work_completed/type", keyword: "type", params: { type: schema31.properties.work_completed.type } };
+      let data39 = data3.work_completed;
+      if (!Array.isArray(data39) && data39 !== null) {
+        const err49 = { instancePath: instancePath + "/work_completed", schemaPath: "#/properties/work_completed/type", keyword: "type", params: { type: schema31.properties.work_completed.type } };
         if (vErrors === null) {
-          vErrors = [err48];
+          vErrors = [err49];
         } else {
-          vErrors.push(err48);
+          vErrors.push(err49);
         }
         errors++;
       }
-      if (Array.isArray(data38)) {
-        const len5 = data38.length;
+      if (Array.isArray(data39)) {
+        const len5 = data39.length;
         for (let i5 = 0; i5 < len5; i5++) {
-          let data39 = data38[i5];
-          if (typeof data39 !== "string" && !(data39 && typeof data39 == "object" && !Array.isArray(data39))) {
-            const err49 = { instancePath: instancePath + "/work_completed/" + i5, schemaPath: "#/properties/work_completed/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.type } };
+          let data40 = data39[i5];
+          if (typeof data40 !== "string" && !(data40 && typeof data40 == "object" && !Array.isArray(data40))) {
+            const err50 = { instancePath: instancePath + "/work_completed/" + i5, schemaPath: "#/properties/work_completed/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.type } };
             if (vErrors === null) {
-              vErrors = [err49];
+              vErrors = [err50];
             } else {
-              vErrors.push(err49);
+              vErrors.push(err50);
             }
             errors++;
           }
-          if (data39 && typeof data39 == "object" && !Array.isArray(data39)) {
-            if (data39.title !== void 0) {
-              let data40 = data39.title;
-              if (typeof data40 !== "string" && data40 !== null) {
-                const err50 = { instancePath: instancePath + "/work_completed/" + i5 + "/title", schemaPath: "#/properties/work_completed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err50];
-                } else {
-                  vErrors.push(err50);
-                }
-                errors++;
-              }
-            }
-            if (data39.description !== void 0) {
-              let data41 = data39.description;
+          if (data40 && typeof data40 == "object" && !Array.isArray(data40)) {
+            if (data40.title !== void 0) {
+              let data41 = data40.title;
               if (typeof data41 !== "string" && data41 !== null) {
-                const err51 = { instancePath: instancePath + "/work_completed/" + i5 + "/description", schemaPath: "#/properties/work_completed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.description.type } };
+                const err51 = { instancePath: instancePath + "/work_completed/" + i5 + "/title", schemaPath: "#/properties/work_completed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err51];
                 } else {
@@ -22062,10 +22480,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data39.related_files !== void 0) {
-              let data42 = data39.related_files;
-              if (!Array.isArray(data42) && data42 !== null) {
-                const err52 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files", schemaPath: "#/properties/work_completed/items/properties/related_files/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.related_files.type } };
+            if (data40.description !== void 0) {
+              let data42 = data40.description;
+              if (typeof data42 !== "string" && data42 !== null) {
+                const err52 = { instancePath: instancePath + "/work_completed/" + i5 + "/description", schemaPath: "#/properties/work_completed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.description.type } };
                 if (vErrors === null) {
                   vErrors = [err52];
                 } else {
@@ -22073,42 +22491,54 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (Array.isArray(data42)) {
-                const len6 = data42.length;
+            }
+            if (data40.related_files !== void 0) {
+              let data43 = data40.related_files;
+              if (!Array.isArray(data43) && data43 !== null) {
+                const err53 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files", schemaPath: "#/properties/work_completed/items/properties/related_files/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.related_files.type } };
+                if (vErrors === null) {
+                  vErrors = [err53];
+                } else {
+                  vErrors.push(err53);
+                }
+                errors++;
+              }
+              if (Array.isArray(data43)) {
+                const len6 = data43.length;
                 for (let i6 = 0; i6 < len6; i6++) {
-                  if (typeof data42[i6] !== "string") {
-                    const err53 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files/" + i6, schemaPath: "#/properties/work_completed/items/properties/related_files/items/type", keyword: "type", params: { type: "string" } };
+                  if (typeof data43[i6] !== "string") {
+                    const err54 = { instancePath: instancePath + "/work_completed/" + i5 + "/related_files/" + i6, schemaPath: "#/properties/work_completed/items/properties/related_files/items/type", keyword: "type", params: { type: "string" } };
                     if (vErrors === null) {
-                      vErrors = [err53];
+                      vErrors = [err54];
                     } else {
-                      vErrors.push(err53);
+                      vErrors.push(err54);
                     }
                     errors++;
                   }
                 }
               }
             }
-            if (data39.evidence !== void 0) {
-              let data44 = data39.evidence;
-              if (!Array.isArray(data44) && data44 !== null) {
-                const err54 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence", schemaPath: "#/properties/work_completed/items/properties/evidence/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.type } };
+            if (data40.evidence !== void 0) {
+              let data45 = data40.evidence;
+              if (!Array.isArray(data45) && data45 !== null) {
+                const err55 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence", schemaPath: "#/properties/work_completed/items/properties/evidence/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.type } };
                 if (vErrors === null) {
-                  vErrors = [err54];
+                  vErrors = [err55];
                 } else {
-                  vErrors.push(err54);
+                  vErrors.push(err55);
                 }
                 errors++;
               }
-              if (Array.isArray(data44)) {
-                const len7 = data44.length;
+              if (Array.isArray(data45)) {
+                const len7 = data45.length;
                 for (let i7 = 0; i7 < len7; i7++) {
-                  let data45 = data44[i7];
-                  if (typeof data45 !== "string" && !(data45 && typeof data45 == "object" && !Array.isArray(data45))) {
-                    const err55 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence/" + i7, schemaPath: "#/properties/work_completed/items/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.items.type } };
+                  let data46 = data45[i7];
+                  if (typeof data46 !== "string" && !(data46 && typeof data46 == "object" && !Array.isArray(data46))) {
+                    const err56 = { instancePath: instancePath + "/work_completed/" + i5 + "/evidence/" + i7, schemaPath: "#/properties/work_completed/items/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.work_completed.items.properties.evidence.items.type } };
                     if (vErrors === null) {
-                      vErrors = [err55];
+                      vErrors = [err56];
                     } else {
-                      vErrors.push(err55);
+                      vErrors.push(err56);
                     }
                     errors++;
                   }
@@ -22120,38 +22550,38 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.related !== void 0) {
-      let data46 = data3.related;
-      if (!(data46 && typeof data46 == "object" && !Array.isArray(data46)) && data46 !== null) {
-        const err56 = { instancePath: instancePath + "/related", schemaPath: "#/properties/related/type", keyword: "type", params: { type: schema31.properties.related.type } };
+      let data47 = data3.related;
+      if (!(data47 && typeof data47 == "object" && !Array.isArray(data47)) && data47 !== null) {
+        const err57 = { instancePath: instancePath + "/related", schemaPath: "#/properties/related/type", keyword: "type", params: { type: schema31.properties.related.type } };
         if (vErrors === null) {
-          vErrors = [err56];
+          vErrors = [err57];
         } else {
-          vErrors.push(err56);
+          vErrors.push(err57);
         }
         errors++;
       }
-      if (data46 && typeof data46 == "object" && !Array.isArray(data46)) {
-        if (data46.issues !== void 0) {
-          let data47 = data46.issues;
-          if (!Array.isArray(data47) && data47 !== null) {
-            const err57 = { instancePath: instancePath + "/related/issues", schemaPath: "#/properties/related/properties/issues/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.type } };
+      if (data47 && typeof data47 == "object" && !Array.isArray(data47)) {
+        if (data47.issues !== void 0) {
+          let data48 = data47.issues;
+          if (!Array.isArray(data48) && data48 !== null) {
+            const err58 = { instancePath: instancePath + "/related/issues", schemaPath: "#/properties/related/properties/issues/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.type } };
             if (vErrors === null) {
-              vErrors = [err57];
+              vErrors = [err58];
             } else {
-              vErrors.push(err57);
+              vErrors.push(err58);
             }
             errors++;
           }
-          if (Array.isArray(data47)) {
-            const len8 = data47.length;
+          if (Array.isArray(data48)) {
+            const len8 = data48.length;
             for (let i8 = 0; i8 < len8; i8++) {
-              let data48 = data47[i8];
-              if (typeof data48 !== "string" && !(data48 && typeof data48 == "object" && !Array.isArray(data48))) {
-                const err58 = { instancePath: instancePath + "/related/issues/" + i8, schemaPath: "#/properties/related/properties/issues/items/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.items.type } };
+              let data49 = data48[i8];
+              if (typeof data49 !== "string" && !(data49 && typeof data49 == "object" && !Array.isArray(data49))) {
+                const err59 = { instancePath: instancePath + "/related/issues/" + i8, schemaPath: "#/properties/related/properties/issues/items/type", keyword: "type", params: { type: schema31.properties.related.properties.issues.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err58];
+                  vErrors = [err59];
                 } else {
-                  vErrors.push(err58);
+                  vErrors.push(err59);
                 }
                 errors++;
               }
@@ -22161,46 +22591,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.held_decisions !== void 0) {
-      let data49 = data3.held_decisions;
-      if (!Array.isArray(data49) && data49 !== null) {
-        const err59 = { instancePath: instancePath + "/held_decisions", schemaPath: "#/properties/held_decisions/type", keyword: "type", params: { type: schema31.properties.held_decisions.type } };
+      let data50 = data3.held_decisions;
+      if (!Array.isArray(data50) && data50 !== null) {
+        const err60 = { instancePath: instancePath + "/held_decisions", schemaPath: "#/properties/held_decisions/type", keyword: "type", params: { type: schema31.properties.held_decisions.type } };
         if (vErrors === null) {
-          vErrors = [err59];
+          vErrors = [err60];
         } else {
-          vErrors.push(err59);
+          vErrors.push(err60);
         }
         errors++;
       }
-      if (Array.isArray(data49)) {
-        const len9 = data49.length;
+      if (Array.isArray(data50)) {
+        const len9 = data50.length;
         for (let i9 = 0; i9 < len9; i9++) {
-          let data50 = data49[i9];
-          if (typeof data50 !== "string" && !(data50 && typeof data50 == "object" && !Array.isArray(data50))) {
-            const err60 = { instancePath: instancePath + "/held_decisions/" + i9, schemaPath: "#/properties/held_decisions/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.type } };
+          let data51 = data50[i9];
+          if (typeof data51 !== "string" && !(data51 && typeof data51 == "object" && !Array.isArray(data51))) {
+            const err61 = { instancePath: instancePath + "/held_decisions/" + i9, schemaPath: "#/properties/held_decisions/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.type } };
             if (vErrors === null) {
-              vErrors = [err60];
+              vErrors = [err61];
             } else {
-              vErrors.push(err60);
+              vErrors.push(err61);
             }
             errors++;
           }
-          if (data50 && typeof data50 == "object" && !Array.isArray(data50)) {
-            if (data50.id !== void 0) {
-              let data51 = data50.id;
-              if (typeof data51 !== "string" && data51 !== null) {
-                const err61 = { instancePath: instancePath + "/held_decisions/" + i9 + "/id", schemaPath: "#/properties/held_decisions/items/properties/id/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.id.type } };
-                if (vErrors === null) {
-                  vErrors = [err61];
-                } else {
-                  vErrors.push(err61);
-                }
-                errors++;
-              }
-            }
-            if (data50.title !== void 0) {
-              let data52 = data50.title;
+          if (data51 && typeof data51 == "object" && !Array.isArray(data51)) {
+            if (data51.id !== void 0) {
+              let data52 = data51.id;
               if (typeof data52 !== "string" && data52 !== null) {
-                const err62 = { instancePath: instancePath + "/held_decisions/" + i9 + "/title", schemaPath: "#/properties/held_decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.title.type } };
+                const err62 = { instancePath: instancePath + "/held_decisions/" + i9 + "/id", schemaPath: "#/properties/held_decisions/items/properties/id/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.id.type } };
                 if (vErrors === null) {
                   vErrors = [err62];
                 } else {
@@ -22209,10 +22627,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data50.description !== void 0) {
-              let data53 = data50.description;
+            if (data51.title !== void 0) {
+              let data53 = data51.title;
               if (typeof data53 !== "string" && data53 !== null) {
-                const err63 = { instancePath: instancePath + "/held_decisions/" + i9 + "/description", schemaPath: "#/properties/held_decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.description.type } };
+                const err63 = { instancePath: instancePath + "/held_decisions/" + i9 + "/title", schemaPath: "#/properties/held_decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err63];
                 } else {
@@ -22221,10 +22639,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data50.decision_needed_from !== void 0) {
-              let data54 = data50.decision_needed_from;
+            if (data51.description !== void 0) {
+              let data54 = data51.description;
               if (typeof data54 !== "string" && data54 !== null) {
-                const err64 = { instancePath: instancePath + "/held_decisions/" + i9 + "/decision_needed_from", schemaPath: "#/properties/held_decisions/items/properties/decision_needed_from/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.decision_needed_from.type } };
+                const err64 = { instancePath: instancePath + "/held_decisions/" + i9 + "/description", schemaPath: "#/properties/held_decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.description.type } };
                 if (vErrors === null) {
                   vErrors = [err64];
                 } else {
@@ -22233,10 +22651,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data50.options !== void 0) {
-              let data55 = data50.options;
-              if (!Array.isArray(data55) && data55 !== null) {
-                const err65 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options", schemaPath: "#/properties/held_decisions/items/properties/options/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.type } };
+            if (data51.decision_needed_from !== void 0) {
+              let data55 = data51.decision_needed_from;
+              if (typeof data55 !== "string" && data55 !== null) {
+                const err65 = { instancePath: instancePath + "/held_decisions/" + i9 + "/decision_needed_from", schemaPath: "#/properties/held_decisions/items/properties/decision_needed_from/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.decision_needed_from.type } };
                 if (vErrors === null) {
                   vErrors = [err65];
                 } else {
@@ -22244,50 +22662,50 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (Array.isArray(data55)) {
-                const len10 = data55.length;
+            }
+            if (data51.options !== void 0) {
+              let data56 = data51.options;
+              if (!Array.isArray(data56) && data56 !== null) {
+                const err66 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options", schemaPath: "#/properties/held_decisions/items/properties/options/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.type } };
+                if (vErrors === null) {
+                  vErrors = [err66];
+                } else {
+                  vErrors.push(err66);
+                }
+                errors++;
+              }
+              if (Array.isArray(data56)) {
+                const len10 = data56.length;
                 for (let i10 = 0; i10 < len10; i10++) {
-                  let data56 = data55[i10];
-                  if (typeof data56 !== "string" && !(data56 && typeof data56 == "object" && !Array.isArray(data56))) {
-                    const err66 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options/" + i10, schemaPath: "#/properties/held_decisions/items/properties/options/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.items.type } };
+                  let data57 = data56[i10];
+                  if (typeof data57 !== "string" && !(data57 && typeof data57 == "object" && !Array.isArray(data57))) {
+                    const err67 = { instancePath: instancePath + "/held_decisions/" + i9 + "/options/" + i10, schemaPath: "#/properties/held_decisions/items/properties/options/items/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.options.items.type } };
                     if (vErrors === null) {
-                      vErrors = [err66];
+                      vErrors = [err67];
                     } else {
-                      vErrors.push(err66);
+                      vErrors.push(err67);
                     }
                     errors++;
                   }
                 }
               }
             }
-            if (data50.answer !== void 0) {
-              let data57 = data50.answer;
-              if (typeof data57 !== "string" && !(data57 && typeof data57 == "object" && !Array.isArray(data57)) && data57 !== null) {
-                const err67 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer", schemaPath: "#/properties/held_decisions/items/properties/answer/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.type } };
+            if (data51.answer !== void 0) {
+              let data58 = data51.answer;
+              if (typeof data58 !== "string" && !(data58 && typeof data58 == "object" && !Array.isArray(data58)) && data58 !== null) {
+                const err68 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer", schemaPath: "#/properties/held_decisions/items/properties/answer/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.type } };
                 if (vErrors === null) {
-                  vErrors = [err67];
+                  vErrors = [err68];
                 } else {
-                  vErrors.push(err67);
+                  vErrors.push(err68);
                 }
                 errors++;
               }
-              if (data57 && typeof data57 == "object" && !Array.isArray(data57)) {
-                if (data57.text !== void 0) {
-                  let data58 = data57.text;
-                  if (typeof data58 !== "string" && data58 !== null) {
-                    const err68 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/text", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.text.type } };
-                    if (vErrors === null) {
-                      vErrors = [err68];
-                    } else {
-                      vErrors.push(err68);
-                    }
-                    errors++;
-                  }
-                }
-                if (data57.by !== void 0) {
-                  let data59 = data57.by;
+              if (data58 && typeof data58 == "object" && !Array.isArray(data58)) {
+                if (data58.text !== void 0) {
+                  let data59 = data58.text;
                   if (typeof data59 !== "string" && data59 !== null) {
-                    const err69 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/by", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.by.type } };
+                    const err69 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/text", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.text.type } };
                     if (vErrors === null) {
                       vErrors = [err69];
                     } else {
@@ -22296,10 +22714,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-                if (data57.at !== void 0) {
-                  let data60 = data57.at;
+                if (data58.by !== void 0) {
+                  let data60 = data58.by;
                   if (typeof data60 !== "string" && data60 !== null) {
-                    const err70 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.at.type } };
+                    const err70 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/by", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.by.type } };
                     if (vErrors === null) {
                       vErrors = [err70];
                     } else {
@@ -22307,13 +22725,25 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     }
                     errors++;
                   }
-                  if (typeof data60 === "string") {
-                    if (!pattern8.test(data60)) {
-                      const err71 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+                }
+                if (data58.at !== void 0) {
+                  let data61 = data58.at;
+                  if (typeof data61 !== "string" && data61 !== null) {
+                    const err71 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.held_decisions.items.properties.answer.properties.at.type } };
+                    if (vErrors === null) {
+                      vErrors = [err71];
+                    } else {
+                      vErrors.push(err71);
+                    }
+                    errors++;
+                  }
+                  if (typeof data61 === "string") {
+                    if (!pattern8.test(data61)) {
+                      const err72 = { instancePath: instancePath + "/held_decisions/" + i9 + "/answer/at", schemaPath: "#/properties/held_decisions/items/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                       if (vErrors === null) {
-                        vErrors = [err71];
+                        vErrors = [err72];
                       } else {
-                        vErrors.push(err71);
+                        vErrors.push(err72);
                       }
                       errors++;
                     }
@@ -22326,46 +22756,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.decisions !== void 0) {
-      let data61 = data3.decisions;
-      if (!Array.isArray(data61) && data61 !== null) {
-        const err72 = { instancePath: instancePath + "/decisions", schemaPath: "#/properties/decisions/type", keyword: "type", params: { type: schema31.properties.decisions.type } };
+      let data62 = data3.decisions;
+      if (!Array.isArray(data62) && data62 !== null) {
+        const err73 = { instancePath: instancePath + "/decisions", schemaPath: "#/properties/decisions/type", keyword: "type", params: { type: schema31.properties.decisions.type } };
         if (vErrors === null) {
-          vErrors = [err72];
+          vErrors = [err73];
         } else {
-          vErrors.push(err72);
+          vErrors.push(err73);
         }
         errors++;
       }
-      if (Array.isArray(data61)) {
-        const len11 = data61.length;
+      if (Array.isArray(data62)) {
+        const len11 = data62.length;
         for (let i11 = 0; i11 < len11; i11++) {
-          let data62 = data61[i11];
-          if (typeof data62 !== "string" && !(data62 && typeof data62 == "object" && !Array.isArray(data62))) {
-            const err73 = { instancePath: instancePath + "/decisions/" + i11, schemaPath: "#/properties/decisions/items/type", keyword: "type", params: { type: schema31.properties.decisions.items.type } };
+          let data63 = data62[i11];
+          if (typeof data63 !== "string" && !(data63 && typeof data63 == "object" && !Array.isArray(data63))) {
+            const err74 = { instancePath: instancePath + "/decisions/" + i11, schemaPath: "#/properties/decisions/items/type", keyword: "type", params: { type: schema31.properties.decisions.items.type } };
             if (vErrors === null) {
-              vErrors = [err73];
+              vErrors = [err74];
             } else {
-              vErrors.push(err73);
+              vErrors.push(err74);
             }
             errors++;
           }
-          if (data62 && typeof data62 == "object" && !Array.isArray(data62)) {
-            if (data62.title !== void 0) {
-              let data63 = data62.title;
-              if (typeof data63 !== "string" && data63 !== null) {
-                const err74 = { instancePath: instancePath + "/decisions/" + i11 + "/title", schemaPath: "#/properties/decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err74];
-                } else {
-                  vErrors.push(err74);
-                }
-                errors++;
-              }
-            }
-            if (data62.description !== void 0) {
-              let data64 = data62.description;
+          if (data63 && typeof data63 == "object" && !Array.isArray(data63)) {
+            if (data63.title !== void 0) {
+              let data64 = data63.title;
               if (typeof data64 !== "string" && data64 !== null) {
-                const err75 = { instancePath: instancePath + "/decisions/" + i11 + "/description", schemaPath: "#/properties/decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.description.type } };
+                const err75 = { instancePath: instancePath + "/decisions/" + i11 + "/title", schemaPath: "#/properties/decisions/items/properties/title/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err75];
                 } else {
@@ -22374,14 +22792,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data62.home !== void 0) {
-              let data65 = data62.home;
+            if (data63.description !== void 0) {
+              let data65 = data63.description;
               if (typeof data65 !== "string" && data65 !== null) {
-                const err76 = { instancePath: instancePath + "/decisions/" + i11 + "/home", schemaPath: "#/properties/decisions/items/properties/home/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.home.type } };
+                const err76 = { instancePath: instancePath + "/decisions/" + i11 + "/description", schemaPath: "#/properties/decisions/items/properties/description/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.description.type } };
                 if (vErrors === null) {
                   vErrors = [err76];
                 } else {
                   vErrors.push(err76);
+                }
+                errors++;
+              }
+            }
+            if (data63.home !== void 0) {
+              let data66 = data63.home;
+              if (typeof data66 !== "string" && data66 !== null) {
+                const err77 = { instancePath: instancePath + "/decisions/" + i11 + "/home", schemaPath: "#/properties/decisions/items/properties/home/type", keyword: "type", params: { type: schema31.properties.decisions.items.properties.home.type } };
+                if (vErrors === null) {
+                  vErrors = [err77];
+                } else {
+                  vErrors.push(err77);
                 }
                 errors++;
               }
@@ -22391,46 +22821,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.artifacts !== void 0) {
-      let data66 = data3.artifacts;
-      if (!Array.isArray(data66) && data66 !== null) {
-        const err77 = { instancePath: instancePath + "/artifacts", schemaPath: "#/properties/artifacts/type", keyword: "type", params: { type: schema31.properties.artifacts.type } };
+      let data67 = data3.artifacts;
+      if (!Array.isArray(data67) && data67 !== null) {
+        const err78 = { instancePath: instancePath + "/artifacts", schemaPath: "#/properties/artifacts/type", keyword: "type", params: { type: schema31.properties.artifacts.type } };
         if (vErrors === null) {
-          vErrors = [err77];
+          vErrors = [err78];
         } else {
-          vErrors.push(err77);
+          vErrors.push(err78);
         }
         errors++;
       }
-      if (Array.isArray(data66)) {
-        const len12 = data66.length;
+      if (Array.isArray(data67)) {
+        const len12 = data67.length;
         for (let i12 = 0; i12 < len12; i12++) {
-          let data67 = data66[i12];
-          if (typeof data67 !== "string" && !(data67 && typeof data67 == "object" && !Array.isArray(data67))) {
-            const err78 = { instancePath: instancePath + "/artifacts/" + i12, schemaPath: "#/properties/artifacts/items/type", keyword: "type", params: { type: schema31.properties.artifacts.items.type } };
+          let data68 = data67[i12];
+          if (typeof data68 !== "string" && !(data68 && typeof data68 == "object" && !Array.isArray(data68))) {
+            const err79 = { instancePath: instancePath + "/artifacts/" + i12, schemaPath: "#/properties/artifacts/items/type", keyword: "type", params: { type: schema31.properties.artifacts.items.type } };
             if (vErrors === null) {
-              vErrors = [err78];
+              vErrors = [err79];
             } else {
-              vErrors.push(err78);
+              vErrors.push(err79);
             }
             errors++;
           }
-          if (data67 && typeof data67 == "object" && !Array.isArray(data67)) {
-            if (data67.type !== void 0) {
-              let data68 = data67.type;
-              if (typeof data68 !== "string" && data68 !== null) {
-                const err79 = { instancePath: instancePath + "/artifacts/" + i12 + "/type", schemaPath: "#/properties/artifacts/items/properties/type/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.type.type } };
-                if (vErrors === null) {
-                  vErrors = [err79];
-                } else {
-                  vErrors.push(err79);
-                }
-                errors++;
-              }
-            }
-            if (data67.path !== void 0) {
-              let data69 = data67.path;
+          if (data68 && typeof data68 == "object" && !Array.isArray(data68)) {
+            if (data68.type !== void 0) {
+              let data69 = data68.type;
               if (typeof data69 !== "string" && data69 !== null) {
-                const err80 = { instancePath: instancePath + "/artifacts/" + i12 + "/path", schemaPath: "#/properties/artifacts/items/properties/path/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.path.type } };
+                const err80 = { instancePath: instancePath + "/artifacts/" + i12 + "/type", schemaPath: "#/properties/artifacts/items/properties/type/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.type.type } };
                 if (vErrors === null) {
                   vErrors = [err80];
                 } else {
@@ -22439,14 +22857,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data67.status !== void 0) {
-              let data70 = data67.status;
+            if (data68.path !== void 0) {
+              let data70 = data68.path;
               if (typeof data70 !== "string" && data70 !== null) {
-                const err81 = { instancePath: instancePath + "/artifacts/" + i12 + "/status", schemaPath: "#/properties/artifacts/items/properties/status/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.status.type } };
+                const err81 = { instancePath: instancePath + "/artifacts/" + i12 + "/path", schemaPath: "#/properties/artifacts/items/properties/path/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.path.type } };
                 if (vErrors === null) {
                   vErrors = [err81];
                 } else {
                   vErrors.push(err81);
+                }
+                errors++;
+              }
+            }
+            if (data68.status !== void 0) {
+              let data71 = data68.status;
+              if (typeof data71 !== "string" && data71 !== null) {
+                const err82 = { instancePath: instancePath + "/artifacts/" + i12 + "/status", schemaPath: "#/properties/artifacts/items/properties/status/type", keyword: "type", params: { type: schema31.properties.artifacts.items.properties.status.type } };
+                if (vErrors === null) {
+                  vErrors = [err82];
+                } else {
+                  vErrors.push(err82);
                 }
                 errors++;
               }
@@ -22456,46 +22886,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.next_steps !== void 0) {
-      let data71 = data3.next_steps;
-      if (!Array.isArray(data71) && data71 !== null) {
-        const err82 = { instancePath: instancePath + "/next_steps", schemaPath: "#/properties/next_steps/type", keyword: "type", params: { type: schema31.properties.next_steps.type } };
+      let data72 = data3.next_steps;
+      if (!Array.isArray(data72) && data72 !== null) {
+        const err83 = { instancePath: instancePath + "/next_steps", schemaPath: "#/properties/next_steps/type", keyword: "type", params: { type: schema31.properties.next_steps.type } };
         if (vErrors === null) {
-          vErrors = [err82];
+          vErrors = [err83];
         } else {
-          vErrors.push(err82);
+          vErrors.push(err83);
         }
         errors++;
       }
-      if (Array.isArray(data71)) {
-        const len13 = data71.length;
+      if (Array.isArray(data72)) {
+        const len13 = data72.length;
         for (let i13 = 0; i13 < len13; i13++) {
-          let data72 = data71[i13];
-          if (typeof data72 !== "string" && !(data72 && typeof data72 == "object" && !Array.isArray(data72))) {
-            const err83 = { instancePath: instancePath + "/next_steps/" + i13, schemaPath: "#/properties/next_steps/items/type", keyword: "type", params: { type: schema31.properties.next_steps.items.type } };
+          let data73 = data72[i13];
+          if (typeof data73 !== "string" && !(data73 && typeof data73 == "object" && !Array.isArray(data73))) {
+            const err84 = { instancePath: instancePath + "/next_steps/" + i13, schemaPath: "#/properties/next_steps/items/type", keyword: "type", params: { type: schema31.properties.next_steps.items.type } };
             if (vErrors === null) {
-              vErrors = [err83];
+              vErrors = [err84];
             } else {
-              vErrors.push(err83);
+              vErrors.push(err84);
             }
             errors++;
           }
-          if (data72 && typeof data72 == "object" && !Array.isArray(data72)) {
-            if (data72.title !== void 0) {
-              let data73 = data72.title;
-              if (typeof data73 !== "string" && data73 !== null) {
-                const err84 = { instancePath: instancePath + "/next_steps/" + i13 + "/title", schemaPath: "#/properties/next_steps/items/properties/title/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err84];
-                } else {
-                  vErrors.push(err84);
-                }
-                errors++;
-              }
-            }
-            if (data72.owner !== void 0) {
-              let data74 = data72.owner;
+          if (data73 && typeof data73 == "object" && !Array.isArray(data73)) {
+            if (data73.title !== void 0) {
+              let data74 = data73.title;
               if (typeof data74 !== "string" && data74 !== null) {
-                const err85 = { instancePath: instancePath + "/next_steps/" + i13 + "/owner", schemaPath: "#/properties/next_steps/items/properties/owner/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.owner.type } };
+                const err85 = { instancePath: instancePath + "/next_steps/" + i13 + "/title", schemaPath: "#/properties/next_steps/items/properties/title/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err85];
                 } else {
@@ -22504,10 +22922,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data72.home !== void 0) {
-              let data75 = data72.home;
+            if (data73.owner !== void 0) {
+              let data75 = data73.owner;
               if (typeof data75 !== "string" && data75 !== null) {
-                const err86 = { instancePath: instancePath + "/next_steps/" + i13 + "/home", schemaPath: "#/properties/next_steps/items/properties/home/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.home.type } };
+                const err86 = { instancePath: instancePath + "/next_steps/" + i13 + "/owner", schemaPath: "#/properties/next_steps/items/properties/owner/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.owner.type } };
                 if (vErrors === null) {
                   vErrors = [err86];
                 } else {
@@ -22516,14 +22934,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data72.done !== void 0) {
-              let data76 = data72.done;
-              if (typeof data76 !== "boolean" && data76 !== null) {
-                const err87 = { instancePath: instancePath + "/next_steps/" + i13 + "/done", schemaPath: "#/properties/next_steps/items/properties/done/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.done.type } };
+            if (data73.home !== void 0) {
+              let data76 = data73.home;
+              if (typeof data76 !== "string" && data76 !== null) {
+                const err87 = { instancePath: instancePath + "/next_steps/" + i13 + "/home", schemaPath: "#/properties/next_steps/items/properties/home/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.home.type } };
                 if (vErrors === null) {
                   vErrors = [err87];
                 } else {
                   vErrors.push(err87);
+                }
+                errors++;
+              }
+            }
+            if (data73.done !== void 0) {
+              let data77 = data73.done;
+              if (typeof data77 !== "boolean" && data77 !== null) {
+                const err88 = { instancePath: instancePath + "/next_steps/" + i13 + "/done", schemaPath: "#/properties/next_steps/items/properties/done/type", keyword: "type", params: { type: schema31.properties.next_steps.items.properties.done.type } };
+                if (vErrors === null) {
+                  vErrors = [err88];
+                } else {
+                  vErrors.push(err88);
                 }
                 errors++;
               }
@@ -22533,50 +22963,50 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.failures !== void 0) {
-      let data77 = data3.failures;
-      if (!Array.isArray(data77) && data77 !== null) {
-        const err88 = { instancePath: instancePath + "/failures", schemaPath: "#/properties/failures/type", keyword: "type", params: { type: schema31.properties.failures.type } };
+      let data78 = data3.failures;
+      if (!Array.isArray(data78) && data78 !== null) {
+        const err89 = { instancePath: instancePath + "/failures", schemaPath: "#/properties/failures/type", keyword: "type", params: { type: schema31.properties.failures.type } };
         if (vErrors === null) {
-          vErrors = [err88];
+          vErrors = [err89];
         } else {
-          vErrors.push(err88);
+          vErrors.push(err89);
         }
         errors++;
       }
-      if (Array.isArray(data77)) {
-        const len14 = data77.length;
+      if (Array.isArray(data78)) {
+        const len14 = data78.length;
         for (let i14 = 0; i14 < len14; i14++) {
-          let data78 = data77[i14];
-          if (typeof data78 !== "string" && !(data78 && typeof data78 == "object" && !Array.isArray(data78))) {
-            const err89 = { instancePath: instancePath + "/failures/" + i14, schemaPath: "#/properties/failures/items/type", keyword: "type", params: { type: schema31.properties.failures.items.type } };
+          let data79 = data78[i14];
+          if (typeof data79 !== "string" && !(data79 && typeof data79 == "object" && !Array.isArray(data79))) {
+            const err90 = { instancePath: instancePath + "/failures/" + i14, schemaPath: "#/properties/failures/items/type", keyword: "type", params: { type: schema31.properties.failures.items.type } };
             if (vErrors === null) {
-              vErrors = [err89];
+              vErrors = [err90];
             } else {
-              vErrors.push(err89);
+              vErrors.push(err90);
             }
             errors++;
           }
-          if (data78 && typeof data78 == "object" && !Array.isArray(data78)) {
-            if (data78.title !== void 0) {
-              let data79 = data78.title;
-              if (typeof data79 !== "string" && data79 !== null) {
-                const err90 = { instancePath: instancePath + "/failures/" + i14 + "/title", schemaPath: "#/properties/failures/items/properties/title/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err90];
-                } else {
-                  vErrors.push(err90);
-                }
-                errors++;
-              }
-            }
-            if (data78.description !== void 0) {
-              let data80 = data78.description;
+          if (data79 && typeof data79 == "object" && !Array.isArray(data79)) {
+            if (data79.title !== void 0) {
+              let data80 = data79.title;
               if (typeof data80 !== "string" && data80 !== null) {
-                const err91 = { instancePath: instancePath + "/failures/" + i14 + "/description", schemaPath: "#/properties/failures/items/properties/description/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.description.type } };
+                const err91 = { instancePath: instancePath + "/failures/" + i14 + "/title", schemaPath: "#/properties/failures/items/properties/title/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err91];
                 } else {
                   vErrors.push(err91);
+                }
+                errors++;
+              }
+            }
+            if (data79.description !== void 0) {
+              let data81 = data79.description;
+              if (typeof data81 !== "string" && data81 !== null) {
+                const err92 = { instancePath: instancePath + "/failures/" + i14 + "/description", schemaPath: "#/properties/failures/items/properties/description/type", keyword: "type", params: { type: schema31.properties.failures.items.properties.description.type } };
+                if (vErrors === null) {
+                  vErrors = [err92];
+                } else {
+                  vErrors.push(err92);
                 }
                 errors++;
               }
@@ -22586,50 +23016,50 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.context_needed !== void 0) {
-      let data81 = data3.context_needed;
-      if (!Array.isArray(data81) && data81 !== null) {
-        const err92 = { instancePath: instancePath + "/context_needed", schemaPath: "#/properties/context_needed/type", keyword: "type", params: { type: schema31.properties.context_needed.type } };
+      let data82 = data3.context_needed;
+      if (!Array.isArray(data82) && data82 !== null) {
+        const err93 = { instancePath: instancePath + "/context_needed", schemaPath: "#/properties/context_needed/type", keyword: "type", params: { type: schema31.properties.context_needed.type } };
         if (vErrors === null) {
-          vErrors = [err92];
+          vErrors = [err93];
         } else {
-          vErrors.push(err92);
+          vErrors.push(err93);
         }
         errors++;
       }
-      if (Array.isArray(data81)) {
-        const len15 = data81.length;
+      if (Array.isArray(data82)) {
+        const len15 = data82.length;
         for (let i15 = 0; i15 < len15; i15++) {
-          let data82 = data81[i15];
-          if (typeof data82 !== "string" && !(data82 && typeof data82 == "object" && !Array.isArray(data82))) {
-            const err93 = { instancePath: instancePath + "/context_needed/" + i15, schemaPath: "#/properties/context_needed/items/type", keyword: "type", params: { type: schema31.properties.context_needed.items.type } };
+          let data83 = data82[i15];
+          if (typeof data83 !== "string" && !(data83 && typeof data83 == "object" && !Array.isArray(data83))) {
+            const err94 = { instancePath: instancePath + "/context_needed/" + i15, schemaPath: "#/properties/context_needed/items/type", keyword: "type", params: { type: schema31.properties.context_needed.items.type } };
             if (vErrors === null) {
-              vErrors = [err93];
+              vErrors = [err94];
             } else {
-              vErrors.push(err93);
+              vErrors.push(err94);
             }
             errors++;
           }
-          if (data82 && typeof data82 == "object" && !Array.isArray(data82)) {
-            if (data82.title !== void 0) {
-              let data83 = data82.title;
-              if (typeof data83 !== "string" && data83 !== null) {
-                const err94 = { instancePath: instancePath + "/context_needed/" + i15 + "/title", schemaPath: "#/properties/context_needed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.title.type } };
-                if (vErrors === null) {
-                  vErrors = [err94];
-                } else {
-                  vErrors.push(err94);
-                }
-                errors++;
-              }
-            }
-            if (data82.description !== void 0) {
-              let data84 = data82.description;
+          if (data83 && typeof data83 == "object" && !Array.isArray(data83)) {
+            if (data83.title !== void 0) {
+              let data84 = data83.title;
               if (typeof data84 !== "string" && data84 !== null) {
-                const err95 = { instancePath: instancePath + "/context_needed/" + i15 + "/description", schemaPath: "#/properties/context_needed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.description.type } };
+                const err95 = { instancePath: instancePath + "/context_needed/" + i15 + "/title", schemaPath: "#/properties/context_needed/items/properties/title/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.title.type } };
                 if (vErrors === null) {
                   vErrors = [err95];
                 } else {
                   vErrors.push(err95);
+                }
+                errors++;
+              }
+            }
+            if (data83.description !== void 0) {
+              let data85 = data83.description;
+              if (typeof data85 !== "string" && data85 !== null) {
+                const err96 = { instancePath: instancePath + "/context_needed/" + i15 + "/description", schemaPath: "#/properties/context_needed/items/properties/description/type", keyword: "type", params: { type: schema31.properties.context_needed.items.properties.description.type } };
+                if (vErrors === null) {
+                  vErrors = [err96];
+                } else {
+                  vErrors.push(err96);
                 }
                 errors++;
               }
@@ -22639,61 +23069,61 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.wrap !== void 0) {
-      let data85 = data3.wrap;
-      if (!(data85 && typeof data85 == "object" && !Array.isArray(data85)) && data85 !== null) {
-        const err96 = { instancePath: instancePath + "/wrap", schemaPath: "#/properties/wrap/type", keyword: "type", params: { type: schema31.properties.wrap.type } };
+      let data86 = data3.wrap;
+      if (!(data86 && typeof data86 == "object" && !Array.isArray(data86)) && data86 !== null) {
+        const err97 = { instancePath: instancePath + "/wrap", schemaPath: "#/properties/wrap/type", keyword: "type", params: { type: schema31.properties.wrap.type } };
         if (vErrors === null) {
-          vErrors = [err96];
+          vErrors = [err97];
         } else {
-          vErrors.push(err96);
+          vErrors.push(err97);
         }
         errors++;
       }
-      if (data85 && typeof data85 == "object" && !Array.isArray(data85)) {
-        if (data85.at !== void 0) {
-          let data86 = data85.at;
-          if (typeof data86 !== "string" && data86 !== null) {
-            const err97 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/type", keyword: "type", params: { type: schema31.properties.wrap.properties.at.type } };
+      if (data86 && typeof data86 == "object" && !Array.isArray(data86)) {
+        if (data86.at !== void 0) {
+          let data87 = data86.at;
+          if (typeof data87 !== "string" && data87 !== null) {
+            const err98 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/type", keyword: "type", params: { type: schema31.properties.wrap.properties.at.type } };
             if (vErrors === null) {
-              vErrors = [err97];
+              vErrors = [err98];
             } else {
-              vErrors.push(err97);
+              vErrors.push(err98);
             }
             errors++;
           }
-          if (typeof data86 === "string") {
-            if (!pattern8.test(data86)) {
-              const err98 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+          if (typeof data87 === "string") {
+            if (!pattern8.test(data87)) {
+              const err99 = { instancePath: instancePath + "/wrap/at", schemaPath: "#/properties/wrap/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
               if (vErrors === null) {
-                vErrors = [err98];
+                vErrors = [err99];
               } else {
-                vErrors.push(err98);
+                vErrors.push(err99);
               }
               errors++;
             }
           }
         }
-        if (data85.written !== void 0) {
-          let data87 = data85.written;
-          if (!Array.isArray(data87) && data87 !== null) {
-            const err99 = { instancePath: instancePath + "/wrap/written", schemaPath: "#/properties/wrap/properties/written/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.type } };
+        if (data86.written !== void 0) {
+          let data88 = data86.written;
+          if (!Array.isArray(data88) && data88 !== null) {
+            const err100 = { instancePath: instancePath + "/wrap/written", schemaPath: "#/properties/wrap/properties/written/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.type } };
             if (vErrors === null) {
-              vErrors = [err99];
+              vErrors = [err100];
             } else {
-              vErrors.push(err99);
+              vErrors.push(err100);
             }
             errors++;
           }
-          if (Array.isArray(data87)) {
-            const len16 = data87.length;
+          if (Array.isArray(data88)) {
+            const len16 = data88.length;
             for (let i162 = 0; i162 < len16; i162++) {
-              let data88 = data87[i162];
-              if (typeof data88 !== "string" && !(data88 && typeof data88 == "object" && !Array.isArray(data88))) {
-                const err100 = { instancePath: instancePath + "/wrap/written/" + i162, schemaPath: "#/properties/wrap/properties/written/items/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.items.type } };
+              let data89 = data88[i162];
+              if (typeof data89 !== "string" && !(data89 && typeof data89 == "object" && !Array.isArray(data89))) {
+                const err101 = { instancePath: instancePath + "/wrap/written/" + i162, schemaPath: "#/properties/wrap/properties/written/items/type", keyword: "type", params: { type: schema31.properties.wrap.properties.written.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err100];
+                  vErrors = [err101];
                 } else {
-                  vErrors.push(err100);
+                  vErrors.push(err101);
                 }
                 errors++;
               }
@@ -22703,33 +23133,21 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.agent_proposal !== void 0) {
-      let data89 = data3.agent_proposal;
-      if (!(data89 && typeof data89 == "object" && !Array.isArray(data89)) && data89 !== null) {
-        const err101 = { instancePath: instancePath + "/agent_proposal", schemaPath: "#/properties/agent_proposal/type", keyword: "type", params: { type: schema31.properties.agent_proposal.type } };
+      let data90 = data3.agent_proposal;
+      if (!(data90 && typeof data90 == "object" && !Array.isArray(data90)) && data90 !== null) {
+        const err102 = { instancePath: instancePath + "/agent_proposal", schemaPath: "#/properties/agent_proposal/type", keyword: "type", params: { type: schema31.properties.agent_proposal.type } };
         if (vErrors === null) {
-          vErrors = [err101];
+          vErrors = [err102];
         } else {
-          vErrors.push(err101);
+          vErrors.push(err102);
         }
         errors++;
       }
-      if (data89 && typeof data89 == "object" && !Array.isArray(data89)) {
-        if (data89.proposed_by !== void 0) {
-          let data90 = data89.proposed_by;
-          if (typeof data90 !== "string" && data90 !== null) {
-            const err102 = { instancePath: instancePath + "/agent_proposal/proposed_by", schemaPath: "#/properties/agent_proposal/properties/proposed_by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.proposed_by.type } };
-            if (vErrors === null) {
-              vErrors = [err102];
-            } else {
-              vErrors.push(err102);
-            }
-            errors++;
-          }
-        }
-        if (data89.recommendation !== void 0) {
-          let data91 = data89.recommendation;
+      if (data90 && typeof data90 == "object" && !Array.isArray(data90)) {
+        if (data90.proposed_by !== void 0) {
+          let data91 = data90.proposed_by;
           if (typeof data91 !== "string" && data91 !== null) {
-            const err103 = { instancePath: instancePath + "/agent_proposal/recommendation", schemaPath: "#/properties/agent_proposal/properties/recommendation/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.recommendation.type } };
+            const err103 = { instancePath: instancePath + "/agent_proposal/proposed_by", schemaPath: "#/properties/agent_proposal/properties/proposed_by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.proposed_by.type } };
             if (vErrors === null) {
               vErrors = [err103];
             } else {
@@ -22738,10 +23156,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data89.key_insight !== void 0) {
-          let data92 = data89.key_insight;
+        if (data90.recommendation !== void 0) {
+          let data92 = data90.recommendation;
           if (typeof data92 !== "string" && data92 !== null) {
-            const err104 = { instancePath: instancePath + "/agent_proposal/key_insight", schemaPath: "#/properties/agent_proposal/properties/key_insight/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.key_insight.type } };
+            const err104 = { instancePath: instancePath + "/agent_proposal/recommendation", schemaPath: "#/properties/agent_proposal/properties/recommendation/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.recommendation.type } };
             if (vErrors === null) {
               vErrors = [err104];
             } else {
@@ -22750,10 +23168,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data89.answer !== void 0) {
-          let data93 = data89.answer;
-          if (typeof data93 !== "string" && !(data93 && typeof data93 == "object" && !Array.isArray(data93)) && data93 !== null) {
-            const err105 = { instancePath: instancePath + "/agent_proposal/answer", schemaPath: "#/properties/agent_proposal/properties/answer/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.type } };
+        if (data90.key_insight !== void 0) {
+          let data93 = data90.key_insight;
+          if (typeof data93 !== "string" && data93 !== null) {
+            const err105 = { instancePath: instancePath + "/agent_proposal/key_insight", schemaPath: "#/properties/agent_proposal/properties/key_insight/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.key_insight.type } };
             if (vErrors === null) {
               vErrors = [err105];
             } else {
@@ -22761,23 +23179,23 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             }
             errors++;
           }
-          if (data93 && typeof data93 == "object" && !Array.isArray(data93)) {
-            if (data93.text !== void 0) {
-              let data94 = data93.text;
-              if (typeof data94 !== "string" && data94 !== null) {
-                const err106 = { instancePath: instancePath + "/agent_proposal/answer/text", schemaPath: "#/properties/agent_proposal/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.text.type } };
-                if (vErrors === null) {
-                  vErrors = [err106];
-                } else {
-                  vErrors.push(err106);
-                }
-                errors++;
-              }
+        }
+        if (data90.answer !== void 0) {
+          let data94 = data90.answer;
+          if (typeof data94 !== "string" && !(data94 && typeof data94 == "object" && !Array.isArray(data94)) && data94 !== null) {
+            const err106 = { instancePath: instancePath + "/agent_proposal/answer", schemaPath: "#/properties/agent_proposal/properties/answer/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.type } };
+            if (vErrors === null) {
+              vErrors = [err106];
+            } else {
+              vErrors.push(err106);
             }
-            if (data93.by !== void 0) {
-              let data95 = data93.by;
+            errors++;
+          }
+          if (data94 && typeof data94 == "object" && !Array.isArray(data94)) {
+            if (data94.text !== void 0) {
+              let data95 = data94.text;
               if (typeof data95 !== "string" && data95 !== null) {
-                const err107 = { instancePath: instancePath + "/agent_proposal/answer/by", schemaPath: "#/properties/agent_proposal/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.by.type } };
+                const err107 = { instancePath: instancePath + "/agent_proposal/answer/text", schemaPath: "#/properties/agent_proposal/properties/answer/properties/text/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.text.type } };
                 if (vErrors === null) {
                   vErrors = [err107];
                 } else {
@@ -22786,10 +23204,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data93.at !== void 0) {
-              let data96 = data93.at;
+            if (data94.by !== void 0) {
+              let data96 = data94.by;
               if (typeof data96 !== "string" && data96 !== null) {
-                const err108 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.at.type } };
+                const err108 = { instancePath: instancePath + "/agent_proposal/answer/by", schemaPath: "#/properties/agent_proposal/properties/answer/properties/by/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.by.type } };
                 if (vErrors === null) {
                   vErrors = [err108];
                 } else {
@@ -22797,13 +23215,25 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (typeof data96 === "string") {
-                if (!pattern8.test(data96)) {
-                  const err109 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+            }
+            if (data94.at !== void 0) {
+              let data97 = data94.at;
+              if (typeof data97 !== "string" && data97 !== null) {
+                const err109 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/type", keyword: "type", params: { type: schema31.properties.agent_proposal.properties.answer.properties.at.type } };
+                if (vErrors === null) {
+                  vErrors = [err109];
+                } else {
+                  vErrors.push(err109);
+                }
+                errors++;
+              }
+              if (typeof data97 === "string") {
+                if (!pattern8.test(data97)) {
+                  const err110 = { instancePath: instancePath + "/agent_proposal/answer/at", schemaPath: "#/properties/agent_proposal/properties/answer/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                   if (vErrors === null) {
-                    vErrors = [err109];
+                    vErrors = [err110];
                   } else {
-                    vErrors.push(err109);
+                    vErrors.push(err110);
                   }
                   errors++;
                 }
@@ -22814,58 +23244,46 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.links !== void 0) {
-      let data97 = data3.links;
-      if (!(data97 && typeof data97 == "object" && !Array.isArray(data97)) && data97 !== null) {
-        const err110 = { instancePath: instancePath + "/links", schemaPath: "#/properties/links/type", keyword: "type", params: { type: schema31.properties.links.type } };
+      let data98 = data3.links;
+      if (!(data98 && typeof data98 == "object" && !Array.isArray(data98)) && data98 !== null) {
+        const err111 = { instancePath: instancePath + "/links", schemaPath: "#/properties/links/type", keyword: "type", params: { type: schema31.properties.links.type } };
         if (vErrors === null) {
-          vErrors = [err110];
+          vErrors = [err111];
         } else {
-          vErrors.push(err110);
+          vErrors.push(err111);
         }
         errors++;
       }
-      if (data97 && typeof data97 == "object" && !Array.isArray(data97)) {
-        if (data97.question !== void 0) {
-          let data98 = data97.question;
-          if (!Array.isArray(data98) && data98 !== null) {
-            const err111 = { instancePath: instancePath + "/links/question", schemaPath: "#/properties/links/properties/question/type", keyword: "type", params: { type: schema31.properties.links.properties.question.type } };
+      if (data98 && typeof data98 == "object" && !Array.isArray(data98)) {
+        if (data98.question !== void 0) {
+          let data99 = data98.question;
+          if (!Array.isArray(data99) && data99 !== null) {
+            const err112 = { instancePath: instancePath + "/links/question", schemaPath: "#/properties/links/properties/question/type", keyword: "type", params: { type: schema31.properties.links.properties.question.type } };
             if (vErrors === null) {
-              vErrors = [err111];
+              vErrors = [err112];
             } else {
-              vErrors.push(err111);
+              vErrors.push(err112);
             }
             errors++;
           }
-          if (Array.isArray(data98)) {
-            const len17 = data98.length;
+          if (Array.isArray(data99)) {
+            const len17 = data99.length;
             for (let i17 = 0; i17 < len17; i17++) {
-              let data99 = data98[i17];
-              if (typeof data99 !== "string" && !(data99 && typeof data99 == "object" && !Array.isArray(data99))) {
-                const err112 = { instancePath: instancePath + "/links/question/" + i17, schemaPath: "#/properties/links/properties/question/items/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.type } };
+              let data100 = data99[i17];
+              if (typeof data100 !== "string" && !(data100 && typeof data100 == "object" && !Array.isArray(data100))) {
+                const err113 = { instancePath: instancePath + "/links/question/" + i17, schemaPath: "#/properties/links/properties/question/items/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err112];
+                  vErrors = [err113];
                 } else {
-                  vErrors.push(err112);
+                  vErrors.push(err113);
                 }
                 errors++;
               }
-              if (data99 && typeof data99 == "object" && !Array.isArray(data99)) {
-                if (data99.ref !== void 0) {
-                  let data100 = data99.ref;
-                  if (typeof data100 !== "string" && data100 !== null) {
-                    const err113 = { instancePath: instancePath + "/links/question/" + i17 + "/ref", schemaPath: "#/properties/links/properties/question/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.ref.type } };
-                    if (vErrors === null) {
-                      vErrors = [err113];
-                    } else {
-                      vErrors.push(err113);
-                    }
-                    errors++;
-                  }
-                }
-                if (data99.note !== void 0) {
-                  let data101 = data99.note;
+              if (data100 && typeof data100 == "object" && !Array.isArray(data100)) {
+                if (data100.ref !== void 0) {
+                  let data101 = data100.ref;
                   if (typeof data101 !== "string" && data101 !== null) {
-                    const err114 = { instancePath: instancePath + "/links/question/" + i17 + "/note", schemaPath: "#/properties/links/properties/question/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.note.type } };
+                    const err114 = { instancePath: instancePath + "/links/question/" + i17 + "/ref", schemaPath: "#/properties/links/properties/question/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err114];
                     } else {
@@ -22874,51 +23292,51 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.trace !== void 0) {
-          let data102 = data97.trace;
-          if (!Array.isArray(data102) && data102 !== null) {
-            const err115 = { instancePath: instancePath + "/links/trace", schemaPath: "#/properties/links/properties/trace/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.type } };
-            if (vErrors === null) {
-              vErrors = [err115];
-            } else {
-              vErrors.push(err115);
-            }
-            errors++;
-          }
-          if (Array.isArray(data102)) {
-            const len18 = data102.length;
-            for (let i18 = 0; i18 < len18; i18++) {
-              let data103 = data102[i18];
-              if (typeof data103 !== "string" && !(data103 && typeof data103 == "object" && !Array.isArray(data103))) {
-                const err116 = { instancePath: instancePath + "/links/trace/" + i18, schemaPath: "#/properties/links/properties/trace/items/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err116];
-                } else {
-                  vErrors.push(err116);
-                }
-                errors++;
-              }
-              if (data103 && typeof data103 == "object" && !Array.isArray(data103)) {
-                if (data103.ref !== void 0) {
-                  let data104 = data103.ref;
-                  if (typeof data104 !== "string" && data104 !== null) {
-                    const err117 = { instancePath: instancePath + "/links/trace/" + i18 + "/ref", schemaPath: "#/properties/links/properties/trace/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.ref.type } };
+                if (data100.note !== void 0) {
+                  let data102 = data100.note;
+                  if (typeof data102 !== "string" && data102 !== null) {
+                    const err115 = { instancePath: instancePath + "/links/question/" + i17 + "/note", schemaPath: "#/properties/links/properties/question/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.question.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err117];
+                      vErrors = [err115];
                     } else {
-                      vErrors.push(err117);
+                      vErrors.push(err115);
                     }
                     errors++;
                   }
                 }
-                if (data103.note !== void 0) {
-                  let data105 = data103.note;
+              }
+            }
+          }
+        }
+        if (data98.trace !== void 0) {
+          let data103 = data98.trace;
+          if (!Array.isArray(data103) && data103 !== null) {
+            const err116 = { instancePath: instancePath + "/links/trace", schemaPath: "#/properties/links/properties/trace/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.type } };
+            if (vErrors === null) {
+              vErrors = [err116];
+            } else {
+              vErrors.push(err116);
+            }
+            errors++;
+          }
+          if (Array.isArray(data103)) {
+            const len18 = data103.length;
+            for (let i18 = 0; i18 < len18; i18++) {
+              let data104 = data103[i18];
+              if (typeof data104 !== "string" && !(data104 && typeof data104 == "object" && !Array.isArray(data104))) {
+                const err117 = { instancePath: instancePath + "/links/trace/" + i18, schemaPath: "#/properties/links/properties/trace/items/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err117];
+                } else {
+                  vErrors.push(err117);
+                }
+                errors++;
+              }
+              if (data104 && typeof data104 == "object" && !Array.isArray(data104)) {
+                if (data104.ref !== void 0) {
+                  let data105 = data104.ref;
                   if (typeof data105 !== "string" && data105 !== null) {
-                    const err118 = { instancePath: instancePath + "/links/trace/" + i18 + "/note", schemaPath: "#/properties/links/properties/trace/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.note.type } };
+                    const err118 = { instancePath: instancePath + "/links/trace/" + i18 + "/ref", schemaPath: "#/properties/links/properties/trace/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err118];
                     } else {
@@ -22927,51 +23345,51 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.evidence !== void 0) {
-          let data106 = data97.evidence;
-          if (!Array.isArray(data106) && data106 !== null) {
-            const err119 = { instancePath: instancePath + "/links/evidence", schemaPath: "#/properties/links/properties/evidence/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.type } };
-            if (vErrors === null) {
-              vErrors = [err119];
-            } else {
-              vErrors.push(err119);
-            }
-            errors++;
-          }
-          if (Array.isArray(data106)) {
-            const len19 = data106.length;
-            for (let i19 = 0; i19 < len19; i19++) {
-              let data107 = data106[i19];
-              if (typeof data107 !== "string" && !(data107 && typeof data107 == "object" && !Array.isArray(data107))) {
-                const err120 = { instancePath: instancePath + "/links/evidence/" + i19, schemaPath: "#/properties/links/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err120];
-                } else {
-                  vErrors.push(err120);
-                }
-                errors++;
-              }
-              if (data107 && typeof data107 == "object" && !Array.isArray(data107)) {
-                if (data107.ref !== void 0) {
-                  let data108 = data107.ref;
-                  if (typeof data108 !== "string" && data108 !== null) {
-                    const err121 = { instancePath: instancePath + "/links/evidence/" + i19 + "/ref", schemaPath: "#/properties/links/properties/evidence/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.ref.type } };
+                if (data104.note !== void 0) {
+                  let data106 = data104.note;
+                  if (typeof data106 !== "string" && data106 !== null) {
+                    const err119 = { instancePath: instancePath + "/links/trace/" + i18 + "/note", schemaPath: "#/properties/links/properties/trace/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.trace.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err121];
+                      vErrors = [err119];
                     } else {
-                      vErrors.push(err121);
+                      vErrors.push(err119);
                     }
                     errors++;
                   }
                 }
-                if (data107.note !== void 0) {
-                  let data109 = data107.note;
+              }
+            }
+          }
+        }
+        if (data98.evidence !== void 0) {
+          let data107 = data98.evidence;
+          if (!Array.isArray(data107) && data107 !== null) {
+            const err120 = { instancePath: instancePath + "/links/evidence", schemaPath: "#/properties/links/properties/evidence/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.type } };
+            if (vErrors === null) {
+              vErrors = [err120];
+            } else {
+              vErrors.push(err120);
+            }
+            errors++;
+          }
+          if (Array.isArray(data107)) {
+            const len19 = data107.length;
+            for (let i19 = 0; i19 < len19; i19++) {
+              let data108 = data107[i19];
+              if (typeof data108 !== "string" && !(data108 && typeof data108 == "object" && !Array.isArray(data108))) {
+                const err121 = { instancePath: instancePath + "/links/evidence/" + i19, schemaPath: "#/properties/links/properties/evidence/items/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err121];
+                } else {
+                  vErrors.push(err121);
+                }
+                errors++;
+              }
+              if (data108 && typeof data108 == "object" && !Array.isArray(data108)) {
+                if (data108.ref !== void 0) {
+                  let data109 = data108.ref;
                   if (typeof data109 !== "string" && data109 !== null) {
-                    const err122 = { instancePath: instancePath + "/links/evidence/" + i19 + "/note", schemaPath: "#/properties/links/properties/evidence/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.note.type } };
+                    const err122 = { instancePath: instancePath + "/links/evidence/" + i19 + "/ref", schemaPath: "#/properties/links/properties/evidence/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err122];
                     } else {
@@ -22980,51 +23398,51 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.criteria !== void 0) {
-          let data110 = data97.criteria;
-          if (!Array.isArray(data110) && data110 !== null) {
-            const err123 = { instancePath: instancePath + "/links/criteria", schemaPath: "#/properties/links/properties/criteria/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.type } };
-            if (vErrors === null) {
-              vErrors = [err123];
-            } else {
-              vErrors.push(err123);
-            }
-            errors++;
-          }
-          if (Array.isArray(data110)) {
-            const len20 = data110.length;
-            for (let i20 = 0; i20 < len20; i20++) {
-              let data111 = data110[i20];
-              if (typeof data111 !== "string" && !(data111 && typeof data111 == "object" && !Array.isArray(data111))) {
-                const err124 = { instancePath: instancePath + "/links/criteria/" + i20, schemaPath: "#/properties/links/properties/criteria/items/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err124];
-                } else {
-                  vErrors.push(err124);
-                }
-                errors++;
-              }
-              if (data111 && typeof data111 == "object" && !Array.isArray(data111)) {
-                if (data111.ref !== void 0) {
-                  let data112 = data111.ref;
-                  if (typeof data112 !== "string" && data112 !== null) {
-                    const err125 = { instancePath: instancePath + "/links/criteria/" + i20 + "/ref", schemaPath: "#/properties/links/properties/criteria/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.ref.type } };
+                if (data108.note !== void 0) {
+                  let data110 = data108.note;
+                  if (typeof data110 !== "string" && data110 !== null) {
+                    const err123 = { instancePath: instancePath + "/links/evidence/" + i19 + "/note", schemaPath: "#/properties/links/properties/evidence/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.evidence.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err125];
+                      vErrors = [err123];
                     } else {
-                      vErrors.push(err125);
+                      vErrors.push(err123);
                     }
                     errors++;
                   }
                 }
-                if (data111.note !== void 0) {
-                  let data113 = data111.note;
+              }
+            }
+          }
+        }
+        if (data98.criteria !== void 0) {
+          let data111 = data98.criteria;
+          if (!Array.isArray(data111) && data111 !== null) {
+            const err124 = { instancePath: instancePath + "/links/criteria", schemaPath: "#/properties/links/properties/criteria/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.type } };
+            if (vErrors === null) {
+              vErrors = [err124];
+            } else {
+              vErrors.push(err124);
+            }
+            errors++;
+          }
+          if (Array.isArray(data111)) {
+            const len20 = data111.length;
+            for (let i20 = 0; i20 < len20; i20++) {
+              let data112 = data111[i20];
+              if (typeof data112 !== "string" && !(data112 && typeof data112 == "object" && !Array.isArray(data112))) {
+                const err125 = { instancePath: instancePath + "/links/criteria/" + i20, schemaPath: "#/properties/links/properties/criteria/items/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err125];
+                } else {
+                  vErrors.push(err125);
+                }
+                errors++;
+              }
+              if (data112 && typeof data112 == "object" && !Array.isArray(data112)) {
+                if (data112.ref !== void 0) {
+                  let data113 = data112.ref;
                   if (typeof data113 !== "string" && data113 !== null) {
-                    const err126 = { instancePath: instancePath + "/links/criteria/" + i20 + "/note", schemaPath: "#/properties/links/properties/criteria/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.note.type } };
+                    const err126 = { instancePath: instancePath + "/links/criteria/" + i20 + "/ref", schemaPath: "#/properties/links/properties/criteria/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err126];
                     } else {
@@ -23033,55 +23451,67 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-              }
-            }
-          }
-        }
-        if (data97.judgment !== void 0) {
-          let data114 = data97.judgment;
-          if (!Array.isArray(data114) && data114 !== null) {
-            const err127 = { instancePath: instancePath + "/links/judgment", schemaPath: "#/properties/links/properties/judgment/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.type } };
-            if (vErrors === null) {
-              vErrors = [err127];
-            } else {
-              vErrors.push(err127);
-            }
-            errors++;
-          }
-          if (Array.isArray(data114)) {
-            const len21 = data114.length;
-            for (let i21 = 0; i21 < len21; i21++) {
-              let data115 = data114[i21];
-              if (typeof data115 !== "string" && !(data115 && typeof data115 == "object" && !Array.isArray(data115))) {
-                const err128 = { instancePath: instancePath + "/links/judgment/" + i21, schemaPath: "#/properties/links/properties/judgment/items/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.type } };
-                if (vErrors === null) {
-                  vErrors = [err128];
-                } else {
-                  vErrors.push(err128);
-                }
-                errors++;
-              }
-              if (data115 && typeof data115 == "object" && !Array.isArray(data115)) {
-                if (data115.ref !== void 0) {
-                  let data116 = data115.ref;
-                  if (typeof data116 !== "string" && data116 !== null) {
-                    const err129 = { instancePath: instancePath + "/links/judgment/" + i21 + "/ref", schemaPath: "#/properties/links/properties/judgment/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.ref.type } };
+                if (data112.note !== void 0) {
+                  let data114 = data112.note;
+                  if (typeof data114 !== "string" && data114 !== null) {
+                    const err127 = { instancePath: instancePath + "/links/criteria/" + i20 + "/note", schemaPath: "#/properties/links/properties/criteria/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.criteria.items.properties.note.type } };
                     if (vErrors === null) {
-                      vErrors = [err129];
+                      vErrors = [err127];
                     } else {
-                      vErrors.push(err129);
+                      vErrors.push(err127);
                     }
                     errors++;
                   }
                 }
-                if (data115.note !== void 0) {
-                  let data117 = data115.note;
+              }
+            }
+          }
+        }
+        if (data98.judgment !== void 0) {
+          let data115 = data98.judgment;
+          if (!Array.isArray(data115) && data115 !== null) {
+            const err128 = { instancePath: instancePath + "/links/judgment", schemaPath: "#/properties/links/properties/judgment/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.type } };
+            if (vErrors === null) {
+              vErrors = [err128];
+            } else {
+              vErrors.push(err128);
+            }
+            errors++;
+          }
+          if (Array.isArray(data115)) {
+            const len21 = data115.length;
+            for (let i21 = 0; i21 < len21; i21++) {
+              let data116 = data115[i21];
+              if (typeof data116 !== "string" && !(data116 && typeof data116 == "object" && !Array.isArray(data116))) {
+                const err129 = { instancePath: instancePath + "/links/judgment/" + i21, schemaPath: "#/properties/links/properties/judgment/items/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.type } };
+                if (vErrors === null) {
+                  vErrors = [err129];
+                } else {
+                  vErrors.push(err129);
+                }
+                errors++;
+              }
+              if (data116 && typeof data116 == "object" && !Array.isArray(data116)) {
+                if (data116.ref !== void 0) {
+                  let data117 = data116.ref;
                   if (typeof data117 !== "string" && data117 !== null) {
-                    const err130 = { instancePath: instancePath + "/links/judgment/" + i21 + "/note", schemaPath: "#/properties/links/properties/judgment/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.note.type } };
+                    const err130 = { instancePath: instancePath + "/links/judgment/" + i21 + "/ref", schemaPath: "#/properties/links/properties/judgment/items/properties/ref/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.ref.type } };
                     if (vErrors === null) {
                       vErrors = [err130];
                     } else {
                       vErrors.push(err130);
+                    }
+                    errors++;
+                  }
+                }
+                if (data116.note !== void 0) {
+                  let data118 = data116.note;
+                  if (typeof data118 !== "string" && data118 !== null) {
+                    const err131 = { instancePath: instancePath + "/links/judgment/" + i21 + "/note", schemaPath: "#/properties/links/properties/judgment/items/properties/note/type", keyword: "type", params: { type: schema31.properties.links.properties.judgment.items.properties.note.type } };
+                    if (vErrors === null) {
+                      vErrors = [err131];
+                    } else {
+                      vErrors.push(err131);
                     }
                     errors++;
                   }
@@ -23093,69 +23523,57 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.observations !== void 0) {
-      let data118 = data3.observations;
-      if (!Array.isArray(data118) && data118 !== null) {
-        const err131 = { instancePath: instancePath + "/observations", schemaPath: "#/properties/observations/type", keyword: "type", params: { type: schema31.properties.observations.type } };
+      let data119 = data3.observations;
+      if (!Array.isArray(data119) && data119 !== null) {
+        const err132 = { instancePath: instancePath + "/observations", schemaPath: "#/properties/observations/type", keyword: "type", params: { type: schema31.properties.observations.type } };
         if (vErrors === null) {
-          vErrors = [err131];
+          vErrors = [err132];
         } else {
-          vErrors.push(err131);
+          vErrors.push(err132);
         }
         errors++;
       }
-      if (Array.isArray(data118)) {
-        const len22 = data118.length;
+      if (Array.isArray(data119)) {
+        const len22 = data119.length;
         for (let i22 = 0; i22 < len22; i22++) {
-          let data119 = data118[i22];
-          if (typeof data119 !== "string" && !(data119 && typeof data119 == "object" && !Array.isArray(data119))) {
-            const err132 = { instancePath: instancePath + "/observations/" + i22, schemaPath: "#/properties/observations/items/type", keyword: "type", params: { type: schema31.properties.observations.items.type } };
+          let data120 = data119[i22];
+          if (typeof data120 !== "string" && !(data120 && typeof data120 == "object" && !Array.isArray(data120))) {
+            const err133 = { instancePath: instancePath + "/observations/" + i22, schemaPath: "#/properties/observations/items/type", keyword: "type", params: { type: schema31.properties.observations.items.type } };
             if (vErrors === null) {
-              vErrors = [err132];
+              vErrors = [err133];
             } else {
-              vErrors.push(err132);
+              vErrors.push(err133);
             }
             errors++;
           }
-          if (data119 && typeof data119 == "object" && !Array.isArray(data119)) {
-            if (data119.at !== void 0) {
-              let data120 = data119.at;
-              if (typeof data120 !== "string" && data120 !== null) {
-                const err133 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.at.type } };
+          if (data120 && typeof data120 == "object" && !Array.isArray(data120)) {
+            if (data120.at !== void 0) {
+              let data121 = data120.at;
+              if (typeof data121 !== "string" && data121 !== null) {
+                const err134 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.at.type } };
                 if (vErrors === null) {
-                  vErrors = [err133];
+                  vErrors = [err134];
                 } else {
-                  vErrors.push(err133);
+                  vErrors.push(err134);
                 }
                 errors++;
               }
-              if (typeof data120 === "string") {
-                if (!pattern8.test(data120)) {
-                  const err134 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+              if (typeof data121 === "string") {
+                if (!pattern8.test(data121)) {
+                  const err135 = { instancePath: instancePath + "/observations/" + i22 + "/at", schemaPath: "#/properties/observations/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                   if (vErrors === null) {
-                    vErrors = [err134];
+                    vErrors = [err135];
                   } else {
-                    vErrors.push(err134);
+                    vErrors.push(err135);
                   }
                   errors++;
                 }
               }
             }
-            if (data119.by !== void 0) {
-              let data121 = data119.by;
-              if (typeof data121 !== "string" && data121 !== null) {
-                const err135 = { instancePath: instancePath + "/observations/" + i22 + "/by", schemaPath: "#/properties/observations/items/properties/by/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.by.type } };
-                if (vErrors === null) {
-                  vErrors = [err135];
-                } else {
-                  vErrors.push(err135);
-                }
-                errors++;
-              }
-            }
-            if (data119.what !== void 0) {
-              let data122 = data119.what;
+            if (data120.by !== void 0) {
+              let data122 = data120.by;
               if (typeof data122 !== "string" && data122 !== null) {
-                const err136 = { instancePath: instancePath + "/observations/" + i22 + "/what", schemaPath: "#/properties/observations/items/properties/what/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.what.type } };
+                const err136 = { instancePath: instancePath + "/observations/" + i22 + "/by", schemaPath: "#/properties/observations/items/properties/by/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.by.type } };
                 if (vErrors === null) {
                   vErrors = [err136];
                 } else {
@@ -23164,14 +23582,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 errors++;
               }
             }
-            if (data119.quote !== void 0) {
-              let data123 = data119.quote;
+            if (data120.what !== void 0) {
+              let data123 = data120.what;
               if (typeof data123 !== "string" && data123 !== null) {
-                const err137 = { instancePath: instancePath + "/observations/" + i22 + "/quote", schemaPath: "#/properties/observations/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.quote.type } };
+                const err137 = { instancePath: instancePath + "/observations/" + i22 + "/what", schemaPath: "#/properties/observations/items/properties/what/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.what.type } };
                 if (vErrors === null) {
                   vErrors = [err137];
                 } else {
                   vErrors.push(err137);
+                }
+                errors++;
+              }
+            }
+            if (data120.quote !== void 0) {
+              let data124 = data120.quote;
+              if (typeof data124 !== "string" && data124 !== null) {
+                const err138 = { instancePath: instancePath + "/observations/" + i22 + "/quote", schemaPath: "#/properties/observations/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.observations.items.properties.quote.type } };
+                if (vErrors === null) {
+                  vErrors = [err138];
+                } else {
+                  vErrors.push(err138);
                 }
                 errors++;
               }
@@ -23181,33 +23611,21 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.harvest !== void 0) {
-      let data124 = data3.harvest;
-      if (!(data124 && typeof data124 == "object" && !Array.isArray(data124)) && data124 !== null) {
-        const err138 = { instancePath: instancePath + "/harvest", schemaPath: "#/properties/harvest/type", keyword: "type", params: { type: schema31.properties.harvest.type } };
+      let data125 = data3.harvest;
+      if (!(data125 && typeof data125 == "object" && !Array.isArray(data125)) && data125 !== null) {
+        const err139 = { instancePath: instancePath + "/harvest", schemaPath: "#/properties/harvest/type", keyword: "type", params: { type: schema31.properties.harvest.type } };
         if (vErrors === null) {
-          vErrors = [err138];
+          vErrors = [err139];
         } else {
-          vErrors.push(err138);
+          vErrors.push(err139);
         }
         errors++;
       }
-      if (data124 && typeof data124 == "object" && !Array.isArray(data124)) {
-        if (data124.yield !== void 0) {
-          let data125 = data124.yield;
-          if (typeof data125 !== "string" && data125 !== null) {
-            const err139 = { instancePath: instancePath + "/harvest/yield", schemaPath: "#/properties/harvest/properties/yield/type", keyword: "type", params: { type: schema31.properties.harvest.properties.yield.type } };
-            if (vErrors === null) {
-              vErrors = [err139];
-            } else {
-              vErrors.push(err139);
-            }
-            errors++;
-          }
-        }
-        if (data124.compacted !== void 0) {
-          let data126 = data124.compacted;
-          if (typeof data126 !== "boolean" && data126 !== null) {
-            const err140 = { instancePath: instancePath + "/harvest/compacted", schemaPath: "#/properties/harvest/properties/compacted/type", keyword: "type", params: { type: schema31.properties.harvest.properties.compacted.type } };
+      if (data125 && typeof data125 == "object" && !Array.isArray(data125)) {
+        if (data125.yield !== void 0) {
+          let data126 = data125.yield;
+          if (typeof data126 !== "string" && data126 !== null) {
+            const err140 = { instancePath: instancePath + "/harvest/yield", schemaPath: "#/properties/harvest/properties/yield/type", keyword: "type", params: { type: schema31.properties.harvest.properties.yield.type } };
             if (vErrors === null) {
               vErrors = [err140];
             } else {
@@ -23216,10 +23634,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data124.items !== void 0) {
-          let data127 = data124.items;
-          if (!Array.isArray(data127) && data127 !== null) {
-            const err141 = { instancePath: instancePath + "/harvest/items", schemaPath: "#/properties/harvest/properties/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.type } };
+        if (data125.compacted !== void 0) {
+          let data127 = data125.compacted;
+          if (typeof data127 !== "boolean" && data127 !== null) {
+            const err141 = { instancePath: instancePath + "/harvest/compacted", schemaPath: "#/properties/harvest/properties/compacted/type", keyword: "type", params: { type: schema31.properties.harvest.properties.compacted.type } };
             if (vErrors === null) {
               vErrors = [err141];
             } else {
@@ -23227,36 +23645,36 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             }
             errors++;
           }
-          if (Array.isArray(data127)) {
-            const len23 = data127.length;
+        }
+        if (data125.items !== void 0) {
+          let data128 = data125.items;
+          if (!Array.isArray(data128) && data128 !== null) {
+            const err142 = { instancePath: instancePath + "/harvest/items", schemaPath: "#/properties/harvest/properties/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.type } };
+            if (vErrors === null) {
+              vErrors = [err142];
+            } else {
+              vErrors.push(err142);
+            }
+            errors++;
+          }
+          if (Array.isArray(data128)) {
+            const len23 = data128.length;
             for (let i23 = 0; i23 < len23; i23++) {
-              let data128 = data127[i23];
-              if (typeof data128 !== "string" && !(data128 && typeof data128 == "object" && !Array.isArray(data128))) {
-                const err142 = { instancePath: instancePath + "/harvest/items/" + i23, schemaPath: "#/properties/harvest/properties/items/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.type } };
+              let data129 = data128[i23];
+              if (typeof data129 !== "string" && !(data129 && typeof data129 == "object" && !Array.isArray(data129))) {
+                const err143 = { instancePath: instancePath + "/harvest/items/" + i23, schemaPath: "#/properties/harvest/properties/items/items/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.type } };
                 if (vErrors === null) {
-                  vErrors = [err142];
+                  vErrors = [err143];
                 } else {
-                  vErrors.push(err142);
+                  vErrors.push(err143);
                 }
                 errors++;
               }
-              if (data128 && typeof data128 == "object" && !Array.isArray(data128)) {
-                if (data128.shape !== void 0) {
-                  let data129 = data128.shape;
-                  if (typeof data129 !== "string" && data129 !== null) {
-                    const err143 = { instancePath: instancePath + "/harvest/items/" + i23 + "/shape", schemaPath: "#/properties/harvest/properties/items/items/properties/shape/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.shape.type } };
-                    if (vErrors === null) {
-                      vErrors = [err143];
-                    } else {
-                      vErrors.push(err143);
-                    }
-                    errors++;
-                  }
-                }
-                if (data128.note !== void 0) {
-                  let data130 = data128.note;
+              if (data129 && typeof data129 == "object" && !Array.isArray(data129)) {
+                if (data129.shape !== void 0) {
+                  let data130 = data129.shape;
                   if (typeof data130 !== "string" && data130 !== null) {
-                    const err144 = { instancePath: instancePath + "/harvest/items/" + i23 + "/note", schemaPath: "#/properties/harvest/properties/items/items/properties/note/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.note.type } };
+                    const err144 = { instancePath: instancePath + "/harvest/items/" + i23 + "/shape", schemaPath: "#/properties/harvest/properties/items/items/properties/shape/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.shape.type } };
                     if (vErrors === null) {
                       vErrors = [err144];
                     } else {
@@ -23265,14 +23683,26 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                     errors++;
                   }
                 }
-                if (data128.quote !== void 0) {
-                  let data131 = data128.quote;
+                if (data129.note !== void 0) {
+                  let data131 = data129.note;
                   if (typeof data131 !== "string" && data131 !== null) {
-                    const err145 = { instancePath: instancePath + "/harvest/items/" + i23 + "/quote", schemaPath: "#/properties/harvest/properties/items/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.quote.type } };
+                    const err145 = { instancePath: instancePath + "/harvest/items/" + i23 + "/note", schemaPath: "#/properties/harvest/properties/items/items/properties/note/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.note.type } };
                     if (vErrors === null) {
                       vErrors = [err145];
                     } else {
                       vErrors.push(err145);
+                    }
+                    errors++;
+                  }
+                }
+                if (data129.quote !== void 0) {
+                  let data132 = data129.quote;
+                  if (typeof data132 !== "string" && data132 !== null) {
+                    const err146 = { instancePath: instancePath + "/harvest/items/" + i23 + "/quote", schemaPath: "#/properties/harvest/properties/items/items/properties/quote/type", keyword: "type", params: { type: schema31.properties.harvest.properties.items.items.properties.quote.type } };
+                    if (vErrors === null) {
+                      vErrors = [err146];
+                    } else {
+                      vErrors.push(err146);
                     }
                     errors++;
                   }
@@ -23284,33 +23714,21 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.metadata !== void 0) {
-      let data132 = data3.metadata;
-      if (!(data132 && typeof data132 == "object" && !Array.isArray(data132)) && data132 !== null) {
-        const err146 = { instancePath: instancePath + "/metadata", schemaPath: "#/properties/metadata/type", keyword: "type", params: { type: schema31.properties.metadata.type } };
+      let data133 = data3.metadata;
+      if (!(data133 && typeof data133 == "object" && !Array.isArray(data133)) && data133 !== null) {
+        const err147 = { instancePath: instancePath + "/metadata", schemaPath: "#/properties/metadata/type", keyword: "type", params: { type: schema31.properties.metadata.type } };
         if (vErrors === null) {
-          vErrors = [err146];
+          vErrors = [err147];
         } else {
-          vErrors.push(err146);
+          vErrors.push(err147);
         }
         errors++;
       }
-      if (data132 && typeof data132 == "object" && !Array.isArray(data132)) {
-        if (data132.created_by !== void 0) {
-          let data133 = data132.created_by;
-          if (typeof data133 !== "string" && data133 !== null) {
-            const err147 = { instancePath: instancePath + "/metadata/created_by", schemaPath: "#/properties/metadata/properties/created_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.created_by.type } };
-            if (vErrors === null) {
-              vErrors = [err147];
-            } else {
-              vErrors.push(err147);
-            }
-            errors++;
-          }
-        }
-        if (data132.closed_by !== void 0) {
-          let data134 = data132.closed_by;
+      if (data133 && typeof data133 == "object" && !Array.isArray(data133)) {
+        if (data133.created_by !== void 0) {
+          let data134 = data133.created_by;
           if (typeof data134 !== "string" && data134 !== null) {
-            const err148 = { instancePath: instancePath + "/metadata/closed_by", schemaPath: "#/properties/metadata/properties/closed_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_by.type } };
+            const err148 = { instancePath: instancePath + "/metadata/created_by", schemaPath: "#/properties/metadata/properties/created_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.created_by.type } };
             if (vErrors === null) {
               vErrors = [err148];
             } else {
@@ -23319,10 +23737,10 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             errors++;
           }
         }
-        if (data132.closed_at !== void 0) {
-          let data135 = data132.closed_at;
+        if (data133.closed_by !== void 0) {
+          let data135 = data133.closed_by;
           if (typeof data135 !== "string" && data135 !== null) {
-            const err149 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_at.type } };
+            const err149 = { instancePath: instancePath + "/metadata/closed_by", schemaPath: "#/properties/metadata/properties/closed_by/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_by.type } };
             if (vErrors === null) {
               vErrors = [err149];
             } else {
@@ -23330,26 +23748,38 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
             }
             errors++;
           }
-          if (typeof data135 === "string") {
-            if (!pattern8.test(data135)) {
-              const err150 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+        }
+        if (data133.closed_at !== void 0) {
+          let data136 = data133.closed_at;
+          if (typeof data136 !== "string" && data136 !== null) {
+            const err150 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/type", keyword: "type", params: { type: schema31.properties.metadata.properties.closed_at.type } };
+            if (vErrors === null) {
+              vErrors = [err150];
+            } else {
+              vErrors.push(err150);
+            }
+            errors++;
+          }
+          if (typeof data136 === "string") {
+            if (!pattern8.test(data136)) {
+              const err151 = { instancePath: instancePath + "/metadata/closed_at", schemaPath: "#/properties/metadata/properties/closed_at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
               if (vErrors === null) {
-                vErrors = [err150];
+                vErrors = [err151];
               } else {
-                vErrors.push(err150);
+                vErrors.push(err151);
               }
               errors++;
             }
           }
         }
-        if (data132.notes !== void 0) {
-          let data136 = data132.notes;
-          if (typeof data136 !== "string" && data136 !== null) {
-            const err151 = { instancePath: instancePath + "/metadata/notes", schemaPath: "#/properties/metadata/properties/notes/type", keyword: "type", params: { type: schema31.properties.metadata.properties.notes.type } };
+        if (data133.notes !== void 0) {
+          let data137 = data133.notes;
+          if (typeof data137 !== "string" && data137 !== null) {
+            const err152 = { instancePath: instancePath + "/metadata/notes", schemaPath: "#/properties/metadata/properties/notes/type", keyword: "type", params: { type: schema31.properties.metadata.properties.notes.type } };
             if (vErrors === null) {
-              vErrors = [err151];
+              vErrors = [err152];
             } else {
-              vErrors.push(err151);
+              vErrors.push(err152);
             }
             errors++;
           }
@@ -23357,46 +23787,34 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
     if (data3.conflicts !== void 0) {
-      let data137 = data3.conflicts;
-      if (!Array.isArray(data137) && data137 !== null) {
-        const err152 = { instancePath: instancePath + "/conflicts", schemaPath: "#/properties/conflicts/type", keyword: "type", params: { type: schema31.properties.conflicts.type } };
+      let data138 = data3.conflicts;
+      if (!Array.isArray(data138) && data138 !== null) {
+        const err153 = { instancePath: instancePath + "/conflicts", schemaPath: "#/properties/conflicts/type", keyword: "type", params: { type: schema31.properties.conflicts.type } };
         if (vErrors === null) {
-          vErrors = [err152];
+          vErrors = [err153];
         } else {
-          vErrors.push(err152);
+          vErrors.push(err153);
         }
         errors++;
       }
-      if (Array.isArray(data137)) {
-        const len24 = data137.length;
+      if (Array.isArray(data138)) {
+        const len24 = data138.length;
         for (let i24 = 0; i24 < len24; i24++) {
-          let data138 = data137[i24];
-          if (typeof data138 !== "string" && !(data138 && typeof data138 == "object" && !Array.isArray(data138))) {
-            const err153 = { instancePath: instancePath + "/conflicts/" + i24, schemaPath: "#/properties/conflicts/items/type", keyword: "type", params: { type: schema31.properties.conflicts.items.type } };
+          let data139 = data138[i24];
+          if (typeof data139 !== "string" && !(data139 && typeof data139 == "object" && !Array.isArray(data139))) {
+            const err154 = { instancePath: instancePath + "/conflicts/" + i24, schemaPath: "#/properties/conflicts/items/type", keyword: "type", params: { type: schema31.properties.conflicts.items.type } };
             if (vErrors === null) {
-              vErrors = [err153];
+              vErrors = [err154];
             } else {
-              vErrors.push(err153);
+              vErrors.push(err154);
             }
             errors++;
           }
-          if (data138 && typeof data138 == "object" && !Array.isArray(data138)) {
-            if (data138.pointer !== void 0) {
-              let data139 = data138.pointer;
-              if (typeof data139 !== "string" && data139 !== null) {
-                const err154 = { instancePath: instancePath + "/conflicts/" + i24 + "/pointer", schemaPath: "#/properties/conflicts/items/properties/pointer/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.pointer.type } };
-                if (vErrors === null) {
-                  vErrors = [err154];
-                } else {
-                  vErrors.push(err154);
-                }
-                errors++;
-              }
-            }
-            if (data138.at !== void 0) {
-              let data140 = data138.at;
+          if (data139 && typeof data139 == "object" && !Array.isArray(data139)) {
+            if (data139.pointer !== void 0) {
+              let data140 = data139.pointer;
               if (typeof data140 !== "string" && data140 !== null) {
-                const err155 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.at.type } };
+                const err155 = { instancePath: instancePath + "/conflicts/" + i24 + "/pointer", schemaPath: "#/properties/conflicts/items/properties/pointer/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.pointer.type } };
                 if (vErrors === null) {
                   vErrors = [err155];
                 } else {
@@ -23404,13 +23822,25 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
                 }
                 errors++;
               }
-              if (typeof data140 === "string") {
-                if (!pattern8.test(data140)) {
-                  const err156 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
+            }
+            if (data139.at !== void 0) {
+              let data141 = data139.at;
+              if (typeof data141 !== "string" && data141 !== null) {
+                const err156 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/type", keyword: "type", params: { type: schema31.properties.conflicts.items.properties.at.type } };
+                if (vErrors === null) {
+                  vErrors = [err156];
+                } else {
+                  vErrors.push(err156);
+                }
+                errors++;
+              }
+              if (typeof data141 === "string") {
+                if (!pattern8.test(data141)) {
+                  const err157 = { instancePath: instancePath + "/conflicts/" + i24 + "/at", schemaPath: "#/properties/conflicts/items/properties/at/pattern", keyword: "pattern", params: { pattern: "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } };
                   if (vErrors === null) {
-                    vErrors = [err156];
+                    vErrors = [err157];
                   } else {
-                    vErrors.push(err156);
+                    vErrors.push(err157);
                   }
                   errors++;
                 }
@@ -23421,11 +23851,11 @@ function validate20(data3, { instancePath = "", parentData, parentDataProperty, 
       }
     }
   } else {
-    const err157 = { instancePath, schemaPath: "#/type", keyword: "type", params: { type: "object" } };
+    const err158 = { instancePath, schemaPath: "#/type", keyword: "type", params: { type: "object" } };
     if (vErrors === null) {
-      vErrors = [err157];
+      vErrors = [err158];
     } else {
-      vErrors.push(err157);
+      vErrors.push(err158);
     }
     errors++;
   }
@@ -23437,12 +23867,12 @@ var init_schema_validator_generated = __esm({
   "src/core/ledger/check/schema-validator.generated.js"() {
     "use strict";
     schema_validator_generated_default = validate20;
-    schema31 = { "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "sessledger record", "type": "object", "required": ["session_id", "status"], "properties": { "version": { "type": ["string", "null"], "pattern": "^1\\.\\d+\\.\\d+$" }, "session_id": { "type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$" }, "status": { "type": "string", "enum": ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] }, "do_not_close": { "type": ["boolean", "null"] }, "review_after": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "harness": { "type": ["string", "null"] }, "host": { "type": ["string", "null"] }, "id_source": { "type": ["string", "null"], "enum": ["given", "hook", "registry", "binding", "screen", "transcript", "generated", null] }, "title": { "type": ["string", "null"] }, "title_source": { "type": ["string", "null"] }, "title_digest": { "type": ["string", "null"] }, "mission": { "type": ["string", "null"] }, "tags": { "type": ["array", "null"], "items": { "type": "string" } }, "source": { "type": ["string", "null"] }, "project": { "type": ["string", "null"] }, "apps": { "type": ["array", "null"], "items": { "type": "string" } }, "outcome": { "type": ["string", "null"] }, "tmux_session_name": { "type": ["string", "null"] }, "claude_session_name": { "type": ["string", "null"] }, "names": { "type": ["array", "null"], "items": { "type": "string" } }, "team": { "type": ["string", "null"] }, "date": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "started_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "last_activity_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "cwd": { "type": ["string", "null"] }, "repo": { "type": ["string", "null"] }, "branch": { "type": ["string", "null"] }, "derived_from": { "type": ["string", "null"] }, "restrictions": {}, "transcript": { "type": ["string", "object", "null"], "properties": { "path": { "type": ["string", "null"] } } }, "files_touched": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "path": { "type": ["string", "null"] } } } }, "commits": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recap": {}, "model_summary": {}, "work_completed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "related_files": { "type": ["array", "null"], "items": { "type": "string" } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } } }, "published": {}, "related": { "type": ["object", "null"], "properties": { "issues": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } }, "installation_status": {}, "testing": {}, "held_decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "id": { "type": ["string", "null"] }, "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "decision_needed_from": { "type": ["string", "null"] }, "options": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recommendation": {}, "wait": {}, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } } }, "withdrawn_decisions": {}, "decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] } } } }, "artifacts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "type": { "type": ["string", "null"] }, "path": { "type": ["string", "null"] }, "status": { "type": ["string", "null"] } } } }, "next_steps": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "depends_on": {}, "owner": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] }, "done": { "type": ["boolean", "null"] } } } }, "failures": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "context_needed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "wrap": { "type": ["object", "null"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "written": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "git": {} } }, "agent_proposal": { "type": ["object", "null"], "properties": { "proposed_by": { "type": ["string", "null"] }, "recommendation": { "type": ["string", "null"] }, "episode_scope": {}, "community_scope": {}, "key_insight": { "type": ["string", "null"] }, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } }, "earlier_proposals": {}, "links": { "type": ["object", "null"], "properties": { "question": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "trace": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "criteria": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "judgment": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } } } }, "observations": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "by": { "type": ["string", "null"] }, "what": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } }, "harvest": { "type": ["object", "null"], "properties": { "yield": { "type": ["string", "null"] }, "compacted": { "type": ["boolean", "null"] }, "mined": {}, "items": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "shape": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } } } }, "metadata": { "type": ["object", "null"], "properties": { "created_by": { "type": ["string", "null"] }, "closed_by": { "type": ["string", "null"] }, "closed_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "notes": { "type": ["string", "null"] }, "imported": {}, "dismissed": {}, "reopened_from": {}, "harvested_at": {}, "without_words": {} } }, "conflicts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "pointer": { "type": ["string", "null"] }, "value": {}, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "question": {}, "items": {} } } } } };
+    schema31 = { "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "sessledger record", "type": "object", "required": ["session_id", "status"], "properties": { "version": { "type": ["string", "null"], "pattern": "^1\\.\\d+\\.\\d+$" }, "session_id": { "type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$" }, "status": { "type": "string", "enum": ["in_progress", "held", "interrupted", "unreviewed", "complete", "aborted"] }, "do_not_close": { "type": ["boolean", "null"] }, "review_after": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "harness": { "type": ["string", "null"] }, "host": { "type": ["string", "null"] }, "id_source": { "type": ["string", "null"], "enum": ["given", "hook", "registry", "binding", "screen", "transcript", "generated", null] }, "title": { "type": ["string", "null"] }, "title_source": { "type": ["string", "null"] }, "title_digest": { "type": ["string", "null"] }, "mission": { "type": ["string", "null"] }, "tags": { "type": ["array", "null"], "items": { "type": "string" } }, "source": { "type": ["string", "null"] }, "project": { "type": ["string", "null"] }, "apps": { "type": ["array", "null"], "items": { "type": "string" } }, "outcome": { "type": ["string", "null"] }, "tmux_session_name": { "type": ["string", "null"] }, "claude_session_name": { "type": ["string", "null"] }, "names": { "type": ["array", "null"], "items": { "type": "string" } }, "team": { "type": ["string", "null"] }, "date": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$" }, "started_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "last_activity_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "cwd": { "type": ["string", "null"] }, "repo": { "type": ["string", "null"] }, "repo_host": { "type": ["string", "null"] }, "branch": { "type": ["string", "null"] }, "derived_from": { "type": ["string", "null"] }, "restrictions": {}, "transcript": { "type": ["string", "object", "null"], "properties": { "path": { "type": ["string", "null"] } } }, "files_touched": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "path": { "type": ["string", "null"] } } } }, "commits": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recap": {}, "model_summary": {}, "work_completed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "related_files": { "type": ["array", "null"], "items": { "type": "string" } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } } }, "published": {}, "related": { "type": ["object", "null"], "properties": { "issues": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } } } }, "installation_status": {}, "testing": {}, "held_decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "id": { "type": ["string", "null"] }, "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "decision_needed_from": { "type": ["string", "null"] }, "options": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "recommendation": {}, "wait": {}, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } } }, "withdrawn_decisions": {}, "decisions": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] } } } }, "artifacts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "type": { "type": ["string", "null"] }, "path": { "type": ["string", "null"] }, "status": { "type": ["string", "null"] } } } }, "next_steps": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "depends_on": {}, "owner": { "type": ["string", "null"] }, "home": { "type": ["string", "null"] }, "done": { "type": ["boolean", "null"] } } } }, "failures": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "context_needed": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "title": { "type": ["string", "null"] }, "description": { "type": ["string", "null"] } } } }, "wrap": { "type": ["object", "null"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "written": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": {} } }, "git": {} } }, "agent_proposal": { "type": ["object", "null"], "properties": { "proposed_by": { "type": ["string", "null"] }, "recommendation": { "type": ["string", "null"] }, "episode_scope": {}, "community_scope": {}, "key_insight": { "type": ["string", "null"] }, "answer": { "type": ["string", "object", "null"], "properties": { "text": { "type": ["string", "null"] }, "by": { "type": ["string", "null"] }, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" } } }, "answered_wording": {}, "earlier_answers": {}, "asked_back": {} } }, "earlier_proposals": {}, "links": { "type": ["object", "null"], "properties": { "question": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "trace": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "evidence": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "criteria": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } }, "judgment": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "ref": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] } } } } } }, "observations": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "by": { "type": ["string", "null"] }, "what": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } }, "harvest": { "type": ["object", "null"], "properties": { "yield": { "type": ["string", "null"] }, "compacted": { "type": ["boolean", "null"] }, "mined": {}, "items": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "shape": { "type": ["string", "null"] }, "note": { "type": ["string", "null"] }, "quote": { "type": ["string", "null"] } } } } } }, "metadata": { "type": ["object", "null"], "properties": { "created_by": { "type": ["string", "null"] }, "closed_by": { "type": ["string", "null"] }, "closed_at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "notes": { "type": ["string", "null"] }, "imported": {}, "dismissed": {}, "reopened_from": {}, "harvested_at": {}, "without_words": {} } }, "conflicts": { "type": ["array", "null"], "items": { "type": ["string", "object"], "properties": { "pointer": { "type": ["string", "null"] }, "value": {}, "at": { "type": ["string", "null"], "pattern": "^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$" }, "question": {}, "items": {} } } } } };
     pattern4 = new RegExp("^1\\.\\d+\\.\\d+$", "u");
     pattern5 = new RegExp("^[A-Za-z0-9][A-Za-z0-9._-]{7,127}$", "u");
     pattern6 = new RegExp("^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))$", "u");
     pattern8 = new RegExp("^(?:(?:\\d\\d[2468][048]|\\d\\d[13579][26]|\\d\\d0[48]|[02468][048]00|[13579][26]00)-02-29|\\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\\d|30)|(?:02)-(?:0[1-9]|1\\d|2[0-8])))(?:T(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-](?:[01]\\d|2[0-3]):[0-5]\\d))?$", "u");
-    validate20.evaluated = { "props": { "version": true, "session_id": true, "status": true, "do_not_close": true, "review_after": true, "harness": true, "host": true, "id_source": true, "title": true, "title_source": true, "title_digest": true, "mission": true, "tags": true, "source": true, "project": true, "apps": true, "outcome": true, "tmux_session_name": true, "claude_session_name": true, "names": true, "team": true, "date": true, "started_at": true, "last_activity_at": true, "cwd": true, "repo": true, "branch": true, "derived_from": true, "restrictions": true, "transcript": true, "files_touched": true, "commits": true, "recap": true, "model_summary": true, "work_completed": true, "published": true, "related": true, "installation_status": true, "testing": true, "held_decisions": true, "withdrawn_decisions": true, "decisions": true, "artifacts": true, "next_steps": true, "failures": true, "context_needed": true, "wrap": true, "agent_proposal": true, "earlier_proposals": true, "links": true, "observations": true, "harvest": true, "metadata": true, "conflicts": true }, "dynamicProps": false, "dynamicItems": false };
+    validate20.evaluated = { "props": { "version": true, "session_id": true, "status": true, "do_not_close": true, "review_after": true, "harness": true, "host": true, "id_source": true, "title": true, "title_source": true, "title_digest": true, "mission": true, "tags": true, "source": true, "project": true, "apps": true, "outcome": true, "tmux_session_name": true, "claude_session_name": true, "names": true, "team": true, "date": true, "started_at": true, "last_activity_at": true, "cwd": true, "repo": true, "repo_host": true, "branch": true, "derived_from": true, "restrictions": true, "transcript": true, "files_touched": true, "commits": true, "recap": true, "model_summary": true, "work_completed": true, "published": true, "related": true, "installation_status": true, "testing": true, "held_decisions": true, "withdrawn_decisions": true, "decisions": true, "artifacts": true, "next_steps": true, "failures": true, "context_needed": true, "wrap": true, "agent_proposal": true, "earlier_proposals": true, "links": true, "observations": true, "harvest": true, "metadata": true, "conflicts": true }, "dynamicProps": false, "dynamicItems": false };
   }
 });
 
@@ -24154,6 +24584,7 @@ function summariseMasked({ id, path: path2, record: record3 }) {
     reviewAfter: dayIn(record3.review_after),
     names: namesOf2(record3),
     repo: asText(record3.repo),
+    repoHost: asText(record3.repo_host),
     project: asText(record3.project),
     branch: asText(record3.branch),
     host: asText(record3.host),
@@ -24654,7 +25085,7 @@ async function processesFromPs(host) {
       {
         pid: Number(pid),
         parent: Number(parent),
-        argv,
+        argv: believableArgv(argv),
         startedAt: host.now() - elapsedMs(elapsed),
         foreground: state.includes("+") && !state.startsWith("T")
       }
@@ -24699,6 +25130,7 @@ var init_process_table = __esm({
     init_digest();
     init_errors2();
     init_text();
+    init_all();
     init_processes();
     init_files();
     init_run();
@@ -24708,6 +25140,13 @@ var init_process_table = __esm({
 });
 
 // src/core/harness/conversation/shell.ts
+function withoutWrappers(words4) {
+  const start2 = words4.findIndex((word) => !PREFIX.test(word));
+  const rest = start2 < 0 ? [] : words4.slice(start2);
+  const head = rest.slice(0, 12).map((word, at) => at === 0 ? lastSegment(word) : word.replaceAll(" ", "_"));
+  const wrapper = WRAPPER.exec(head.join(" "))?.[0];
+  return wrapper ? withoutWrappers(rest.slice(wrapper.split(" ").length, MAX_WRAPPED)) : rest;
+}
 function folderAfterCd(folder, target) {
   return /[$`]|^-$/.test(target) ? void 0 : resolveIn(folder, target);
 }
@@ -24717,8 +25156,7 @@ function shellCommandsIn(command2, cwd, depth = 0) {
   const outer = [];
   let [folder, words4, decidingFrom, joiner] = [cwd, [], 0, "&&"];
   const endStep = () => {
-    const start2 = words4.findIndex((word) => !PREFIX.test(word));
-    const [path2 = "", ...args] = start2 < 0 ? [] : words4.slice(start2);
+    const [path2 = "", ...args] = withoutWrappers(words4);
     const program2 = lastSegment(path2);
     words4 = [];
     if (!program2) return;
@@ -24744,17 +25182,19 @@ function shellCommandsIn(command2, cwd, depth = 0) {
     decidesStatus: step2.decidesStatus && index2 >= decidingFrom
   }));
 }
-var MAX_COMMAND, HEREDOC, REDIRECTION, TOKEN, QUOTED, PREFIX, unquote;
+var MAX_COMMAND, MAX_WRAPPED, HEREDOC, REDIRECTION, TOKEN, QUOTED, PREFIX, WRAPPER, unquote;
 var init_shell = __esm({
   "src/core/harness/conversation/shell.ts"() {
     "use strict";
     init_paths();
     MAX_COMMAND = 1e5;
+    MAX_WRAPPED = 500;
     HEREDOC = /(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_]\w{0,99})\1([^\n]*)\n[^]*?(?:^[ \t]*\2$|(?![^]))/gm;
     REDIRECTION = /\d?>&[\d-]|&>>?/g;
     TOKEN = /(&&|\|\||[;|&\n()])|#[^\n]*|\\\n|((?:\$\([^()]*\)|[^\s'"\\;|&()]|\\[^\n]|'[^']*'|"(?:[^"\\]|\\[^])*")+)/g;
     QUOTED = /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/g;
     PREFIX = /^(?:\w+=|(?:sudo|env|time|timeout|command|exec|nohup|npx|uvx|if|then|else|do|\{|\d+[smh]?|-[\w-]+)$)/;
+    WRAPPER = /^(?:rtk(?: proxy| err)?|doas|nice|ionice|stdbuf|chronic|unbuffer|caffeinate|xcrun|direnv exec \S+|(?:uv|poetry|pixi|pipenv|devbox) run|(?:bundle|pnpm|asdf) exec|nix (?:develop|shell)(?: \S+){0,6}? (?:-c|--command)|(?:mise|op|doppler|dotenvx?|aws-vault|infisical)(?: \S+){0,6}? --)(?= )/;
     unquote = (word) => word.replace(
       QUOTED,
       (_, single, double, escaped) => single ?? escaped ?? double?.replace(/\\(["\\$`])/g, "$1") ?? ""
@@ -24931,9 +25371,12 @@ function issuesTouchedBy(steps, output, ok2) {
       return ok2 ? pullRequestRead(step2, verb === "view" && calls.length === 1 ? output.slice(0, MAX_OUTPUT2) : "") : [];
     }
     const pattern2 = Object.hasOwn(PRINTED, verb) && PRINTED[verb];
-    if (!pattern2 || /already (?:exists|closed|merged)/.test(output) || words4.includes("--dry-run")) return [];
-    const printed = [...output.matchAll(pattern2)].map(([, repo, number4 = ""]) => ({ repo, number: number4 }));
-    const touched = printed.length > 0 || verb === "create" || !ok2 || !decidesStatus ? printed : namedIn(step2);
+    if (!pattern2 || words4.includes("--dry-run")) return [];
+    const printed = [...output.replace(OPENED_EARLIER, "").matchAll(pattern2)].map(
+      ([, repo, number4 = ""]) => ({ repo, number: number4 })
+    );
+    const isSilentSuccess = verb !== "create" && ok2 && decidesStatus && !/already (?:closed|merged)/.test(output);
+    const touched = printed.length === 0 && isSilentSuccess ? namedIn(step2) : printed;
     if (noun !== "pr") return touched;
     const title = touched.length === 1 && valueOf(words4, "-t", "--title")?.replace(/^.*\$[({A-Z].*$/s, "");
     return touched.map((one) => ({
@@ -24962,7 +25405,7 @@ function pullRequestRead(step2, output) {
   const shown2 = number4 ? [{ repo: valueOf(step2.words, "-R", "--repo"), number: number4, folder: step2.folder }] : [];
   return [...namedIn(step2), ...shown2].slice(0, 1).map((one) => ({ ...one, role: "read", title }));
 }
-var MAY_SHIP, PYTHON_FILE, DEBIAN_FILE, PUBLISHERS, REHEARSAL, NOTHING_NEW, MAX_OUTPUT2, ADDRESS, PRINTED, READS, PRINTED_TITLE;
+var MAY_SHIP, PYTHON_FILE, DEBIAN_FILE, PUBLISHERS, REHEARSAL, NOTHING_NEW, MAX_OUTPUT2, ADDRESS, PRINTED, OPENED_EARLIER, READS, PRINTED_TITLE;
 var init_shipped = __esm({
   "src/core/harness/conversation/shipped.ts"() {
     "use strict";
@@ -24979,7 +25422,7 @@ var init_shipped = __esm({
       },
       {
         registry: "pypi",
-        command: /^(?:(?:python[\d.]* -m |uv run |pipx run )?twine upload|(?:uv|poetry|hatch|flit|pdm) publish)\b/,
+        command: /^(?:(?:python[\d.]* -m |pipx run )?twine upload|(?:uv|poetry|hatch|flit|pdm) publish)\b/,
         proof: /^https:\/\/(?:test\.)?pypi\.org\/project\/([\w.-]+)\/(\d[\w.+!]*)\/?\r?$/gm,
         attempted: PYTHON_FILE
       },
@@ -24994,6 +25437,12 @@ var init_shipped = __esm({
         command: /^(?:dput|deb-s3 upload|reprepro(?: \S+){0,6}? include(?:deb)?)\b/,
         attempted: DEBIAN_FILE,
         success: /^Successfully uploaded packages/m
+      },
+      {
+        registry: "github",
+        command: /^gh release create\b/,
+        // A draft's address has no tag.
+        proof: /^https:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/releases\/tag\/(?!untagged-)(\S+)\r?$/gm
       },
       {
         registry: "rubygems",
@@ -25013,6 +25462,7 @@ var init_shipped = __esm({
       merge: /^(?:✓ )?(?:Squashed and m|Rebased and m|M)erged pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm,
       review: /^(?:✓ )?(?:Approved|Reviewed|Requested changes to) pull request ([\w.-]+\/[\w.-]+)#([1-9]\d*)/gm
     };
+    OPENED_EARLIER = /pull request[^\n]* already exists:\s*\S+/g;
     READS = ["view", "diff", "checkout"];
     PRINTED_TITLE = /^title:\s+(.+)|"title": ?("(?:[^"\\]|\\.)*")/m;
   }
@@ -26302,10 +26752,29 @@ function homesOf(host, harness) {
   const folders = (attempt(() => listFolder((0, import_node_path17.join)(home, profiles))) ?? []).filter(({ name }) => !name.startsWith(".")).map(({ name }) => (0, import_node_path17.join)(home, profiles, name));
   return [home, ...folders.filter((folder) => attempt(() => isFolder(folder))).sort()];
 }
-function filesBelow(folder) {
-  return listFolder(folder).flatMap(
-    (entry) => entry.isDirectory() ? filesBelow((0, import_node_path17.join)(folder, entry.name)) : [(0, import_node_path17.join)(folder, entry.name)]
+function transcriptFolders(host, disk2, harness) {
+  const home = harnessHome(host, harness);
+  const others = (harness.store.elsewhere?.(disk2, home, host.variables) ?? []).flatMap(
+    (folder) => folder && /^[/~]/.test(folder) ? resolvePath(host, folder) : []
   );
+  return [.../* @__PURE__ */ new Set([...harness.store.folders.map((folder) => (0, import_node_path17.join)(home, folder)), ...others])];
+}
+function filesBelow(top) {
+  const [files, links, listed2] = [[], [top], /* @__PURE__ */ new Set()];
+  const walk = (folder, real) => {
+    if (listed2.has(real)) return;
+    listed2.add(real);
+    for (const entry of listFolder(folder)) {
+      const path2 = (0, import_node_path17.join)(folder, entry.name);
+      if (entry.isDirectory()) walk(path2, (0, import_node_path17.join)(real, entry.name));
+      else (entry.isSymbolicLink() && attempt(() => isFolder(path2)) ? links : files).push(path2);
+    }
+  };
+  for (const link of links) {
+    const real = realPath(link, true);
+    if (link === top || !isWithin(real, realPath(top, true))) walk(link, real);
+  }
+  return files;
 }
 function remembered(list3) {
   const lists = /* @__PURE__ */ new Map();
@@ -26315,7 +26784,7 @@ function newDisk() {
   return {
     list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path17.join)(folder, name))),
     filesBelow: remembered(filesBelow),
-    modifiedAt: (path2) => attempt(() => statOf(path2))?.mtimeMs,
+    modifiedAt: (path2) => attempt(() => (0, import_node_fs13.statSync)(path2, { throwIfNoEntry: false }))?.mtimeMs,
     text: (path2) => attempt(() => (0, import_node_fs13.readFileSync)(path2, "utf8")),
     json: (path2) => parseObject(attempt(() => (0, import_node_fs13.readFileSync)(path2, "utf8")) ?? ""),
     *jsonLines(path2) {
@@ -26328,13 +26797,15 @@ function newDisk() {
         if (!systemCode(error2)) throw error2;
       }
     },
-    openBy: openFiles
+    openBy: openFiles,
+    sha256: (text5) => (0, import_node_crypto.createHash)("sha256").update(text5).digest("hex")
   };
 }
-var import_node_fs13, import_node_path17;
+var import_node_crypto, import_node_fs13, import_node_path17;
 var init_disk = __esm({
   "src/io/harness/disk.ts"() {
     "use strict";
+    import_node_crypto = require("node:crypto");
     import_node_fs13 = require("node:fs");
     import_node_path17 = require("node:path");
     init_errors2();
@@ -26422,8 +26893,16 @@ var init_sqlite = __esm({
 // src/app/harness/databases.ts
 function databasesHere({ host, disk: disk2 }) {
   return DATABASE_HARNESSES.flatMap((harness) => {
-    const { fileName: fileName2, home = harness.home } = harness.store;
-    return homesOf(host, { name: harness.name, home }).map((folder) => ({ harness, path: (0, import_node_path19.join)(folder, fileName2) })).filter(({ path: path2 }) => disk2.modifiedAt(path2));
+    const { store: store2 } = harness;
+    const moved = host.variables[store2.variable ?? ""];
+    const paths = homesOf(host, { name: harness.name, home: store2.home ?? harness.home }).flatMap(
+      (folder) => [
+        ...moved ? [(0, import_node_path19.resolve)(folder, moved)] : [],
+        (0, import_node_path19.join)(folder, store2.fileName),
+        ...store2.otherNames ? disk2.list(folder).filter((path2) => isNamedAsDatabase(store2, path2)) : []
+      ]
+    );
+    return [...new Set(paths)].filter((path2) => disk2.modifiedAt(path2)).map((path2) => ({ harness, path: path2 }));
   });
 }
 async function listSessions(reader2, databases) {
@@ -26435,12 +26914,21 @@ async function listSessions(reader2, databases) {
       ...readConfig(reader2.host).sources?.[name] ?? []
     ];
     const [traces, parse6] = [/* @__PURE__ */ new Map(), store2.parser()];
+    let unknown2 = [];
     try {
-      for (const entry of (await readDatabase(path2, store2.sessions)).flatMap((row) => parse6(row) ?? [])) {
+      const rows = await readDatabase(path2, (query) => {
+        unknown2 = store2.unknownTables?.(query) ?? [];
+        return store2.sessions(query);
+      });
+      for (const entry of rows.flatMap((row) => parse6(row) ?? [])) {
         if (isSessionId(entry.session, name)) addEntry(traces, name, entry);
       }
     } catch (error2) {
-      found.unreadable.push({ file: path2, reason: whyNotRead(harness, error2) });
+      if (unknown2.length === 0) found.unreadable.push({ file: path2, reason: whyNotRead(harness, error2) });
+    }
+    for (const table of unknown2) {
+      const reason = `has the table ${table}, which is unknown to this release, so upgrade sessledger`;
+      found.unreadable.push({ file: path2, reason });
     }
     for (const trace of traces.values()) {
       const top = rootTraceOf(traces, trace);
@@ -26480,7 +26968,7 @@ function readMessages({ harness, path: path2 }, listed2, more) {
     })
   );
 }
-var import_node_path19, SILENCE_THAT_ENDS_MS, DATABASE_HARNESSES, mayBeInDatabase;
+var import_node_path19, SILENCE_THAT_ENDS_MS, DATABASE_HARNESSES, mayBeInDatabase, isNamedAsDatabase;
 var init_databases = __esm({
   "src/app/harness/databases.ts"() {
     "use strict";
@@ -26497,6 +26985,7 @@ var init_databases = __esm({
       (harness) => harness.store?.kind === "database"
     );
     mayBeInDatabase = ({ id, harness }) => DATABASE_HARNESSES.some(({ name, ids }) => name === harness || ids?.form.test(id));
+    isNamedAsDatabase = ({ fileName: fileName2, otherNames }, path2) => (0, import_node_path19.basename)(path2) === fileName2 || otherNames?.test((0, import_node_path19.basename)(path2)) === true;
   }
 });
 
@@ -26523,6 +27012,8 @@ function* entriesIn2(lines, tally2 = emptyTally(), file) {
       tally2.objects++;
       tally2.harness ??= LINE_HARNESSES.find(({ store: store3 }) => store3.recognises(line4));
       const store2 = tally2.harness?.store;
+      const release = store2?.releaseIn?.(line4);
+      if (typeof release === "string" && /^\d[\w.+-]{0,40}$/.test(release)) tally2.release = release;
       if (!(store2 ? store2.knows(line4) : LINE_HARNESSES.some((one) => one.store.knows(line4)))) tally2.unknown++;
       const entry = (parse6 ??= store2?.parser(void 0, file))?.(line4);
       if (entry) yield entry;
@@ -26558,7 +27049,7 @@ var init_read_transcript = __esm({
 // src/app/harness/files.ts
 function findFiles({ host, disk: disk2 }, id) {
   for (const harness of LINE_HARNESSES.filter(({ ids }) => ids?.form.test(id) ?? true)) {
-    const paths = harness.store.filesOf(disk2, harnessHome(host, harness), id);
+    const paths = harness.store.filesOf(disk2, transcriptFolders(host, disk2, harness), id);
     if (paths.length > 0) return { harness: harness.name, paths };
   }
   return void 0;
@@ -26605,11 +27096,11 @@ function subagentsOf(reader2, trace, path2, notices) {
   }
   return found;
 }
-function flawsOf(given, { harness, objects, unknown: unknown2, damaged, oversized }) {
+function flawsOf(given, { harness, release, objects, unknown: unknown2, damaged, oversized }) {
   return [
     damaged.count > 0 && `${given}: skipped ${count(damaged.count, "damaged line")}, the first at line ${damaged.firstLine}.`,
     oversized > 0 && `${given}: skipped ${count(oversized, "line")} of over ${MAX_LINE_BYTES / 2 ** 20} MB.`,
-    unknown2 > objects / 2 && `${given}: ${unknown2} of its ${objects} lines are of unknown kinds. ${harness?.label ?? "Its harness"} may be newer than this release: upgrade sessledger.`
+    unknown2 > objects / 2 && `${given}: ${unknown2} of its ${objects} lines are of unknown kinds. ${harness?.label ?? "Its harness"}${release ? ` ${release}` : ""} may be newer than this release: upgrade sessledger.`
   ].filter((notice) => notice !== false);
 }
 function whyUnreadable(path2, { traces, objects, unknown: unknown2, damaged, oversized }) {
@@ -26720,7 +27211,7 @@ var init_binding = __esm({
     );
     commandLine = pipe(
       string2(),
-      transform((line4) => line4.split(/\s+/))
+      transform((line4) => believableArgv(line4.split(/\s+/)))
     );
     lineModel = object({
       at: string2(),
@@ -26777,7 +27268,8 @@ function writeChecked(path2, key, content) {
   });
 }
 function releaseOf({ entry }) {
-  return once(releases, entry, () => `${package_default.version}-${digest(fingerprint((0, import_node_path22.dirname)(entry)))}`);
+  const builtAt = () => `${Math.round(attempt(() => (0, import_node_fs16.statSync)((0, import_node_path22.dirname)(entry)).mtimeMs) ?? 0)}`;
+  return once(releases, entry, () => `${package_default.version}-${digest(builtAt())}`);
 }
 function cacheAt(path2, settings, mayWrite) {
   const key = JSON.stringify([settings]);
@@ -26798,11 +27290,11 @@ function cloneCache(clone2, name, settings) {
   const isLedger2 = () => (statOf(cloneHome(clone2)) ?? statOf((0, import_node_path22.join)(clone2.root, POLICY_FILE))) !== void 0;
   return cacheAt(clonePath(clone2, "caches", releaseOf(clone2.host), name), settings, isLedger2);
 }
-var import_node_crypto, import_node_fs16, import_node_path22, import_node_v8, CHECKSUM_LENGTH, checksumOf, releases;
+var import_node_crypto2, import_node_fs16, import_node_path22, import_node_v8, CHECKSUM_LENGTH, checksumOf, releases;
 var init_cache = __esm({
   "src/io/base/state/cache.ts"() {
     "use strict";
-    import_node_crypto = require("node:crypto");
+    import_node_crypto2 = require("node:crypto");
     import_node_fs16 = require("node:fs");
     import_node_path22 = require("node:path");
     import_node_v8 = require("node:v8");
@@ -26814,7 +27306,7 @@ var init_cache = __esm({
     init_ownership();
     init_stores();
     CHECKSUM_LENGTH = 40;
-    checksumOf = (key, content) => (0, import_node_crypto.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
+    checksumOf = (key, content) => (0, import_node_crypto2.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
     releases = /* @__PURE__ */ new Map();
   }
 });
@@ -26865,11 +27357,11 @@ async function pruneBindings(host, running) {
     (0, import_node_fs17.closeSync)(replaced);
   }
 }
-var import_node_crypto2, import_node_fs17, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING, LAST_APPEND_MS;
+var import_node_crypto3, import_node_fs17, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING, LAST_APPEND_MS;
 var init_binding_lines = __esm({
   "src/app/machine/bindings/binding-lines.ts"() {
     "use strict";
-    import_node_crypto2 = require("node:crypto");
+    import_node_crypto3 = require("node:crypto");
     import_node_fs17 = require("node:fs");
     init_dates();
     init_digest();
@@ -26879,7 +27371,7 @@ var init_binding_lines = __esm({
     init_cache();
     init_stores();
     LINES_WORTH_CACHING = 200;
-    hashOf2 = (bytes) => (0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex");
+    hashOf2 = (bytes) => (0, import_node_crypto3.createHash)("sha1").update(bytes).digest("hex");
     KEPT_MS = 400 * DAY_MS;
     BYTES_WORTH_PRUNING = 1024 * 1024;
     LAST_APPEND_MS = 1e3;
@@ -27010,6 +27502,7 @@ var init_live_sessions = __esm({
 // src/app/machine/process-session.ts
 var process_session_exports = {};
 __export(process_session_exports, {
+  knownSession: () => knownSession,
   sessionAbove: () => sessionAbove,
   sessionOfProcess: () => sessionOfProcess
 });
@@ -27612,8 +28105,8 @@ var require_lib = __commonJS({
       if (typeof cb !== "function") {
         opts = cb;
         cb = null;
-        deferred = new this.Promise(function(resolve4, reject) {
-          deferredResolve = resolve4;
+        deferred = new this.Promise(function(resolve6, reject) {
+          deferredResolve = resolve6;
           deferredReject = reject;
         });
       }
@@ -27769,17 +28262,17 @@ var require_lib = __commonJS({
       if (typeof cb === "function") {
         fnx(cb);
       } else {
-        return new this.Promise(function(resolve4, reject) {
+        return new this.Promise(function(resolve6, reject) {
           if (fnx.length === 1) {
             fnx(function(err2, ret) {
               if (err2) {
                 reject(err2);
               } else {
-                resolve4(ret);
+                resolve6(ret);
               }
             });
           } else {
-            resolve4(fnx());
+            resolve6(fnx());
           }
         });
       }
@@ -27864,7 +28357,7 @@ var require_pify = __commonJS({
     "use strict";
     var processFn = (fn, options) => function(...args) {
       const P = options.promiseModule;
-      return new P((resolve4, reject) => {
+      return new P((resolve6, reject) => {
         if (options.multiArgs) {
           args.push((...result) => {
             if (options.errorFirst) {
@@ -27872,10 +28365,10 @@ var require_pify = __commonJS({
                 reject(result);
               } else {
                 result.shift();
-                resolve4(result);
+                resolve6(result);
               }
             } else {
-              resolve4(result);
+              resolve6(result);
             }
           });
         } else if (options.errorFirst) {
@@ -27883,11 +28376,11 @@ var require_pify = __commonJS({
             if (error2) {
               reject(error2);
             } else {
-              resolve4(result);
+              resolve6(result);
             }
           });
         } else {
-          args.push(resolve4);
+          args.push(resolve6);
         }
         fn.apply(this, args);
       });
@@ -28315,7 +28808,7 @@ async function mkdirp(mkdir, filepath, retries = 10) {
       } catch (err22) {
         if (err22 === null || err22.code === "EEXIST") return;
         if (err22.code === "ENOENT" && attempt2 < retries) {
-          await new Promise((resolve4) => setTimeout(resolve4, 0));
+          await new Promise((resolve6) => setTimeout(resolve6, 0));
           continue;
         }
         throw err22;
@@ -30180,13 +30673,13 @@ async function readWorkStatus(repo) {
   };
 }
 function objectId(type, bytes) {
-  return (0, import_node_crypto3.createHash)("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
+  return (0, import_node_crypto4.createHash)("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
 }
-var import_node_crypto3, STATUS, STATUS_ENTRY, UNWATCHED_ENTRY;
+var import_node_crypto4, STATUS, STATUS_ENTRY, UNWATCHED_ENTRY;
 var init_work_status = __esm({
   "src/io/git/work-status.ts"() {
     "use strict";
-    import_node_crypto3 = require("node:crypto");
+    import_node_crypto4 = require("node:crypto");
     init_command();
     STATUS = [
       "status",
@@ -31724,7 +32217,7 @@ async function knowsOtherMachines(ledger) {
   return known.some(({ read: read2 }) => !ownBoardKeys(ledger.host).includes(read2.key));
 }
 async function fetchBriefly(repo) {
-  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = await currentUpstream(repo);
   if (!upstream) return [];
   const SESSLEDGER_TIMEOUT = String(Math.min(PATIENCE_SECONDS, deadlineMs(repo.host.variables) / 1e3));
   const host = {
@@ -31739,7 +32232,6 @@ var init_other_boards = __esm({
   "src/app/ledger/boards/other-boards.ts"() {
     "use strict";
     init_errors2();
-    init_refs();
     init_remote();
     init_location();
     init_upstream();
@@ -36207,7 +36699,7 @@ async function declineReasons(client, repo, pull) {
   const said = [];
   const comments = await commentsOn(client, address);
   for (const comment of comments) {
-    const text5 = await counts(comment) && await typedIn(client, comment, comments, pull);
+    const text5 = await counts(comment) && await typedIn2(client, comment, comments, pull);
     if (text5) said.push({ by: comment.login, at: comment.createdAt, text: text5 });
   }
   for (const review of await objectionsTo(client, address)) {
@@ -36222,7 +36714,7 @@ async function declineReasons(client, repo, pull) {
     what: storedWords(`Declined the closing: ${shorten(maskText(text5.trim()), MAX_LENGTH2)}`)
   }));
 }
-async function typedIn(client, comment, all, pull) {
+async function typedIn2(client, comment, all, pull) {
   const { byMail, name } = await originOf(client, comment);
   const own3 = all.filter(({ body }) => body.startsWith(OWN_POST));
   const notifiedAt = all.findLast(
@@ -38437,9 +38929,9 @@ var init_open_for_writing = __esm({
 });
 
 // src/app/ledger/write/review-target.ts
-async function reviewTarget(transaction, book, write2, onBranch) {
+async function reviewTarget(transaction, book, write, onBranch) {
   const { repo, all, head } = transaction;
-  const { id, route } = write2;
+  const { id, route } = write;
   const waiting2 = route === "never" || !route && onBranch.length > 0 ? void 0 : reviewOf(repo, transaction, id);
   if (waiting2) {
     const files = await sessionFiles(repo, book, waiting2.tip, id);
@@ -38460,16 +38952,16 @@ async function commitToReview(repo, { branch, base }, edits, message) {
   await setRef(repo, `refs/heads/${branch}`, commit2);
   return commit2;
 }
-async function withSharedNumbers(transaction, book, write2, { review, onBranch }) {
+async function withSharedNumbers(transaction, book, write, { review, onBranch }) {
   const { repo } = transaction;
-  const waiting2 = reviewOf(repo, transaction, write2.id);
-  if (!waiting2) return write2;
-  const otherFiles = review ? onBranch : await sessionFiles(repo, book, waiting2.tip, write2.id);
+  const waiting2 = reviewOf(repo, transaction, write.id);
+  if (!waiting2) return write;
+  const otherFiles = review ? onBranch : await sessionFiles(repo, book, waiting2.tip, write.id);
   const { record: record3 } = readStored(otherFiles, utc(repo.host.now()));
   const decisionsElsewhere = numberDecisions(asList(record3?.held_decisions));
   return {
-    ...write2,
-    edit: (stored, writer2) => write2.edit(stored, { ...writer2, decisionsElsewhere })
+    ...write,
+    edit: (stored, writer2) => write.edit(stored, { ...writer2, decisionsElsewhere })
   };
 }
 var init_review_target = __esm({
@@ -38492,28 +38984,28 @@ var init_review_target = __esm({
 async function writeRecord(ledger, given) {
   const { host, root } = ledger;
   loadPrivateWords(host);
-  const write2 = { ...given, signer: isAutomatic(given) ? void 0 : await agentSignature(host) };
+  const write = { ...given, signer: isAutomatic(given) ? void 0 : await agentSignature(host) };
   const notices = [];
   let repo = await existingLedger(ledger);
   const book = await rulebookOnDisk(root);
   if (!repo) {
     const removal = { isRemoved: false, isWithoutWords: false };
-    const plan = await planWrite({ host, config: /* @__PURE__ */ new Map() }, book, write2, [], removal);
-    if ("keptOut" in plan) return leftOut(root, write2.id, plan.keptOut);
-    if (write2.dryRun) return describe6(root, write2, plan, [`Would create a new ledger at ${root}.`]);
+    const plan = await planWrite({ host, config: /* @__PURE__ */ new Map() }, book, write, [], removal);
+    if ("keptOut" in plan) return leftOut(root, write.id, plan.keptOut);
+    if (write.dryRun) return describe6(root, write, plan, [`Would create a new ledger at ${root}.`]);
     repo = await createOnFirstWrite(ledger, notices);
   }
-  const work = (transaction) => applyWrite(transaction, book, write2);
-  const outcome = await (write2.dryRun ? work({ ...await currentBranch(repo), repo, notices: [] }) : inTransaction(repo, work));
-  const delivery = write2.dryRun ? [] : await arrangeDelivery(ledger, outcome.data.commit !== null);
+  const work = (transaction) => applyWrite(transaction, book, write);
+  const outcome = await (write.dryRun ? work({ ...await currentBranch(repo), repo, notices: [] }) : inTransaction(repo, work));
+  const delivery = write.dryRun ? [] : await arrangeDelivery(ledger, outcome.data.commit !== null);
   return { ...outcome, notices: [...notices, ...outcome.notices, ...delivery] };
 }
-async function planWrite(source, book, write2, files, removal) {
+async function planWrite(source, book, write, files, removal) {
   const { host } = source;
   const stored = readStored(files, utc(host.now()));
   if (stored.findings.length > 0) throw refusal(stored.findings);
   const writer2 = {
-    name: write2.signer ?? quoteBareReferences(identity(source, "author").name),
+    name: write.signer ?? quoteBareReferences(identity(source, "author").name),
     hostname: machineName(host),
     isThisMachine: (name) => isThisMachine(host, name),
     now: host.now(),
@@ -38521,7 +39013,7 @@ async function planWrite(source, book, write2, files, removal) {
     recap: book.policy.recap
   };
   const gateContext = { host, keepsNoWords: book.keepsNoWords, removal, stored: stored.record };
-  const passed = await passGate(write2, gateContext, () => write2.edit(stored.record, writer2));
+  const passed = await passGate(write, gateContext, () => write.edit(stored.record, writer2));
   if ("keptOut" in passed) return passed;
   const { record: record3, notices, masked: masked2 = [], allows } = passed;
   let file = planFile(record3, { ...book, path: stored.path });
@@ -38531,7 +39023,7 @@ async function planWrite(source, book, write2, files, removal) {
       { ...book, path: stored.path }
     );
     if (!plain4.findings.some(isError)) {
-      notices.push(`${write2.id} is stored without its recap: ${file.findings.find(isError)?.message}`);
+      notices.push(`${write.id} is stored without its recap: ${file.findings.find(isError)?.message}`);
       file = plain4;
     }
   }
@@ -38545,18 +39037,18 @@ async function planWrite(source, book, write2, files, removal) {
     notices: [...notices, ...maskingNotice([...masked2, ...file.masked])]
   };
 }
-async function applyWrite(transaction, book, write2, store2 = commit) {
+async function applyWrite(transaction, book, write, store2 = commit) {
   const { repo, head } = transaction;
-  const onBranch = await sessionFiles(repo, book, head, write2.id);
-  const removal = await removalStateOf(repo, head, write2.id, onBranch);
+  const onBranch = await sessionFiles(repo, book, head, write.id);
+  const removal = await removalStateOf(repo, head, write.id, onBranch);
   const { isRemoved } = removal;
-  const review = isRemoved ? void 0 : await reviewTarget(transaction, book, write2, onBranch);
-  const numbered2 = await withSharedNumbers(transaction, book, write2, { review, onBranch });
+  const review = isRemoved ? void 0 : await reviewTarget(transaction, book, write, onBranch);
+  const numbered2 = await withSharedNumbers(transaction, book, write, { review, onBranch });
   const plan = await planWrite(repo, book, numbered2, review?.source ?? onBranch, removal);
-  if ("keptOut" in plan) return leftOut(repo.root, write2.id, plan.keptOut);
-  if (isRemoved && write2.route === "open") {
-    throw new LedgerError("not-applied", `${write2.id} was removed. Nothing was written.`, {
-      hint: `To bring it back first: sessledger record ${write2.id}`
+  if ("keptOut" in plan) return leftOut(repo.root, write.id, plan.keptOut);
+  if (isRemoved && write.route === "open") {
+    throw new LedgerError("not-applied", `${write.id} was removed. Nothing was written.`, {
+      hint: `To bring it back first: sessledger record ${write.id}`
     });
   }
   plan.changed ||= isRemoved;
@@ -38565,7 +39057,7 @@ async function applyWrite(transaction, book, write2, store2 = commit) {
   if (!replaced.some(({ path: path2 }) => path2 === file.path) && await entryAt(repo, review?.base ?? head, file.path)) {
     throw new LedgerError(
       "invalid",
-      `${file.path} holds something other than the record of ${write2.id}. Nothing was written.`,
+      `${file.path} holds something other than the record of ${write.id}. Nothing was written.`,
       {
         hint: "Run `sessledger check --fix` to move it, or take it off the policy's ignore list."
       }
@@ -38573,18 +39065,18 @@ async function applyWrite(transaction, book, write2, store2 = commit) {
   }
   const outcome = describe6(
     repo.root,
-    write2,
+    write,
     plan,
-    isRemoved ? [`${write2.id} had been removed. Giving its id brings it back.`] : []
+    isRemoved ? [`${write.id} had been removed. Giving its id brings it back.`] : []
   );
   if (review && (plan.changed || !review.isNew)) outcome.data.review = { branch: review.branch, url: null };
-  if (plan.changed && !write2.dryRun) {
+  if (plan.changed && !write.dryRun) {
     const edits = replacing(replaced, file);
     const approval = plan.allows ? `
 ${approvalTrailer(plan.allows)}
 ` : "";
-    const message = commitMessage(write2.verb, outcome.data.session_id) + approval;
-    if (isRemoved && await hasMarker(repo, head, write2.id)) edits.set(markerPath(write2.id), null);
+    const message = commitMessage(write.verb, outcome.data.session_id) + approval;
+    if (isRemoved && await hasMarker(repo, head, write.id)) edits.set(markerPath(write.id), null);
     const change = { before: replaced, after: [file] };
     outcome.data.commit = await (review ? commitToReview(repo, review, edits, message) : store2(
       transaction,
@@ -38603,10 +39095,10 @@ function leftOut(root, id, keptOut) {
     notices: []
   };
 }
-function describe6(root, write2, { file, created, changed, notices }, more) {
+function describe6(root, write, { file, created, changed, notices }, more) {
   const { record: record3, path: path2, findings } = file;
   const data3 = {
-    session_id: file.id ?? write2.id,
+    session_id: file.id ?? write.id,
     status: asText(record3.status) ?? "",
     ledger: root,
     path: path2,
@@ -38986,8 +39478,8 @@ async function attempted(writing2) {
     };
   }
 }
-function attemptWrite(ledger, write2) {
-  return attempted(writeRecord(ledger, write2));
+function attemptWrite(ledger, write) {
+  return attempted(writeRecord(ledger, write));
 }
 async function attemptWrites(ledger, writes) {
   const [first, ...rest] = writes;
@@ -39007,8 +39499,8 @@ async function attemptWrites(ledger, writes) {
       return null;
     };
     const attempts2 = [];
-    for (const write2 of writes) {
-      attempts2.push(await attempted(applyWrite({ ...transaction, notices: [] }, book, write2, defer)));
+    for (const write of writes) {
+      attempts2.push(await attempted(applyWrite({ ...transaction, notices: [] }, book, write, defer)));
     }
     const tip = await createCommits(repo, transaction.head, commits);
     if (tip) await advance(transaction, tip);
@@ -39263,7 +39755,8 @@ function toFacts(trace, { path: path2, subagents, checkouts, commits, presence }
   const all = [trace, ...subagents];
   const start2 = trace.projectFolder ?? trace.cwd;
   const checkout = checkouts.get(trace.cwd ?? "") ?? checkouts.get(start2 ?? "");
-  const repo = repoOfRemote(trace.remoteUrl ?? checkout?.remoteUrl ?? "");
+  const remoteUrl = trace.remoteUrl ?? checkout?.remoteUrl ?? "";
+  const repo = repoOfRemote(remoteUrl);
   const signs = all.flatMap(({ repoSigns }) => repoSigns);
   const guessed = (checkout ?? trace.remoteUrl) || !trace.cwd ? void 0 : repoBySigns(signs, trace.cwd);
   const isOwn3 = ({ folder }) => {
@@ -39298,6 +39791,7 @@ function toFacts(trace, { path: path2, subagents, checkouts, commits, presence }
     last_activity_at: trace.lastTime === void 0 ? void 0 : utc(trace.lastTime),
     cwd,
     repo,
+    repo_host: hostOfRemote(remoteUrl),
     guessed_repo: guessed,
     branch,
     branches_seen: branches.length > 1 ? branches : void 0,
@@ -40015,14 +40509,17 @@ async function awaitTaking(one, handed) {
 async function giveUp(one, why2) {
   await changeWait(
     one,
-    (record3, { name, answer: answer2 }, at) => answer2 ? changeQuestion(record3, name, (stored) => ({
-      ...stored,
-      wait: { ...asObject(stored.wait), undelivered: why2 }
-    })) : explainQuestion(
-      record3,
-      { name },
-      { text: "(It could not be reached. Ask it in its pane.)", by: MONITOR, at }
-    ).record
+    (record3, { name, answer: answer2 }, at) => (
+      // An answer that was only typed into the file is not in the committed record.
+      answer2 ?? one.question.answer ? changeQuestion(record3, name, (stored) => ({
+        ...stored,
+        wait: { ...asObject(stored.wait), undelivered: why2 }
+      })) : explainQuestion(
+        record3,
+        { name },
+        { text: "(It could not be reached. Ask it in its pane.)", by: MONITOR, at }
+      ).record
+    )
   );
   return "moving";
 }
@@ -41211,49 +41708,6 @@ var init_start_summaries = __esm({
   }
 });
 
-// src/app/harness/stores.ts
-function transcriptsIn(home, { folders, holds }) {
-  return folders.map((folder) => (0, import_node_path50.join)(home, folder)).filter(isFolder).flatMap(filesBelow).filter((path2) => (holds?.test(path2) ?? true) && isTranscript(path2));
-}
-function ownTranscripts(host, harness) {
-  return transcriptsIn(harnessHome(host, harness), harness.store);
-}
-function filesAt(path2) {
-  if (!isFolder(path2)) return statOf(path2) ? [path2] : [];
-  const inDatabaseHomes = DATABASE_HARNESSES.flatMap(({ home, store: store2 }) => {
-    const profiles = home?.profiles && (0, import_node_path50.join)(path2, home.profiles.folder);
-    return [(0, import_node_path50.join)(path2, store2.fileName), ...profiles && isFolder(profiles) ? filesBelow(profiles) : []];
-  }).filter((file) => isDatabase(file) && statOf(file));
-  const inHome = /* @__PURE__ */ new Set([
-    ...LINE_HARNESSES.flatMap(({ store: store2 }) => transcriptsIn(path2, store2)),
-    ...inDatabaseHomes
-  ]);
-  return inHome.size > 0 ? [...inHome] : filesBelow(path2).filter((file) => isTranscript(file) || isDatabase(file));
-}
-function databaseAt(path2) {
-  if (!path2.endsWith(".db")) return [];
-  const named = DATABASE_HARNESSES.find(
-    ({ store: store2 }) => (0, import_node_path50.basename)(path2).startsWith((0, import_node_path50.basename)(store2.fileName, ".db"))
-  );
-  const harness = named ?? DATABASE_HARNESSES[0];
-  return harness ? [{ harness, path: path2 }] : [];
-}
-var import_node_path50, TRANSCRIPT2, isTranscript, isDatabase;
-var init_stores2 = __esm({
-  "src/app/harness/stores.ts"() {
-    "use strict";
-    import_node_path50 = require("node:path");
-    init_read_transcript();
-    init_files();
-    init_disk();
-    init_databases();
-    init_files4();
-    TRANSCRIPT2 = /\.jsonl(?:\.(?:zst|gz|xz|bz2|lz4|br|zip|enc))?$/;
-    isTranscript = (path2) => TRANSCRIPT2.test(path2) || wholeFilesAt(path2) !== void 0 && !statOf(`${path2}l`);
-    isDatabase = (path2) => DATABASE_HARNESSES.some(({ store: store2 }) => store2.fileName === (0, import_node_path50.basename)(path2));
-  }
-});
-
 // library:@decimalturn/toml-patch
 var require_toml_patch = __commonJS({
   "library:@decimalturn/toml-patch"(exports2, module2) {
@@ -41395,23 +41849,17 @@ var init_skill = __esm({
   }
 });
 
-// src/app/setup/program-paths.ts
-function programPaths(host) {
-  const [node, script] = readInstallation(host)?.program ?? [];
-  return [
-    lastingPath(host, host.nodePath, "node", node),
-    lastingPath(host, (0, import_node_path51.join)(host.installRoot, "dist/cli.js"), "sessledger", script)
-  ];
-}
-function lastingPath(host, real, command2, installed) {
+// src/app/setup/lasting-node.ts
+function lastingNode(host) {
+  const real = host.nodePath;
   if (!real.split("/").some((name) => VERSIONED.test(name))) return real;
   const temporary = [host.variables.TMPDIR || "/tmp", "/tmp"].filter((folder) => !isWithin(folder, real));
   const candidates2 = [
-    installed ?? [],
-    pathFolders(host).map((folder) => (0, import_node_path51.join)(folder, command2)),
-    // Homebrew's and pnpm's own links.
+    // This comes first, so that a shell with another PATH plans the same lines.
+    readInstallation(host)?.program[0] ?? [],
+    pathFolders(host).map((folder) => (0, import_node_path50.join)(folder, "node")),
+    // Homebrew's own link.
     real.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/"),
-    real.replace(/(?:\/node_modules)?\/\.pnpm\/[^/]+\/node_modules\//, "/node_modules/"),
     besideVersions(real)
   ].flat();
   const exactVersions = (path2) => path2.match(/\d+\.\d+/g)?.length ?? 0;
@@ -41427,12 +41875,12 @@ function besideVersions(real) {
     return match ? [match[1] ?? [], "current", "latest"].flat().map((link) => names.with(at, link).join("/")) : [];
   });
 }
-var import_node_fs44, import_node_path51, VERSIONED, OF_ONE_SHELL, pathFolders;
-var init_program_paths = __esm({
-  "src/app/setup/program-paths.ts"() {
+var import_node_fs44, import_node_path50, VERSIONED, OF_ONE_SHELL, pathFolders;
+var init_lasting_node = __esm({
+  "src/app/setup/lasting-node.ts"() {
     "use strict";
     import_node_fs44 = require("node:fs");
-    import_node_path51 = require("node:path");
+    import_node_path50 = require("node:path");
     init_files();
     init_installation();
     VERSIONED = /^(?:(.+?)[-@_])??v?\d+(?:\.\d+.*)?$/;
@@ -41459,18 +41907,34 @@ function planHarnesses(host, choices) {
 }
 function installedHooks(host, harness) {
   if (!harness.setup) return void 0;
-  const file = (0, import_node_path52.join)(harnessHome(host, harness), harness.setup.hooksFile);
+  const file = (0, import_node_path51.join)(harnessHome(host, harness), harness.setup.hooksFile);
   return { file, lines: ourHooksIn(file, readSettingsText(file), harness.setup) };
+}
+function daysKeptIn(settings, { key }) {
+  const days2 = settingAt(settings ?? "", [key])?.value;
+  return typeof days2 === "number" ? days2 : void 0;
+}
+function expiryWarning(host) {
+  for (const harness of HARNESSES) {
+    const { expiry, hooksFile = "" } = harness.setup ?? {};
+    const settings = () => attempt(() => readSettingsText((0, import_node_path51.join)(harnessHome(host, harness), hooksFile)));
+    if (expiry && isInstalled(host, harness) && daysKeptIn(settings(), expiry) === void 0) {
+      return `${harness.label} deletes a transcript after ${expiry.usualDays} days, and then its session cannot be resumed.`;
+    }
+  }
+  return void 0;
 }
 function planHarness(host, { harness, setup, home }, choices, planned) {
   const { program: program2, root, undo } = choices;
   const { hooksFile, skillsFolder, hooksProblem, afterInstall, listSetting, reply, plugin, mcp } = setup;
-  const hooksPath = (0, import_node_path52.join)(home, hooksFile);
+  const hooksPath = (0, import_node_path51.join)(home, hooksFile);
   const command2 = (...words4) => [...program2, ...words4, "--ledger", root];
   const hookWords = undo ? void 0 : command2("hook", harness.name, ...reply ? ["--brief"] : []);
   const hooks = planEdit(planned, hooksPath, `${harness.name} is not set up`, (text5) => {
     const hooked = withHooks(hooksPath, text5, setup, hookWords, choices.wake);
-    return mcp?.allow ? withAllowedTools(hooksPath, hooked, mcp.allow, !undo) : hooked;
+    const allowed = mcp?.allow ? withAllowedTools(hooksPath, hooked, mcp.allow, !undo) : hooked;
+    const { expiry } = setup;
+    return expiry && !undo && (choices.keepTranscripts ?? 0) > (daysKeptIn(allowed, expiry) ?? expiry.usualDays) ? withSetting(allowed ?? "{}\n", [expiry.key], choices.keepTranscripts) : allowed;
   });
   if (hooks) {
     if (plugin && hooksFile.endsWith(".js")) {
@@ -41479,7 +41943,7 @@ function planHarness(host, { harness, setup, home }, choices, planned) {
     const rendered = undo ? void 0 : renderSkill(root === configuredLedger(host) ? void 0 : root);
     const skill = planEdit(
       planned,
-      (0, import_node_path52.join)(home, skillsFolder, "sessledger/SKILL.md"),
+      (0, import_node_path51.join)(home, skillsFolder, "sessledger/SKILL.md"),
       "its skill is too",
       (text5) => text5 === void 0 || text5.includes(SKILL_MARK) ? rendered : text5
     );
@@ -41488,9 +41952,20 @@ function planHarness(host, { harness, setup, home }, choices, planned) {
     if (problem) planned.problems.push(`${hooksPath} ${problem}.`);
     if (!undo && afterInstall && hooks.before !== hooks.after) planned.afterwards.push(afterInstall);
   }
+  if (setup.clientPlugin) {
+    const { file, plugin: client } = setup.clientPlugin;
+    const path2 = (0, import_node_path51.join)(home, file);
+    const change = planEdit(
+      planned,
+      path2,
+      `panes of ${harness.label} are not followed`,
+      (text5) => withPlugin(path2, text5, client, hookWords)
+    );
+    if (change) change.summary = "a plug-in that tells which session a pane shows";
+  }
   const waker = setup.wake?.by === "plugin" ? setup.wake.own : void 0;
   if (waker) {
-    const path2 = (0, import_node_path52.join)(home, waker.file);
+    const path2 = (0, import_node_path51.join)(home, waker.file);
     const change = planEdit(
       planned,
       path2,
@@ -41501,7 +41976,7 @@ function planHarness(host, { harness, setup, home }, choices, planned) {
   }
   const planList = () => {
     if (!listSetting) return;
-    const path2 = (0, import_node_path52.join)(home, listSetting.file);
+    const path2 = (0, import_node_path51.join)(home, listSetting.file);
     planEdit(planned, path2, `panes of ${harness.label} cannot be told apart`, (text5) => {
       const after = withListItem(path2, text5, listSetting, !undo);
       if (!undo && after !== text5) {
@@ -41521,13 +41996,13 @@ function planHarness(host, { harness, setup, home }, choices, planned) {
     });
     const edit2 = (text5) => withServer(path2, text5, mcp.table, entry);
     const change = planEdit(planned, path2, `${harness.label} has no MCP server`, edit2);
-    const hasOtherEdits = [hooksFile, listSetting?.file].some((file) => file && (0, import_node_path52.join)(home, file) === path2);
-    if (change && !hasOtherEdits) change.redo = edit2;
+    const hasOtherEdits = [hooksFile, listSetting?.file].some((file) => file && (0, import_node_path51.join)(home, file) === path2);
+    if (change && !hasOtherEdits) Object.assign(change, { redo: edit2, isLocked: mcp.locksFile });
     const { policy } = mcp;
     if (policy && (change || undo)) {
       planEdit(
         planned,
-        (0, import_node_path52.join)(home, policy.file),
+        (0, import_node_path51.join)(home, policy.file),
         "its tools ask before they run",
         (text5) => withPolicy(text5, policy, !undo)
       );
@@ -41553,7 +42028,7 @@ function planEdit({ changes, problems }, path2, consequence, edit2) {
 }
 function isInstalled(host, harness) {
   const [program2 = harness.name] = harness.resume("", []);
-  return attempt(() => isFolder(harnessHome(host, harness))) === true || pathFolders(host).some((folder) => attempt(() => statOf((0, import_node_path52.join)(folder, program2)))?.isFile());
+  return attempt(() => isFolder(harnessHome(host, harness))) === true || pathFolders(host).some((folder) => attempt(() => statOf((0, import_node_path51.join)(folder, program2)))?.isFile());
 }
 function renderSkill(ledger) {
   return ledger ? skill_default.replace(
@@ -41562,15 +42037,16 @@ function renderSkill(ledger) {
 ${rule}`
   ) : skill_default;
 }
-var import_node_path52, SKILL_MARK, REMOTE_VARIABLES, SERVER_VARIABLES;
+var import_node_path51, SKILL_MARK, REMOTE_VARIABLES, SERVER_VARIABLES;
 var init_plan_harnesses = __esm({
   "src/app/setup/plan-harnesses.ts"() {
     "use strict";
-    import_node_path52 = require("node:path");
+    import_node_path51 = require("node:path");
     init_errors2();
     init_shell_word();
     init_all();
     init_hook_settings();
+    init_json_settings();
     init_list_setting();
     init_mcp_settings();
     init_skill();
@@ -41579,7 +42055,7 @@ var init_plan_harnesses = __esm({
     init_user_config();
     init_wake_choice();
     init_location();
-    init_program_paths();
+    init_lasting_node();
     SKILL_MARK = "<!-- Written by `sessledger setup`";
     REMOTE_VARIABLES = [
       "SESSLEDGER_TOKEN",
@@ -41705,6 +42181,155 @@ var init_check = __esm({
   }
 });
 
+// src/app/harness/stores.ts
+function transcriptsIn(folders, { holds }) {
+  return folders.filter(isFolder).flatMap(filesBelow).filter((path2) => (holds?.test(path2) ?? true) && isTranscript(path2));
+}
+function ownTranscripts(host, harness) {
+  return [...new Set(transcriptsIn(transcriptFolders(host, newDisk(), harness), harness.store))];
+}
+function filesAt(path2) {
+  if (!isFolder(path2)) return statOf(path2) ? [path2] : [];
+  const inDatabaseHomes = DATABASE_HARNESSES.flatMap(({ home, store: store2 }) => {
+    const profiles = home?.profiles && (0, import_node_path52.join)(path2, home.profiles.folder);
+    const beside = listFolder(path2).map(({ name }) => (0, import_node_path52.join)(path2, name));
+    return [...beside, ...profiles && isFolder(profiles) ? filesBelow(profiles) : []].filter(
+      (file) => isNamedAsDatabase(store2, file)
+    );
+  });
+  const inHome = /* @__PURE__ */ new Set([
+    ...LINE_HARNESSES.flatMap(
+      ({ store: store2 }) => transcriptsIn(
+        store2.folders.map((folder) => (0, import_node_path52.join)(path2, folder)),
+        store2
+      )
+    ),
+    ...inDatabaseHomes
+  ]);
+  return inHome.size > 0 ? [...inHome] : filesBelow(path2).filter((file) => isTranscript(file) || isDatabase(file));
+}
+function databaseAt(path2) {
+  if (!path2.endsWith(".db")) return [];
+  const named = DATABASE_HARNESSES.find(
+    ({ store: store2 }) => (0, import_node_path52.basename)(path2).startsWith((0, import_node_path52.basename)(store2.fileName, ".db"))
+  );
+  const harness = named ?? DATABASE_HARNESSES[0];
+  return harness ? [{ harness, path: path2 }] : [];
+}
+var import_node_path52, TRANSCRIPT2, isTranscript, isDatabase;
+var init_stores2 = __esm({
+  "src/app/harness/stores.ts"() {
+    "use strict";
+    import_node_path52 = require("node:path");
+    init_read_transcript();
+    init_files();
+    init_disk();
+    init_databases();
+    init_files4();
+    TRANSCRIPT2 = /\.jsonl(?:\.(?:zst|gz|xz|bz2|lz4|br|zip|enc))?$/;
+    isTranscript = (path2) => TRANSCRIPT2.test(path2) || wholeFilesAt(path2) !== void 0 && !statOf(`${path2}l`);
+    isDatabase = (path2) => DATABASE_HARNESSES.some(({ store: store2 }) => isNamedAsDatabase(store2, path2));
+  }
+});
+
+// src/app/machine/health/heard.ts
+var lastHeard;
+var init_heard = __esm({
+  "src/app/machine/health/heard.ts"() {
+    "use strict";
+    init_files();
+    init_stores();
+    lastHeard = (host, harness) => Number(attempt(() => readIfPresent(machinePath(host, "heard", harness)))?.toString()) || void 0;
+  }
+});
+
+// src/app/setup/doctor/evidence.ts
+async function* sessionsSince(host, harness, since) {
+  for await (const trace of tracesSince(newDiskReader(host), harness, since)) {
+    const { id, firstTime = 0, used, subagentOf, subagentOnly } = trace;
+    const isOwn3 = used && !subagentOf && !subagentOnly && isSessionId(cleanId(id), harness.name);
+    if (isOwn3 && firstTime >= since && !isHeadless(trace)) yield trace;
+  }
+}
+async function* tracesSince(reader2, harness, since) {
+  const withFiles = LINE_HARNESSES.find((one) => one === harness);
+  const files = ((withFiles && attempt(() => ownTranscripts(reader2.host, withFiles))) ?? []).map((path2) => ({ path: path2, changedAt: reader2.disk.modifiedAt(path2) ?? 0 })).filter(({ path: path2, changedAt }) => changedAt >= since && /\.jsonl?(?:\.zst)?$/.test(path2)).sort((a, b) => b.changedAt - a.changedAt);
+  for (const { path: path2 } of files.slice(0, MAX_READ)) yield* attempt(() => readFile(reader2, path2))?.traces ?? [];
+  const rows = (await listOf(reader2, harness)).listed.filter(({ trace }) => (trace.firstTime ?? 0) >= since).sort((a, b) => (b.trace.lastTime ?? 0) - (a.trace.lastTime ?? 0));
+  for (const row of rows.slice(0, MAX_READ)) yield* await readMessages(row, [row.trace]).catch(() => []);
+}
+async function silenceOf(host, harness) {
+  const setUpAt = readInstallation(host)?.at;
+  if (setUpAt === void 0) return void 0;
+  const since = Math.max(setUpAt, (lastHeard(host, harness.name) ?? -Infinity) + SAME_PROMPT_MS);
+  const { sessions: sessions3 } = readBindings(host);
+  for await (const { id, firstTime = 0 } of sessionsSince(host, harness, since)) {
+    if (host.now() - firstTime < SAME_PROMPT_MS || sessions3.get(id)?.lines.some(({ own: own3 }) => own3)) continue;
+    return `${harness.label} began the session ${cleanId(id)} at ${minuteOf(firstTime)}, and called no hook.`;
+  }
+  const processes = harness.setup?.callsAtLaunch ? await readProcesses(host).catch(() => void 0) : void 0;
+  const unheard = [...processes?.values() ?? []].find(({ pid, argv, startedAt, foreground }) => {
+    const launch = launchOf(argv);
+    const isPlain = launch?.harness === harness && launch.args.length === 0 && foreground;
+    return isPlain && variablesOf(pid).HOME === host.home && startedAt >= since && host.now() - startedAt >= SIGHTING_GAP_MS;
+  });
+  return unheard && `${harness.label} has run since ${minuteOf(unheard.startedAt)}, as process ${unheard.pid}, and called no hook.`;
+}
+async function storeFaultOf(host, harness) {
+  const reader2 = newDiskReader(host);
+  const {
+    listed: listed2,
+    others,
+    unreadable: [unread]
+  } = await listOf(reader2, harness);
+  if (unread) return `${unread.file} ${unread.reason}.`;
+  const since = Math.max(readInstallation(host)?.at ?? Infinity, host.now() - RECENT_MS2);
+  const newest = readBindings(host).bound.heardSince(since).filter((session2) => session2.harness === harness.name).flatMap(
+    (session2) => session2.lines.flatMap(({ own: own3, source, time: time5 }) => own3 && source === "prompt" ? { session: session2, time: time5 } : [])
+  ).filter(({ time: time5 }) => time5 >= since && host.now() - time5 >= SAME_PROMPT_MS).sort((a, b) => b.time - a.time)[0];
+  if (!newest) return void 0;
+  const { id, transcriptPath } = newest.session;
+  const lacks = `${harness.label} took a prompt at ${minuteOf(newest.time)}, and its store has no session ${id}. It may have moved.`;
+  if (harness.store?.kind === "database") {
+    return others > 0 || listed2.some(({ trace }) => trace.id === id) ? void 0 : lacks;
+  }
+  const path2 = findFiles(reader2, id)?.paths.at(-1) ?? (transcriptPath && reader2.disk.modifiedAt(transcriptPath) ? transcriptPath : void 0);
+  if (!path2) return lacks;
+  const transcript = attempt(() => readFile(reader2, path2));
+  if (!transcript) return `${path2} cannot be read.`;
+  if (transcript.traces.some(({ used }) => used)) return void 0;
+  const why2 = transcript.traces.length === 0 && whyUnreadable(path2, transcript);
+  return flawsOf(path2, transcript).at(-1) ?? (why2 ? `${path2} cannot be read: ${why2}.` : void 0);
+}
+var SAME_PROMPT_MS, MAX_READ, RECENT_MS2, listOf;
+var init_evidence = __esm({
+  "src/app/setup/doctor/evidence.ts"() {
+    "use strict";
+    init_all();
+    init_trace();
+    init_read_transcript();
+    init_id();
+    init_files();
+    init_process_table();
+    init_databases();
+    init_disk_reader();
+    init_files4();
+    init_stores2();
+    init_read_bindings();
+    init_faults();
+    init_heard();
+    init_installation();
+    init_check();
+    SAME_PROMPT_MS = 6e4;
+    MAX_READ = 40;
+    RECENT_MS2 = 7 * 24 * 60 * 6e4;
+    listOf = (reader2, harness) => listSessions(
+      reader2,
+      databasesHere(reader2).filter((one) => one.harness === harness)
+    );
+  }
+});
+
 // src/app/setup/doctor/capture.ts
 var capture_exports = {};
 __export(capture_exports, {
@@ -41729,6 +42354,12 @@ async function checkRecords(context) {
   const verdicts = [];
   for (const harness of HARNESSES) {
     const { name, label: label4, setup } = harness;
+    const fault2 = await storeFaultOf(host, harness);
+    if (fault2) {
+      const remedy2 = `If a variable moves its files, set that here and run ${command(context, "setup")}. If ${label4} is a new release, upgrade sessledger.`;
+      verdicts.push({ ...broken(fault2, remedy2), harness: name });
+      continue;
+    }
     const sessions3 = await newestSessions(ledger, harness, baseline);
     const [newest] = sessions3;
     if (!newest) continue;
@@ -41744,7 +42375,11 @@ async function checkRecords(context) {
   return verdicts;
 }
 async function checkAgents(ledger) {
-  const dead = await harnessesWithDeadHooks(ledger.host);
+  const { host } = ledger;
+  const [dead, hooked] = [await harnessesWithDeadHooks(host), hookedHarnesses(host)];
+  for (const harness of HARNESSES.filter(({ name }) => hooked.includes(name) && !dead.includes(name))) {
+    if (await silenceOf(host, harness).catch(() => void 0)) dead.push(harness.name);
+  }
   return { hooks: { details: dead }, records: await unrecorded(ledger, dead).catch(() => void 0) };
 }
 async function unrecorded(ledger, dead) {
@@ -41753,9 +42388,8 @@ async function unrecorded(ledger, dead) {
   if (baseline === void 0) return { details };
   for (const harness of HARNESSES.filter(({ name }) => hooked.includes(name) && !dead.includes(name))) {
     const sessions3 = await newestSessions(ledger, harness, baseline);
-    if (sessions3.filter(({ isRecorded }) => !isRecorded).length >= MISSED_IN_A_ROW) {
-      details.push(harness.name);
-    }
+    const missed = sessions3.filter(({ isRecorded }) => !isRecorded).length;
+    if (missed >= MISSED_IN_A_ROW || await storeFaultOf(ledger.host, harness)) details.push(harness.name);
   }
   return { details };
 }
@@ -41763,32 +42397,17 @@ async function newestSessions(ledger, harness, baseline) {
   const { host } = ledger;
   const isExcluded = exclusionTest(host);
   const found = [];
-  for (const trace of await tracesSince(newDiskReader(host), harness, baseline)) {
-    const { firstTime = 0, used, subagentOf, subagentOnly, cwd } = trace;
-    const id = cleanId(trace.id);
-    const isDue = firstTime >= baseline && host.now() - firstTime >= SIGHTING_GAP_MS;
-    if (!isDue || !used || subagentOf || subagentOnly || isHeadless(trace) || isExcluded(cwd)) continue;
-    if (!isSessionId(id, harness.name) || found.some((one) => one.id === id)) continue;
+  const { sessions: sessions3 } = readBindings(host);
+  for await (const { id: stored, firstTime = 0, cwd } of sessionsSince(host, harness, baseline)) {
+    const id = cleanId(stored);
+    if (host.now() - firstTime < SIGHTING_GAP_MS || isExcluded(cwd) || found.some((one) => one.id === id)) {
+      continue;
+    }
     const state = await recordOf(ledger, id);
-    if (state === "removed" || !state && readBindings(host).sessions.get(idKey(id))?.headless) continue;
+    if (state === "removed" || !state && sessions3.get(idKey(id))?.headless) continue;
     if (found.push({ id, isRecorded: state === "stored" }) === MAX_SESSIONS || state) break;
   }
   return found;
-}
-async function tracesSince(reader2, harness, since) {
-  const withFiles = LINE_HARNESSES.find((one) => one === harness);
-  if (withFiles) {
-    return tracesInFiles(reader2, attempt(() => ownTranscripts(reader2.host, withFiles)) ?? [], since);
-  }
-  const databases = databasesHere(reader2).filter((one) => one.harness === harness);
-  const { listed: listed2 } = await listSessions(reader2, databases);
-  return listed2.map(({ trace }) => trace).toSorted((a, b) => (b.lastTime ?? 0) - (a.lastTime ?? 0));
-}
-function* tracesInFiles(reader2, paths, since) {
-  const files = paths.map((path2) => ({ path: path2, changedAt: reader2.disk.modifiedAt(path2) ?? 0 })).filter(({ path: path2, changedAt }) => changedAt >= since && /\.jsonl?(?:\.zst)?$/.test(path2)).sort((a, b) => b.changedAt - a.changedAt);
-  for (const { path: path2 } of files.slice(0, MAX_FILES)) {
-    yield* attempt(() => readFile(reader2, path2))?.traces ?? [];
-  }
 }
 async function recordOf(ledger, id) {
   const repo = await ledger.repository();
@@ -41798,21 +42417,14 @@ async function recordOf(ledger, id) {
   if (files.length > 0 || reviewOf(repo, refs, id)) return "stored";
   return await wasRemoved2(repo, refs.head, id) ? "removed" : void 0;
 }
-var MISSED_IN_A_ROW, MAX_SESSIONS, MAX_FILES;
+var MISSED_IN_A_ROW, MAX_SESSIONS;
 var init_capture = __esm({
   "src/app/setup/doctor/capture.ts"() {
     "use strict";
     init_all();
-    init_trace();
-    init_read_transcript();
     init_id();
-    init_files();
     init_refs();
     init_user_config();
-    init_databases();
-    init_disk_reader();
-    init_files4();
-    init_stores2();
     init_review_branches();
     init_removals();
     init_rulebook();
@@ -41821,9 +42433,9 @@ var init_capture = __esm({
     init_faults();
     init_probe_hooks();
     init_check();
+    init_evidence();
     MISSED_IN_A_ROW = 2;
     MAX_SESSIONS = 3;
-    MAX_FILES = 40;
   }
 });
 
@@ -41913,14 +42525,13 @@ async function sweepThenSync(ledger, { snapshot, background = false, dryRun }) {
 async function hasUpstream(ledger) {
   if (!isLedger(ledger.root)) return false;
   const repo = await requireRepository(ledger);
-  return upstreamOf(repo, (await readRefs(repo)).branch) !== void 0;
+  return await currentUpstream(repo) !== void 0;
 }
 var sweepRequest, sweepAndSync;
 var init_sweep_and_sync = __esm({
   "src/app/setup/sweep-and-sync.ts"() {
     "use strict";
     init_mini();
-    init_refs();
     init_delivery();
     init_ledger();
     init_location();
@@ -42173,11 +42784,11 @@ var init_resolve_session = __esm({
 var show_session_exports = {};
 __export(show_session_exports, {
   filesOnDisk: () => filesOnDisk,
-  readSession: () => readSession,
+  readSession: () => readSession2,
   showRequest: () => showRequest,
   showSession: () => showSession
 });
-async function readSession(ledger, named, catalogue) {
+async function readSession2(ledger, named, catalogue) {
   const { host, root } = ledger;
   requireFolder(root);
   const repo = await ledger.repository();
@@ -42239,7 +42850,7 @@ var init_show_session = __esm({
     init_use_case();
     init_resolve_session();
     showRequest = strictObject({ session: sessionName });
-    showSession = useCase(showRequest, (ledger, { session: session2 }) => readSession(ledger, session2));
+    showSession = useCase(showRequest, (ledger, { session: session2 }) => readSession2(ledger, session2));
   }
 });
 
@@ -42541,14 +43152,14 @@ __export(summarise_ended_exports, {
 });
 async function dueSessions(ledger) {
   const { host, root } = ledger;
-  const recent = (await openCatalogue(ledger)).find().filter(({ lastSeenAt = 0 }) => lastSeenAt > host.now() - RECENT_MS2).filter(({ startedAt = 0 }) => startedAt > host.now() - TRIES_KEPT_MS).filter((entry) => isThisMachine(host, entry.host) && !wasTried(host, entry.id)).sort((a, b) => (b.lastSeenAt ?? 0) - (a.lastSeenAt ?? 0));
+  const recent = (await openCatalogue(ledger)).find().filter(({ lastSeenAt = 0 }) => lastSeenAt > host.now() - RECENT_MS3).filter(({ startedAt = 0 }) => startedAt > host.now() - TRIES_KEPT_MS).filter((entry) => isThisMachine(host, entry.host) && !wasTried(host, entry.id)).sort((a, b) => (b.lastSeenAt ?? 0) - (a.lastSeenAt ?? 0));
   return [...readWhole(root, recent)].filter(({ record: record3 }) => wantsSummary(record3)).map(({ id }) => id);
 }
 async function summariseIfDue(ledger, survey, id, { harness, use_api_key }) {
   const { host } = ledger;
   if (wasTried(host, id) || liveSession(survey, id)) return;
   const summariser = findSummariser(host, harness, use_api_key);
-  const plan = await readSession(ledger, id).then(
+  const plan = await readSession2(ledger, id).then(
     ({ data: data3 }) => wantsSummary(data3.stored) ? planSummary(ledger, survey, data3, summariser) : void 0
   ).catch((error2) => {
     if (!(error2 instanceof LedgerError) || error2.code === "config") throw error2;
@@ -42557,7 +43168,7 @@ async function summariseIfDue(ledger, survey, id, { harness, use_api_key }) {
   await carryOutSummary(ledger, plan);
   (0, import_node_fs46.rmSync)(machinePath(host, "summariesFault"), { force: true });
 }
-var import_node_fs46, RECENT_MS2, summariseEnded;
+var import_node_fs46, RECENT_MS3, summariseEnded;
 var init_summarise_ended = __esm({
   "src/app/record/summaries/summarise-ended.ts"() {
     "use strict";
@@ -42580,7 +43191,7 @@ var init_summarise_ended = __esm({
     init_ask_model();
     init_summarise_one();
     init_tries();
-    RECENT_MS2 = 30 * DAY_MS;
+    RECENT_MS3 = 30 * DAY_MS;
     summariseEnded = useCase(strictObject({}), async (ledger) => {
       const { host } = ledger;
       if (!readSummarySettings(host) || !await policyKeepsWords(ledger)) return;
@@ -42612,7 +43223,7 @@ function threadsOf(sessions3) {
   const threadOf = new Map(
     sessions3.map((one) => [one, { branch: workBranch(one.branch), sessions: [one] }])
   );
-  const join78 = (a, b) => {
+  const join79 = (a, b) => {
     if (!a || !b || a === b || a.branch && b.branch && a.branch !== b.branch) return;
     a.branch ??= b.branch;
     a.sessions.push(...b.sessions);
@@ -42627,7 +43238,7 @@ function threadsOf(sessions3) {
   for (const kind of [0, 1, 2]) {
     const tied = ties.flatMap(({ session: session2, keys }) => keys[kind]?.map((key) => ({ key, session: session2 })) ?? []);
     for (const [first, ...others] of groupBy(tied, ({ key }) => key).values()) {
-      for (const { session: session2 } of others) join78(first && threadOf.get(first.session), threadOf.get(session2));
+      for (const { session: session2 } of others) join79(first && threadOf.get(first.session), threadOf.get(session2));
     }
   }
   return [...new Set(threadOf.values())];
@@ -42940,9 +43551,11 @@ async function sessionsOfFolder(host, folder) {
     askGit({ host, root: folder }, ["symbolic-ref", "--short", "-q", "HEAD"])
   ]);
   const repo = repoOfRemote(checkout?.remoteUrl ?? "");
+  const forge = hostOfRemote(checkout?.remoteUrl ?? "");
   const roots = checkout ? [checkout.project, checkout.root] : [realPath(folder, true), folder];
   const project = (0, import_node_path54.basename)(roots[0] ?? folder);
-  const includes = ({ repo: recorded, cwd = "", host: ranOn }) => {
+  const includes = ({ repo: recorded, repoHost, cwd = "", host: ranOn }) => {
+    if (repoHost && forge && repoHost !== forge) return false;
     if (recorded !== void 0) return plainLabel(recorded) === plainLabel(repo ?? "");
     if (roots.some((root) => isBelow(root, cwd))) return true;
     const isNamesake = isThisMachine(host, ranOn) && cwd.split("/").includes(project);
@@ -44755,10 +45368,10 @@ __export(close_session_exports, {
   closeSession: () => closeSession,
   closeWith: () => closeWith
 });
-async function closeWith(ledger, request, write2) {
+async function closeWith(ledger, request, write) {
   const { root } = ledger;
   const pullRequest = request.pullRequest ?? ((await rulebookOnDisk(root)).policy.close.pr || void 0);
-  if (!pullRequest) return write2(ledger, pullRequest === void 0 ? "existing" : "never");
+  if (!pullRequest) return write(ledger, pullRequest === void 0 ? "existing" : "never");
   const repo = await existingLedger(ledger);
   if (!repo || !upstreamOf(repo, (await currentBranch(repo)).branch)) {
     throw new LedgerError(
@@ -44769,11 +45382,11 @@ async function closeWith(ledger, request, write2) {
       }
     );
   }
-  return inBatch(ledger, (batched) => closeInReview(batched, request.dryRun, write2));
+  return inBatch(ledger, (batched) => closeInReview(batched, request.dryRun, write));
 }
-async function closeInReview(ledger, dryRun, write2) {
+async function closeInReview(ledger, dryRun, write) {
   const before = ledger.delivery !== "offline" && !dryRun ? await attemptSync(ledger) : void 0;
-  const outcome = await write2(ledger, "open");
+  const outcome = await write(ledger, "open");
   const { review } = outcome.data;
   if (!review || dryRun) return outcome;
   const { reviews, notices = [] } = (before?.reviews ? await attemptSync(ledger) : before) ?? {};
@@ -45093,17 +45706,17 @@ function refusalOf(sessions3) {
 async function writeAll(ledger, writes, pullRequest) {
   const attempts = [];
   if (pullRequest) {
-    for (const write2 of writes) {
+    for (const write of writes) {
       attempts.push(
         await attempted(
-          closeWith(ledger, { pullRequest }, (into, route) => writeRecord(into, { ...write2, route }))
+          closeWith(ledger, { pullRequest }, (into, route) => writeRecord(into, { ...write, route }))
         )
       );
     }
   } else {
     const signer = await agentSignature(ledger.host);
     for (let from = 0; from < writes.length; from += WRITES_AT_ONCE) {
-      const some = writes.slice(from, from + WRITES_AT_ONCE).map((write2) => ({ ...write2, signer }));
+      const some = writes.slice(from, from + WRITES_AT_ONCE).map((write) => ({ ...write, signer }));
       attempts.push(...await attemptWrites(ledger, some));
     }
   }
@@ -45114,7 +45727,7 @@ async function planDismissal(ledger, named, filters, { pullRequest, finished }) 
   const inReview = new Set(reviewBranches(repo, await readRefs(repo)).map(({ id }) => idKey(id)));
   const catalogue = await openCatalogue(ledger);
   const asked = /* @__PURE__ */ new Set();
-  for (const name of named) asked.add(idKey((await readSession(ledger, name, catalogue)).data.id));
+  for (const name of named) asked.add(idKey((await readSession2(ledger, name, catalogue)).data.id));
   const { sessions: sessions3, rules: rules2, notices, whyNone: whyNone2 } = await askCatalogue(ledger, catalogue, {
     ...filters,
     words: []
@@ -45258,19 +45871,19 @@ var require_prompts = __commonJS({
 });
 
 // src/app/ledger/write/write-existing.ts
-function writeWhereItStands(ledger, write2) {
-  return writeRecord(ledger, write2).catch(
-    (error2) => error2 instanceof LedgerError && error2.code === "not-found" ? writeRecord(ledger, { ...write2, route: "existing" }) : Promise.reject(error2)
+function writeWhereItStands(ledger, write) {
+  return writeRecord(ledger, write).catch(
+    (error2) => error2 instanceof LedgerError && error2.code === "not-found" ? writeRecord(ledger, { ...write, route: "existing" }) : Promise.reject(error2)
   );
 }
-function writeExisting(ledger, write2) {
+function writeExisting(ledger, write) {
   return writeWhereItStands(ledger, {
-    ...write2,
+    ...write,
     edit(stored, writer2) {
-      if (stored) return write2.edit(stored, writer2);
+      if (stored) return write.edit(stored, writer2);
       throw new LedgerError(
         "not-found",
-        `The ledger at ${ledger.root} has no committed record of ${write2.id}.`,
+        `The ledger at ${ledger.root} has no committed record of ${write.id}.`,
         {
           hint: "Run `sessledger sync` if it was recorded on another machine."
         }
@@ -46181,10 +46794,11 @@ function changeTo({ path: path2, text: text5, fault: fault2 }, after) {
 function shortestFirst(pages) {
   return pages.toSorted((a, b) => a.path.length - b.path.length || compareText(a.path, b.path));
 }
-function ownPages(pages) {
+function ownPages(pages, signs) {
   const kinds = /* @__PURE__ */ new Map();
   const [foreign, notices] = [[], []];
-  for (const page of shortestFirst(pages)) {
+  const likeness = ({ path: path2 }) => signs.filter((has2) => has2(path2)).length;
+  for (const page of shortestFirst(pages).sort((a, b) => likeness(b) - likeness(a))) {
     const { kind, id = "" } = identityOf2(page.text ?? "") ?? {};
     if (kind === void 0) {
       foreign.push(page);
@@ -46345,11 +46959,11 @@ function withLinesByDay(lines, added, stays) {
   const ending = endingOf(lines.join(""));
   const waiting2 = [...added];
   const take2 = (count2) => waiting2.splice(0, count2).map(({ line: line4 }) => line4).join("");
-  const lastAt = lines.findLastIndex((line4) => POINTER.test(line4));
+  const lastAt2 = lines.findLastIndex((line4) => POINTER.test(line4));
   const merged = lines.map((line4, at) => {
     const day = POINTER.exec(line4)?.[1];
     const above = day === void 0 ? "" : take2(waiting2.filter((one) => one.day >= day).length);
-    const below = at === lastAt ? take2(waiting2.length) : "";
+    const below = at === lastAt2 ? take2(waiting2.length) : "";
     const present2 = stays(at) ? line4 : "";
     return above + (below ? ended(present2, ending) : present2) + below;
   });
@@ -46660,7 +47274,10 @@ var init_plan_vault = __esm({
 
 // src/core/export/vault-pages.ts
 function vaultPages(pages, settings) {
-  const own3 = ownPages(pages);
+  const own3 = ownPages(pages, [
+    (path2) => path2.slice(0, path2.lastIndexOf("/") + 1) === settings.folder,
+    (path2) => baseName(path2).startsWith(settings.session_prefix) && /\d{4}-\d\d-\d\d /.test(baseName(path2))
+  ]);
   const keys = pages.map(({ path: path2 }) => nameKey(`/${path2}`));
   const find = (kind, name, newPath) => {
     const [renamed, ending] = [own3.of(kind).get(""), nameKey(`/${name}.md`)];
@@ -46798,7 +47415,7 @@ function requireInside(folder, paths) {
 }
 function pageWriter(host, folder, dryRun) {
   const report2 = { created: [], updated: [], unchanged: 0, skipped: [] };
-  const write2 = (change, irreplaceable = false) => {
+  const write = (change, irreplaceable = false) => {
     const { path: path2, before, after, fault: fault2 } = change;
     const isChange = !fault2 && after !== before;
     const isWritten = !isChange || dryRun || replaceIfUnchanged(host, folder, change, irreplaceable || before !== void 0);
@@ -46808,7 +47425,7 @@ function pageWriter(host, folder, dryRun) {
     else report2.unchanged++;
     return !reason;
   };
-  return { report: report2, write: write2 };
+  return { report: report2, write };
 }
 function replaceIfUnchanged(host, folder, { path: path2, before, after = "" }, durable) {
   requireInside(folder, [path2]);
@@ -46987,12 +47604,12 @@ async function selectSessions(ledger, request, { cacheName, among } = {}) {
     notices
   };
 }
-function exportTo(ledger, request, { destination, among }, write2) {
+function exportTo(ledger, request, { destination, among }, write) {
   const { host } = ledger;
   const name = `export-${digest(realPath(destination, true))}`;
   const work = async () => {
     const { data: selection, notices } = await selectSessions(ledger, request, { cacheName: name, among });
-    const written = await write2(selection);
+    const written = await write(selection);
     if (!request.dryRun) selection.records.save(selection.sessions);
     return { data: written.data, findings: [], notices: [...notices, ...written.notices] };
   };
@@ -47231,7 +47848,10 @@ var init_log = __esm({
 // src/core/export/plan-logs.ts
 function planLogs(selection, pages, logsOnly = false) {
   const { records } = selection;
-  const own3 = ownPages(pages);
+  const own3 = ownPages(pages, [
+    (path2) => !path2.includes("/"),
+    (path2) => /_(?:session|handoff)\.md$/.test(path2)
+  ]);
   const [logs, handoffs] = [own3.of("log"), own3.of("handoff")];
   const giveNames = nameGiver(pages.map(({ path: path2 }) => path2));
   const changes = [];
@@ -47469,11 +48089,11 @@ function refuseForeign(file, text5) {
     hint: "Name another file, or move this one away."
   });
 }
-var import_node_crypto4, import_node_path66, configModel4, WITH_MOMENTS, readHarvest, harvestRequest, hashOf3, exportHarvest;
+var import_node_crypto5, import_node_path66, configModel4, WITH_MOMENTS, readHarvest, harvestRequest, hashOf3, exportHarvest;
 var init_harvest3 = __esm({
   "src/app/export/harvest.ts"() {
     "use strict";
-    import_node_crypto4 = require("node:crypto");
+    import_node_crypto5 = require("node:crypto");
     import_node_path66 = require("node:path");
     init_mini();
     init_errors2();
@@ -47501,7 +48121,7 @@ var init_harvest3 = __esm({
       return { ...outcome, data: { sessions: sessions3.length, items: sessions3.flatMap(rowsOf) } };
     });
     harvestRequest = extend2(exportRequest, { path: string2() });
-    hashOf3 = (line4) => (0, import_node_crypto4.createHash)("sha1").update(line4).digest("base64");
+    hashOf3 = (line4) => (0, import_node_crypto5.createHash)("sha1").update(line4).digest("base64");
     exportHarvest = useCase(
       harvestRequest,
       async (ledger, request) => {
@@ -48191,11 +48811,11 @@ function earlierFiles(dir) {
     ...names(DATA_FOLDER).filter((name) => name.startsWith(TEMPORARY_PREFIX2) || DATA_FILE_NAME.test(name)).map(dataPath)
   ].filter((path2) => isOwn2((0, import_node_path67.join)(dir, path2))).sort();
 }
-var import_node_crypto5, import_node_fs54, import_node_path67, TEMPORARY_PREFIX2, sha256, htmlRequest, exportHtml;
+var import_node_crypto6, import_node_fs54, import_node_path67, TEMPORARY_PREFIX2, sha256, htmlRequest, exportHtml;
 var init_html = __esm({
   "src/app/export/html.ts"() {
     "use strict";
-    import_node_crypto5 = require("node:crypto");
+    import_node_crypto6 = require("node:crypto");
     import_node_fs54 = require("node:fs");
     import_node_path67 = require("node:path");
     init_mini();
@@ -48211,7 +48831,7 @@ var init_html = __esm({
     init_use_case();
     init_select();
     TEMPORARY_PREFIX2 = ".sessledger-page-";
-    sha256 = (text5, encoding) => (0, import_node_crypto5.createHash)("sha256").update(text5).digest(encoding);
+    sha256 = (text5, encoding) => (0, import_node_crypto6.createHash)("sha256").update(text5).digest(encoding);
     htmlRequest = extend2(exportRequest, { dir: string2() });
     exportHtml = useCase(htmlRequest, async (ledger, request) => {
       const { host, root } = ledger;
@@ -48457,7 +49077,7 @@ async function runJobs(run2, jobs) {
     }
     const attempts = await attemptWrites(
       target.ledger,
-      due.map(([, write2]) => write2)
+      due.map(([, write]) => write)
     );
     due.forEach(([job], at) => note(run2, job, attempts[at]));
     if (!target.dryRun) await readMarks.save();
@@ -48610,10 +49230,10 @@ function importInventory(run2, paths, assume) {
 }
 async function importReceipts(run2, paths) {
   const { readReceipt: readReceipt2 } = await Promise.resolve().then(() => (init_receipt2(), receipt_exports));
-  const files = findFiles2(run2, paths, (name) => /^[^.].*\.md$/.test(name));
+  const files = findFiles2(run2, paths, (name) => /^[^.].*\.(?:md|markdown)$/i.test(name));
   return importFiles(run2, files, { join: joinReceipt, route: "existing" }, (path2, bytes) => {
     const { text: text5, badOffset } = decode2(bytes);
-    const receipt = badOffset === void 0 && bytes.length <= MAX_BYTES ? readReceipt2(text5, (0, import_node_path68.basename)(path2, ".md")) : void 0;
+    const receipt = badOffset === void 0 && bytes.length <= MAX_BYTES ? readReceipt2(text5, (0, import_node_path68.basename)(path2, (0, import_node_path68.extname)(path2))) : void 0;
     const problem = {
       rule: "schema",
       message: "This is not a receipt.",
@@ -48624,7 +49244,7 @@ async function importReceipts(run2, paths) {
     return { text: "", problems, record: record3 && fromElsewhere(record3, fromLocal) };
   });
 }
-function importFiles(run2, files, { join: join78, route }, read2) {
+function importFiles(run2, files, { join: join79, route }, read2) {
   const { host, target, data: data3 } = run2;
   const sessions3 = /* @__PURE__ */ new Map();
   for (const mark of changedFiles2(run2, files)) {
@@ -48649,7 +49269,7 @@ function importFiles(run2, files, { join: join78, route }, read2) {
   const jobs = [...sessions3.values()].map(({ id, records, marks }) => {
     const incoming = foldRecords(records, at) ?? {};
     const edit2 = (stored) => ({
-      record: join78(stored, incoming, at),
+      record: join79(stored, incoming, at),
       notices: []
     });
     const work = async () => ({
@@ -48902,12 +49522,12 @@ async function importSession({ target, ...run2 }, survey, id, group) {
   if (harvest) harvest.mined += mined.length;
   const imported = { status: runs3 ? "in_progress" : "unreviewed", mustExist: own3.length === 0 };
   const compacted = own3.some(({ trace }) => trace.compacted);
-  const write2 = factsWrite(
+  const write = factsWrite(
     target,
     { id, idSource: "transcript", facts, imported },
     (record3) => mined.length > 0 ? withMined(record3, mined, compacted) : record3
   );
-  return { ...write2, seenIn: [...write2.seenIn ?? [], ...group.map(({ trace }) => trace.cwd)] };
+  return { ...write, seenIn: [...write.seenIn ?? [], ...group.map(({ trace }) => trace.cwd)] };
 }
 var import_node_path69, ID_IN_PATH, familyOf;
 var init_import_transcripts = __esm({
@@ -49066,8 +49686,10 @@ async function callerOfServer(host, harnessName, meta3) {
   const harness = harnessNamed(harnessName) ?? launchOf(parent?.argv ?? [])?.harness;
   if (!harness) return void 0;
   const bindings = readBindings(host);
-  const sessionIn2 = harness.setup?.mcp?.sessionIn;
-  const found = sessionIn2 ? { id: cleanId(sessionIn2(meta3) ?? "") } : parent && await sessionOfProcess(host, bindings, harness, parent);
+  const named = cleanId(harness.setup?.mcp?.sessionIn?.(meta3) ?? "");
+  const found = named ? {
+    id: isSessionId(named, harness.name) ? await knownSession(host, bindings, harness, named) ?? named : ""
+  } : parent && await sessionOfProcess(host, bindings, harness, parent);
   if (!found || !isSessionId(found.id, harness.name)) return void 0;
   const { id } = found;
   const cwd = bindings.sessions.get(id)?.lines.findLast((line4) => line4.cwd)?.cwd ?? asText((await gatherFacts(await surveyWhatAnswers(host), { id, harness: harness.name })).facts.cwd);
@@ -49486,7 +50108,7 @@ var init_describe_session = __esm({
     describeSession = useCase(showRequest, async (ledger, request) => {
       requireFolder(ledger.root);
       const catalogue = await openCatalogue(ledger);
-      const { data: session2, ...outcome } = await readSession(ledger, request.session, catalogue);
+      const { data: session2, ...outcome } = await readSession2(ledger, request.session, catalogue);
       const { policy, rules: rules2 } = catalogue.book;
       const repo = await ledger.repository();
       const [history, resume] = await Promise.all([
@@ -49550,7 +50172,7 @@ var init_show_conversation = __esm({
       async (ledger, request) => {
         const { host } = ledger;
         const id = await resolveSessionOrPane(ledger, request.session);
-        const recorded = await readSession(ledger, id).catch((error2) => {
+        const recorded = await readSession2(ledger, id).catch((error2) => {
           if (!(error2 instanceof LedgerError)) throw error2;
         });
         const { host: ranOn, transcriptPath, harness } = recorded?.data ?? {};
@@ -49610,7 +50232,7 @@ function renderSession(session2, surroundings) {
   const { harvest, wrap: wrap2 } = session2;
   const items = (heading, some) => list(heading, some.map(fullLine));
   const free = (heading, field) => list(heading, freeFieldLines(field));
-  const relative7 = (label4) => ({ id, title, status: status2 }) => `${label4} ${id} (${status2 ?? "no record"}) ${title ?? ""}`;
+  const relative8 = (label4) => ({ id, title, status: status2 }) => `${label4} ${id} (${status2 ?? "no record"}) ${title ?? ""}`;
   return [
     session2.title ?? "(no title)",
     ...openingLines(session2),
@@ -49645,7 +50267,7 @@ function renderSession(session2, surroundings) {
       "Harvest",
       harvest.moments.length > 0 ? [`${count(harvest.moments.length, "moment")}, yield ${harvest.yield}. \`--as log\` shows them.`] : []
     ),
-    ...list("Lineage", [...ancestors.map(relative7("from")), ...children.map(relative7("continued in"))]),
+    ...list("Lineage", [...ancestors.map(relative8("from")), ...children.map(relative8("continued in"))]),
     ...section2("Links", session2.links.map(linkLine)),
     ...section2(
       "History",
@@ -51647,7 +52269,7 @@ function readHandover(input) {
     requestModel,
     own3,
     "schema",
-    "docs/wrap.md lists the actions and their keys."
+    "docs/reference/wrap.md lists the actions and their keys."
   );
   const proposed2 = data3?.actions ?? [];
   proposed2.forEach((action, index2) => {
@@ -52069,13 +52691,13 @@ function contentMark(path2, { whole = false } = {}) {
   const stats = statOf(path2);
   if (!stats) return "absent";
   const content = stats.isDirectory() ? listFolder(path2).map(({ name }) => `${name}\0${contentMark((0, import_node_path74.join)(path2, name), { whole })}`).sort().join("\0") : stats.isSymbolicLink() ? (0, import_node_fs56.readlinkSync)(path2) : stats.isFile() && stats.size <= MAX_HASHED_BYTES ? (0, import_node_fs56.readFileSync)(path2) : `${stats.size} ${whole || stats.mtimeMs}`;
-  return (0, import_node_crypto6.createHash)("sha256").update(content).digest("hex");
+  return (0, import_node_crypto7.createHash)("sha256").update(content).digest("hex");
 }
-var import_node_crypto6, import_node_fs56, import_node_path74, MAX_HASHED_BYTES;
+var import_node_crypto7, import_node_fs56, import_node_path74, MAX_HASHED_BYTES;
 var init_content_mark = __esm({
   "src/io/base/content-mark.ts"() {
     "use strict";
-    import_node_crypto6 = require("node:crypto");
+    import_node_crypto7 = require("node:crypto");
     import_node_fs56 = require("node:fs");
     import_node_path74 = require("node:path");
     init_files();
@@ -52607,11 +53229,11 @@ function finishProgress(host, id) {
   for (const done2 of Object.values(progress.steps)) done2.finished = true;
   saveProgress2(host, { ...progress, unfinished: void 0 });
 }
-var import_node_crypto7, import_node_path80, doneModel, progressModel2, progressFolder, fileOf7, savedProgress, stepKey, markOf3, fingerprintOf;
+var import_node_crypto8, import_node_path80, doneModel, progressModel2, progressFolder, fileOf7, savedProgress, stepKey, markOf3, fingerprintOf;
 var init_progress = __esm({
   "src/app/wrap/progress.ts"() {
     "use strict";
-    import_node_crypto7 = require("node:crypto");
+    import_node_crypto8 = require("node:crypto");
     import_node_path80 = require("node:path");
     init_mini();
     init_id();
@@ -52640,7 +53262,7 @@ var init_progress = __esm({
     savedProgress = (host, id) => readState(fileOf7(host, id), progressModel2);
     stepKey = (action) => fingerprintOf({ ...action, why: void 0 });
     markOf3 = (action) => pathsOf(action).map((path2) => attempt(() => contentMark(path2))).join();
-    fingerprintOf = (value) => (0, import_node_crypto7.createHash)("sha256").update(JSON.stringify(value)).digest("hex");
+    fingerprintOf = (value) => (0, import_node_crypto8.createHash)("sha256").update(JSON.stringify(value)).digest("hex");
   }
 });
 
@@ -53157,7 +53779,7 @@ async function applyWrap(ledger, prepared, planned, answer2) {
     uncommitted: await uncommittedAfter(tree, effects)
   };
   const outcome = { data: data3, findings: [], notices: [...prepared.notices] };
-  const write2 = {
+  const write = {
     ...writeTargetOf(prepared),
     edit: edit(
       prepared,
@@ -53166,7 +53788,7 @@ async function applyWrap(ledger, prepared, planned, answer2) {
     )
   };
   try {
-    const written = await (failed2.length > 0 ? writeRecord(ledger, { ...write2, verb: "record" }) : closeWith(ledger, request, (into, route) => writeRecord(into, { ...write2, verb: "close", route })));
+    const written = await (failed2.length > 0 ? writeRecord(ledger, { ...write, verb: "record" }) : closeWith(ledger, request, (into, route) => writeRecord(into, { ...write, verb: "close", route })));
     data3.written = written.data;
     outcome.findings = written.findings;
     outcome.notices.push(...written.notices);
@@ -53567,9 +54189,9 @@ async function serve(ledger, harness) {
   };
   const transport = new import_stdio.StdioServerTransport();
   (0, import_stdio.serveStdio)(newServer, { transport });
-  await new Promise((resolve4) => {
+  await new Promise((resolve6) => {
     const { onclose } = transport;
-    transport.onclose = () => resolve4(onclose?.());
+    transport.onclose = () => resolve6(onclose?.());
   });
   await Promise.allSettled(underWay);
 }
@@ -53696,14 +54318,14 @@ __export(remove_session_exports, {
   resolveEvenIfRemoved: () => resolveEvenIfRemoved
 });
 async function removeWords(ledger, id, dryRun) {
-  const write2 = {
+  const write = {
     id,
     dryRun,
     verb: "redact",
     edit: (stored) => ({ record: markedWithoutWords(stored), notices: [] })
   };
-  const first = await writeExisting(ledger, write2);
-  const inReview = await writeExisting(ledger, { ...write2, route: "existing" });
+  const first = await writeExisting(ledger, write);
+  const inReview = await writeExisting(ledger, { ...write, route: "existing" });
   if (!dryRun) await oweCleanBoards(await requireRepository(ledger));
   const { session_id, path: path2, changed, commit: made } = first.data.changed ? first.data : inReview.data;
   return {
@@ -54712,6 +55334,71 @@ var init_change = __esm({
   }
 });
 
+// src/app/setup/settings-file.ts
+function targetOf2(path2) {
+  let target = realPath(path2, false);
+  for (let links = 0; links < MAX_LINKS && statOf(target)?.isSymbolicLink(); links++) {
+    target = realPath((0, import_node_path88.resolve)((0, import_node_path88.dirname)(target), (0, import_node_fs64.readlinkSync)(target)), false);
+  }
+  return target;
+}
+function isWritable2(path2) {
+  const mode = attempt(() => statOf(path2))?.mode;
+  if (mode === void 0) return isWritable2((0, import_node_path88.dirname)(path2));
+  return (mode & 146) !== 0 && attempt(() => (0, import_node_fs64.accessSync)(path2, import_node_fs64.constants.W_OK) ?? true) === true;
+}
+function whyLeftAlone(change) {
+  const { path: path2, summary, after } = change;
+  const target = targetOf2(path2);
+  const isLink = target !== realPath(path2, false);
+  const leadsNowhere = isLink && (!isFolder((0, import_node_path88.dirname)(target)) || statOf(target)?.isSymbolicLink());
+  if (!leadsNowhere && isWritable2(target)) return void 0;
+  const cause = leadsNowhere ? `is a link to ${target}, which is not there` : "is read-only";
+  const remedy2 = summary && after ? `It would be ${summary}. Let it be written, and repeat setup.` : `Make this change where it comes from:
+${changedLines(change).map((line4) => `  ${line4}`).join("\n")}`;
+  return `${path2} ${cause}, and is left as it is. ${remedy2}`;
+}
+async function writeSettings(host, { path: path2, after, redo, isLocked }) {
+  const unlock = isLocked ? await takeHarnessLock(host, `${path2}.lock`) : void 0;
+  try {
+    const before = readSettingsText(path2);
+    const text5 = redo ? redo(before) : after;
+    const target = targetOf2(path2);
+    const hasOtherNames = (statOf(target)?.nlink ?? 1) > 1;
+    const content = text5 ?? (path2.endsWith(".json") ? "{}\n" : "");
+    if (text5 === void 0 && !hasOtherNames && !statOf(path2)?.isSymbolicLink()) {
+      (0, import_node_fs64.rmSync)(path2, { force: true });
+    } else if (before !== void 0 && (hasOtherNames || !isWritable2((0, import_node_path88.dirname)(target)))) {
+      writeInPlace(target, before, content);
+    } else writeAtomically(target, content);
+  } finally {
+    unlock?.();
+  }
+}
+async function takeHarnessLock(host, lock2) {
+  while (!attempt(() => (0, import_node_fs64.mkdirSync)(lock2) ?? true)) {
+    const takenAt = attempt(() => statOf(lock2))?.mtimeMs;
+    if (takenAt === void 0 ? !isFolder((0, import_node_path88.dirname)(lock2)) || !isWritable2((0, import_node_path88.dirname)(lock2)) : Math.abs(host.now() - takenAt) > LOCK_PATIENCE_MS2) {
+      return void 0;
+    }
+    await host.sleep(20);
+  }
+  return () => attempt(() => (0, import_node_fs64.rmdirSync)(lock2));
+}
+var import_node_fs64, import_node_path88, MAX_LINKS, LOCK_PATIENCE_MS2;
+var init_settings_file = __esm({
+  "src/app/setup/settings-file.ts"() {
+    "use strict";
+    import_node_fs64 = require("node:fs");
+    import_node_path88 = require("node:path");
+    init_change();
+    init_files();
+    init_user_config();
+    MAX_LINKS = 40;
+    LOCK_PATIENCE_MS2 = 1e4;
+  }
+});
+
 // src/core/setup/jobs.ts
 function systemdUnits({ description, atLogin }, command2) {
   const word = (text5) => `"${text5.replace(/[\\"]/g, "\\$&").replace(/[%$]/g, "$&$&")}"`;
@@ -54748,9 +55435,16 @@ WantedBy=timers.target
 `
   };
 }
-function launchdAgent({ name, atLogin }, command2) {
+function launchdAgent({ name, atLogin }, words4) {
+  const programAt = words4[0] === ENV ? words4.findIndex((word, at) => at > 0 && !/^\w+=/.test(word)) : 0;
+  const [variables, command2] = [words4.slice(1, Math.max(programAt, 1)), words4.slice(programAt)];
   const string4 = (text5) => `<string>${text5.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")}</string>`;
-  const when = atLogin ? "<key>RunAtLoad</key><true/>\n  <key>AbandonProcessGroup</key><true/>" : `<key>StartInterval</key><integer>${MINUTES * 60}</integer>`;
+  const when = atLogin ? "<key>RunAtLoad</key><true/>\n  <key>AbandonProcessGroup</key><true/>" : (
+    // Over SSH there is only the background session.
+    `<key>StartInterval</key><integer>${MINUTES * 60}</integer>
+  <key>LimitLoadToSessionType</key><array>${string4("Aqua")}${string4("Background")}</array>
+  <key>AbandonProcessGroup</key><true/>`
+  );
   return `<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0">
 <dict>
@@ -54759,6 +55453,10 @@ function launchdAgent({ name, atLogin }, command2) {
   <array>
 ${command2.map((word) => `    ${string4(word)}`).join("\n")}
   </array>
+  <key>EnvironmentVariables</key>
+  <dict>
+${variables.map((word) => word.replace(/^(\w+)=(.*)/, (_, key, value) => `    <key>${key}</key>${string4(value)}`)).join("\n")}
+  </dict>
   ${when}
 </dict>
 </plist>
@@ -54783,8 +55481,13 @@ function commandInUnit(service) {
 }
 function commandInAgent(agent) {
   const list3 = /<key>ProgramArguments<\/key>\s*<array>(.*?)<\/array>/s.exec(agent)?.[1] ?? "";
-  return [...list3.matchAll(/<string>([^<]*)<\/string>/g)].map(
-    ([, word = ""]) => word.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&")
+  const table = /<key>EnvironmentVariables<\/key>\s*<dict>(.*?)<\/dict>/s.exec(agent)?.[1] ?? "";
+  const variables = [...table.matchAll(/<key>(\w+)<\/key>\s*<string>([^<]*)</g)].map(
+    ([, key, value]) => `${key}=${value}`
+  );
+  const command2 = [...list3.matchAll(/<string>([^<]*)<\/string>/g)].map(([, word = ""]) => word);
+  return [...variables.length > 0 ? [ENV, ...variables] : [], ...command2].map(
+    (word) => word.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&")
   );
 }
 function sweepInCrontab(crontab) {
@@ -54802,13 +55505,14 @@ function sweepInCrontab(crontab) {
   });
   return { command: command2, variables: Object.fromEntries(settings) };
 }
-var MINUTES, SWEEP, RESTORE, unitOf, cronSchedule, ourCronLines;
+var MINUTES, ENV, SWEEP, RESTORE, unitOf, cronSchedule, ourCronLines;
 var init_jobs = __esm({
   "src/core/setup/jobs.ts"() {
     "use strict";
     init_shell_word();
     init_hook_settings();
     MINUTES = 15;
+    ENV = "/usr/bin/env";
     SWEEP = {
       name: "sessledger-sweep",
       description: "Save tmux, record agent sessions and sync the ledger",
@@ -54827,11 +55531,11 @@ var init_jobs = __esm({
 
 // src/app/setup/timer.ts
 function jobFiles(host, { name }) {
-  const unit = (0, import_node_path88.join)((0, import_node_path88.dirname)(xdgFolder(host, "CONFIG")), "systemd/user", name);
+  const unit = (0, import_node_path89.join)((0, import_node_path89.dirname)(xdgFolder(host, "CONFIG")), "systemd/user", name);
   return {
     service: `${unit}.service`,
     timer: `${unit}.timer`,
-    agent: (0, import_node_path88.join)(host.home, "Library/LaunchAgents", `${name}.plist`)
+    agent: (0, import_node_path89.join)(host.home, "Library/LaunchAgents", `${name}.plist`)
   };
 }
 async function readCrontab(host) {
@@ -54889,8 +55593,16 @@ async function stopTimers(host, changes) {
   }
   const { agent } = jobFiles(host, SWEEP);
   if (changes.some(({ path: path2, before }) => path2 === agent && before)) {
-    await runBriefly(host, "launchctl", ["unload", agent]);
+    for (const domain of launchdDomains(host)) {
+      await runBriefly(host, "launchctl", ["bootout", `${domain}/${SWEEP.name}`]);
+    }
   }
+}
+async function launchdDomain(host, job = "") {
+  for (const domain of launchdDomains(host)) {
+    if ((await runBriefly(host, "launchctl", ["print", job ? `${domain}/${job}` : domain])).ok) return domain;
+  }
+  return void 0;
 }
 async function startTimer(host, kind, changes) {
   const crontab = changes.find(({ path: path2 }) => path2 === CRONTAB);
@@ -54904,7 +55616,13 @@ async function startTimer(host, kind, changes) {
       steps.push(["systemctl", ["--user", "enable", unitOf(RESTORE)]]);
     }
   }
-  if (kind === "launchd") steps.push(["launchctl", ["load", "-w", jobFiles(host, SWEEP).agent]]);
+  if (kind === "launchd" && await isTimerStopped(host, kind)) {
+    const domain = await launchdDomain(host) ?? `user/${host.uid}`;
+    steps.push(
+      ["launchctl", ["enable", `${domain}/${SWEEP.name}`]],
+      ["launchctl", ["bootstrap", domain, jobFiles(host, SWEEP).agent]]
+    );
+  }
   const failed2 = (what) => [`${what} Try another --timer.`];
   let complaint = "";
   for (const [program2, args, input] of steps) {
@@ -54930,7 +55648,7 @@ async function isTimerStopped(host, kind) {
   if (kind === "systemd") {
     return !(await runBriefly(host, "systemctl", ["--user", "is-active", unitOf(SWEEP)])).ok;
   }
-  return kind === "launchd" && !(await runBriefly(host, "launchctl", ["list", SWEEP.name])).ok;
+  return kind === "launchd" && !await launchdDomain(host, SWEEP.name);
 }
 async function installedTimer(host) {
   const job = await readScheduledSweep(host);
@@ -54974,11 +55692,11 @@ function assignmentsIn(words4) {
     })
   );
 }
-var import_node_path88, TIMER_KINDS, CRONTAB;
+var import_node_path89, TIMER_KINDS, CRONTAB, launchdDomains;
 var init_timer = __esm({
   "src/app/setup/timer.ts"() {
     "use strict";
-    import_node_path88 = require("node:path");
+    import_node_path89 = require("node:path");
     init_shell_word();
     init_text();
     init_jobs();
@@ -54987,21 +55705,23 @@ var init_timer = __esm({
     init_run_briefly();
     TIMER_KINDS = ["systemd", "launchd", "cron", "none"];
     CRONTAB = "(crontab)";
+    launchdDomains = ({ uid }) => [`gui/${uid}`, `user/${uid}`];
   }
 });
 
 // src/app/setup/apply-setup.ts
-async function applySetup(host, { changes, timer, root }) {
+async function applySetup(host, { changes, timer, root, installs }) {
   await refuseStalePlan(host, changes);
   backUp(
     backupFolder(host),
     changes.flatMap(({ path: path2, before }) => before ? [{ path: path2, bytes: encode2(before) }] : [])
   );
+  installs?.apply();
   await stopTimers(host, changes);
   const problems = [];
   for (const change of changes.filter(({ path: path2 }) => path2 !== CRONTAB)) {
     try {
-      write(change);
+      await writeSettings(host, change);
     } catch (error2) {
       if (!(error2 instanceof LedgerError)) throw error2;
       problems.push(`${change.path} is left as it is. ${error2.message} Mend it and repeat setup.`);
@@ -55024,27 +55744,15 @@ async function refuseStalePlan(host, changes) {
     );
   }
 }
-function write({ path: path2, after, redo }) {
-  const text5 = redo ? redo(readSettingsText(path2)) : after;
-  if (text5 === void 0 && !statOf(path2)?.isSymbolicLink()) (0, import_node_fs64.rmSync)(path2, { force: true });
-  else {
-    writeAtomically(
-      unlessMissing(() => (0, import_node_fs64.realpathSync)(path2)) ?? path2,
-      text5 ?? (path2.endsWith(".json") ? "{}\n" : "")
-    );
-  }
-}
-var import_node_fs64;
 var init_apply_setup = __esm({
   "src/app/setup/apply-setup.ts"() {
     "use strict";
-    import_node_fs64 = require("node:fs");
     init_errors2();
     init_decode();
-    init_files();
     init_user_config();
     init_backup();
     init_faults();
+    init_settings_file();
     init_timer();
   }
 });
@@ -55053,7 +55761,7 @@ var init_apply_setup = __esm({
 async function checkRemote(context) {
   const { host, ledger, installation, timer } = context;
   const repo = await requireRepository(ledger);
-  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = await currentUpstream(repo);
   if (!upstream) {
     const remedy2 = `Run ${command(context, "init --remote URL")}.`;
     return installation?.hasRemote ? broken("The ledger had a remote, and has none now.", `${remedy2} To do without one, repeat setup.`) : off("There is none, so records stay on this machine.", remedy2);
@@ -55279,7 +55987,7 @@ async function forgeAndClient({
   ledger
 }) {
   const repo = await requireRepository(ledger);
-  const forge = forgeOf(upstreamOf(repo, (await readRefs(repo)).branch));
+  const forge = forgeOf(await currentUpstream(repo));
   const token = forge && tokenFor(host.variables, forge.server);
   return {
     forge,
@@ -55345,7 +56053,7 @@ async function isPublic(context) {
   const site = forge && client && await describeRepo(client, forge.repo).catch(() => void 0);
   if (site) return !site.private;
   const repo = await requireRepository(context.ledger);
-  const url = upstreamOf(repo, (await readRefs(repo)).branch)?.url;
+  const url = (await currentUpstream(repo))?.url;
   return url !== void 0 && await remoteVisibility(repo, url) === "public";
 }
 var init_forge = __esm({
@@ -55378,6 +56086,155 @@ var init_forge = __esm({
   }
 });
 
+// src/app/setup/install-program.ts
+function programFolder(host) {
+  const script = readInstallation(host)?.program[1];
+  const isInstalled2 = script?.endsWith(`/${SCRIPT}`) && (0, import_node_fs65.existsSync)(script);
+  return script && isInstalled2 ? script.slice(0, -SCRIPT.length - 1) : xdgFolder(host, "DATA");
+}
+function releaseName({ installRoot }) {
+  const hash = (0, import_node_crypto9.createHash)("sha1");
+  for (const path2 of [...filesBelow((0, import_node_path90.join)(installRoot, "dist")).sort(), (0, import_node_path90.join)(installRoot, "action.yml")]) {
+    hash.update((0, import_node_path90.relative)(installRoot, path2)).update((0, import_node_fs65.readFileSync)(path2));
+  }
+  return `${package_default.version}-${hash.digest("hex").slice(0, 8)}`;
+}
+function planProgram(host) {
+  const [folder, release, command2] = [programFolder(host), releaseName(host), commandPath(host)];
+  const [current, launcher, text5] = [
+    (0, import_node_path90.join)(folder, "current"),
+    launcherPath(host),
+    launcherText(programPaths(host))
+  ];
+  const former = (0, import_node_fs65.existsSync)(current) ? (0, import_node_path90.basename)(linkAt(current) ?? "") : void 0;
+  const isDue = former !== release || readIfPresent(launcher)?.toString() !== text5;
+  if (isDue) refuseUnwritable(host, folder);
+  const links = linkAt(command2) !== launcher && mayLinkCommand(host) && !closedFolderAbove(command2);
+  const lines = [
+    ...former && former !== release ? [`- sessledger ${former}`] : [],
+    `+ sessledger ${release}`
+  ];
+  return {
+    changes: [
+      ...isDue ? [{ path: folder, lines }] : [],
+      ...links ? [{ path: command2, lines: ["+ the command"] }] : []
+    ],
+    advice: pathAdvice(host, links || linkAt(command2) === launcher),
+    apply() {
+      if (isDue) {
+        installRelease(host, folder, release);
+        writeAtomically(launcher, text5, { mode: 493 });
+      }
+      if (links) relink(command2, launcher);
+    }
+  };
+}
+function installRelease(host, folder, release) {
+  const [releases2, current] = [(0, import_node_path90.join)(folder, "releases"), (0, import_node_path90.join)(folder, "current")];
+  if (!(0, import_node_fs65.existsSync)((0, import_node_path90.join)(releases2, release))) {
+    const partial2 = (0, import_node_path90.join)(releases2, `.partial-${host.pid}`);
+    for (const part of PARTS3) (0, import_node_fs65.cpSync)((0, import_node_path90.join)(host.installRoot, part), (0, import_node_path90.join)(partial2, part), { recursive: true });
+    const builtAt = (0, import_node_fs65.statSync)((0, import_node_path90.join)(host.installRoot, "dist")).mtimeMs / 1e3;
+    (0, import_node_fs65.utimesSync)((0, import_node_path90.join)(partial2, "dist"), builtAt, builtAt);
+    (0, import_node_fs65.renameSync)(partial2, (0, import_node_path90.join)(releases2, release));
+  }
+  attempt(() => (0, import_node_fs65.utimesSync)(current, host.now() / 1e3, host.now() / 1e3));
+  relink(current, (0, import_node_path90.join)("releases", release));
+  for (const { name } of listFolder(releases2).filter((one) => one.name !== release)) {
+    const age = host.now() - (statOf((0, import_node_path90.join)(releases2, name))?.mtimeMs ?? 0);
+    if (age > KEPT_DAYS * DAY_MS) (0, import_node_fs65.rmSync)((0, import_node_path90.join)(releases2, name), { recursive: true, force: true });
+  }
+}
+function relink(path2, target) {
+  (0, import_node_fs65.mkdirSync)((0, import_node_path90.dirname)(path2), { recursive: true });
+  (0, import_node_fs65.rmSync)(`${path2}.new`, { force: true });
+  (0, import_node_fs65.symlinkSync)(target, `${path2}.new`);
+  (0, import_node_fs65.renameSync)(`${path2}.new`, path2);
+}
+function closedFolderAbove(path2) {
+  const above = (0, import_node_path90.dirname)(path2);
+  if (!statOf(above)) return closedFolderAbove(above);
+  const isOpen2 = attempt(() => (0, import_node_fs65.accessSync)(`${above}/.`, import_node_fs65.constants.W_OK) ?? true);
+  return isOpen2 ? void 0 : above;
+}
+function refuseUnwritable(host, folder) {
+  const closed = closedFolderAbove((0, import_node_path90.join)(folder, "releases"));
+  if (!closed) return;
+  throw new LedgerError(
+    "config",
+    `sessledger cannot be installed, since ${closed} cannot be written. Nothing was changed.`,
+    {
+      hint: `Run \`sudo chown ${shellWord(host.user)} ${shellWord(closed)} && chmod u+w ${shellWord(closed)}\` and repeat setup, or repeat it with \`XDG_DATA_HOME=~/.sessledger\` in front.`
+    }
+  );
+}
+function pathAdvice(host, isLinked) {
+  const [launcher, command2] = [launcherPath(host), commandPath(host)];
+  const own3 = (0, import_node_path90.dirname)(isLinked ? command2 : launcher);
+  const folders = pathFolders(host).filter((folder) => !folder.endsWith("/node_modules/.bin"));
+  const first = folders.find(
+    (folder) => realPath(folder, true) === realPath(own3, true) || (0, import_node_fs65.existsSync)((0, import_node_path90.join)(folder, "sessledger"))
+  );
+  if (first && realPath(first, true) === realPath(own3, true)) return void 0;
+  if (first && realPath((0, import_node_path90.join)(first, "sessledger"), true) === realPath(launcher, true)) return void 0;
+  const shell = (0, import_node_path90.basename)(host.variables.SHELL ?? "");
+  const line4 = shell === "fish" ? `fish_add_path ${shellWord(own3)}` : `echo ${shellWord(`export PATH="${own3.replace(/["$`\\]/g, "\\$&")}:$PATH"`)} >> ${PROFILES2[shell] ?? "~/.profile"}`;
+  const cause = first ? `Another sessledger, in ${first}, comes first on your PATH.` : `Your PATH lacks ${own3}.`;
+  return `${cause} Run this, and open a new shell:
+  ${line4}`;
+}
+function planRemoval(host) {
+  const [folder, command2] = [programFolder(host), commandPath(host)];
+  const own3 = ["current", "releases", "sessledger"].map((name) => (0, import_node_path90.join)(folder, name)).filter(statOf);
+  const isLinked = linkAt(command2) === launcherPath(host);
+  return {
+    changes: [
+      ...own3.length > 0 ? [{ path: folder, lines: ["- sessledger"] }] : [],
+      ...isLinked ? [{ path: command2, lines: ["- the command"] }] : []
+    ],
+    apply() {
+      for (const path2 of [...own3, ...isLinked ? [command2] : []]) {
+        (0, import_node_fs65.rmSync)(path2, { recursive: true, force: true });
+      }
+    }
+  };
+}
+var import_node_crypto9, import_node_fs65, import_node_path90, PARTS3, SCRIPT, KEPT_DAYS, programPaths, launcherPath, commandPath, launcherText, linkAt, mayLinkCommand, PROFILES2;
+var init_install_program = __esm({
+  "src/app/setup/install-program.ts"() {
+    "use strict";
+    import_node_crypto9 = require("node:crypto");
+    import_node_fs65 = require("node:fs");
+    import_node_path90 = require("node:path");
+    init_package();
+    init_dates();
+    init_errors2();
+    init_shell_word();
+    init_files();
+    init_host();
+    init_disk();
+    init_installation();
+    init_lasting_node();
+    PARTS3 = ["dist", "action.yml"];
+    SCRIPT = "current/dist/cli.js";
+    KEPT_DAYS = 30;
+    programPaths = (host) => [
+      lastingNode(host),
+      (0, import_node_path90.join)(programFolder(host), SCRIPT)
+    ];
+    launcherPath = (host) => (0, import_node_path90.join)(programFolder(host), "sessledger");
+    commandPath = (host) => (0, import_node_path90.join)(host.home, ".local/bin/sessledger");
+    launcherText = ([node, script]) => `#!/bin/sh
+node=${shellWord(node)}
+[ -x "$node" ] || node=node
+exec "$node" ${shellWord(script)} "$@"
+`;
+    linkAt = (path2) => attempt(() => (0, import_node_fs65.readlinkSync)(path2));
+    mayLinkCommand = (host) => statOf(commandPath(host))?.isSymbolicLink() !== false;
+    PROFILES2 = { zsh: "~/.zshrc", bash: "~/.bashrc" };
+  }
+});
+
 // src/app/setup/doctor/hooks.ts
 function planOf({ host, ledger, installation }) {
   return planHarnesses(host, { program: installation?.program ?? programPaths(host), root: ledger.root });
@@ -55389,13 +56246,13 @@ async function checkHooks(context) {
     const verdict2 = await checkHooksOf(context, harness, plan);
     if (verdict2) verdicts.push({ ...verdict2, harness: harness.name });
   }
-  if (verdicts.every(({ state }) => state === "ok")) {
+  if (verdicts.every(({ state }) => state !== "broken")) {
     noteHealth(context.host, context.ledger.root, { hooks: WORKS });
   }
   return verdicts.length > 0 ? verdicts : [off("No agent that takes hooks is installed.")];
 }
 async function checkHooksOf(context, harness, plan) {
-  const { host, ledger } = context;
+  const { host } = context;
   const file = attempt(() => installedHooks(host, harness))?.file;
   const problem = file && plan.problems.find((one) => one.startsWith(file));
   if (problem) return broken(problem, `Edit ${file}. ${repeatSetup(context)}`);
@@ -55406,7 +56263,18 @@ async function checkHooksOf(context, harness, plan) {
     return isInstalled2 ? broken(`${file} has no hook of sessledger.`, repeatSetup(context)) : void 0;
   }
   const mismatch = answers.map((answer2) => wrongLedgerOrRelease(context, "The hook", answer2)).find(Boolean);
-  return mismatch ?? ok(`The hook runs, and records into ${ledger.root}.`);
+  if (mismatch) return mismatch;
+  const { name, label: label4, setup } = harness;
+  const silence = await silenceOf(host, harness);
+  if (silence) {
+    const remedy2 = `${setup?.afterInstall ?? ""} Start ${label4} again, and see that nothing turns its hooks off. If it is a new release, upgrade sessledger.`;
+    return broken(
+      silence,
+      `${remedy2.trim()} Then ${command(context, "import transcripts")} records what was missed.`
+    );
+  }
+  const heardAt = lastHeard(host, name);
+  return heardAt ? ok(`${label4} last called its hook at ${minuteOf(heardAt)}.`) : unchecked(`The hook runs, and ${label4} has not called it yet.`);
 }
 function wrongLedgerOrRelease(context, subject, { version: version2, ledger }) {
   if (ledger !== void 0 && realPath(ledger, true) !== realPath(context.ledger.root, true)) {
@@ -55436,10 +56304,12 @@ var init_hooks2 = __esm({
     init_all();
     init_files();
     init_faults();
+    init_heard();
+    init_install_program();
     init_plan_harnesses();
     init_probe_hooks();
-    init_program_paths();
     init_check();
+    init_evidence();
   }
 });
 
@@ -55486,14 +56356,14 @@ async function checkLedger2(context) {
   }
   const { branch } = await currentBranch(repo);
   await rulebookOnDisk(ledger.root);
-  (0, import_node_fs65.accessSync)(repo.gitDir, import_node_fs65.constants.W_OK);
+  (0, import_node_fs66.accessSync)(repo.gitDir, import_node_fs66.constants.W_OK);
   return ok(`${ledger.root}, on ${branch}.`);
 }
-var import_node_fs65, OLDEST_NODE, OLDEST_GIT;
+var import_node_fs66, OLDEST_NODE, OLDEST_GIT;
 var init_prerequisites = __esm({
   "src/app/setup/doctor/prerequisites.ts"() {
     "use strict";
-    import_node_fs65 = require("node:fs");
+    import_node_fs66 = require("node:fs");
     init_text();
     init_files();
     init_excluded_folders();
@@ -55725,7 +56595,7 @@ async function adopt2(transaction, { originals, adopted }) {
   backUp(backup, originals);
   const commits = [];
   for (const { path: path2, id, bytes } of adopted) {
-    writeAtomically((0, import_node_path89.join)(repo.root, path2), bytes);
+    writeAtomically((0, import_node_path91.join)(repo.root, path2), bytes);
     if ((await fileAt(repo, transaction.head, path2))?.equals(bytes)) continue;
     commits.push({ edits: /* @__PURE__ */ new Map([[path2, bytes]]), message: commitMessage("import", id) });
   }
@@ -55734,18 +56604,18 @@ async function adopt2(transaction, { originals, adopted }) {
   return backup;
 }
 async function enclosingRepositoryNotice(host, root) {
-  const outer = await checkoutAround(host, (0, import_node_path89.dirname)(root));
-  const tracked = outer && await askGit({ host, root: (0, import_node_path89.dirname)(root) }, ["ls-files", "--full-name", "--", (0, import_node_path89.basename)(root)]);
+  const outer = await checkoutAround(host, (0, import_node_path91.dirname)(root));
+  const tracked = outer && await askGit({ host, root: (0, import_node_path91.dirname)(root) }, ["ls-files", "--full-name", "--", (0, import_node_path91.basename)(root)]);
   if (!outer || !tracked) return [];
   return [
     `The repository at ${outer.root} tracks this folder too, so a stash or a checkout there would revert records. Untrack it: run \`git -C ${shellWord(outer.root)} rm -r --cached ${shellWord(root)}\`, add the folder to its .gitignore, and commit.`
   ];
 }
-var import_node_path89;
+var import_node_path91;
 var init_adopt_folder = __esm({
   "src/app/setup/init/adopt-folder.ts"() {
     "use strict";
-    import_node_path89 = require("node:path");
+    import_node_path91 = require("node:path");
     init_dates();
     init_decode();
     init_shell_word();
@@ -55772,7 +56642,7 @@ __export(init_ledger_exports, {
   initLedger: () => initLedger
 });
 async function visibilityFor({ host, delivery }, repo, given) {
-  const url = given || repo && upstreamOf(repo, (await readRefs(repo)).branch)?.url;
+  const url = given || repo && (await currentUpstream(repo))?.url;
   if (!url) return null;
   return !given && delivery === "offline" ? "unknown" : remoteVisibility(repo ?? { host, root: "/" }, url);
 }
@@ -55834,7 +56704,7 @@ async function populate(ledger, repo, request, outcome) {
       ledger.lastDelivery.at = ledger.host.now();
     }
   };
-  const isNewRemote = request.remote && request.remote !== upstreamOf(repo, (await readRefs(repo)).branch)?.url;
+  const isNewRemote = request.remote && request.remote !== (await currentUpstream(repo))?.url;
   if (isNewRemote && data3.visibility === "public" && !(await rulebookOnDisk(repo.root)).policy.public) {
     await refuseQuotesInHistory(repo);
   }
@@ -55856,7 +56726,7 @@ async function populate(ledger, repo, request, outcome) {
 }
 async function describeSteps(repo, data3) {
   const { host, root } = repo;
-  const upstream = upstreamOf(repo, (await readRefs(repo)).branch);
+  const upstream = await currentUpstream(repo);
   const forge = forgeOf(upstream);
   const { SESSLEDGER_DIR, WITNESS_INVENTORY_DIR } = host.variables;
   data3.remote = upstream ? splitCredentials(upstream.url).url : null;
@@ -55868,11 +56738,11 @@ async function describeSteps(repo, data3) {
     configFile: [SESSLEDGER_DIR, WITNESS_INVENTORY_DIR, configuredLedger(host)].includes(root) ? void 0 : configFile(host)
   });
 }
-var import_node_path90, initRequest, initLedger;
+var import_node_path92, initRequest, initLedger;
 var init_init_ledger = __esm({
   "src/app/setup/init/init-ledger.ts"() {
     "use strict";
-    import_node_path90 = require("node:path");
+    import_node_path92 = require("node:path");
     init_mini();
     init_errors2();
     init_mentions();
@@ -55880,7 +56750,6 @@ var init_init_ledger = __esm({
     init_layout();
     init_owner_steps();
     init_files();
-    init_refs();
     init_tokens();
     init_user_config();
     init_delivery();
@@ -55947,7 +56816,7 @@ var init_init_ledger = __esm({
           foundPublic: await foundPublic(root, request, data3),
           joined: false
         });
-        data3.written = [...files].filter(([path2, text5]) => readIfPresent((0, import_node_path90.join)(root, path2))?.toString() !== text5).map(([path2]) => path2);
+        data3.written = [...files].filter(([path2, text5]) => readIfPresent((0, import_node_path92.join)(root, path2))?.toString() !== text5).map(([path2]) => path2);
         return outcome;
       }
       const repo = existing ?? await createRepository(ledger);
@@ -55972,9 +56841,9 @@ var init_init_ledger = __esm({
 });
 
 // src/app/setup/plan-setup.ts
-async function planSetup(host, { root, undo, wake, timer: chosen, restoreAtLogin, exclude, obey }) {
+async function planSetup(host, { root, undo, wake, keepTranscripts, timer: chosen, restoreAtLogin, exclude, obey }) {
   const program2 = programPaths(host);
-  const plan = planHarnesses(host, { program: program2, root, undo, wake });
+  const plan = planHarnesses(host, { program: program2, root, undo, wake, keepTranscripts });
   const { changes, problems } = plan;
   const timer = undo ? "none" : chosen ?? await usualTimer(host);
   if (timer === "none" && !undo && !chosen) {
@@ -55983,9 +56852,10 @@ async function planSetup(host, { root, undo, wake, timer: chosen, restoreAtLogin
     );
   }
   const scheduled = (verb) => [
-    "/usr/bin/env",
+    ENV,
     ...timerEnvironment(host),
-    ...program2,
+    // macOS lists a job under the name of the file that it runs.
+    ...timer === "launchd" ? [launcherPath(host)] : program2,
     verb,
     "--ledger",
     root
@@ -56018,30 +56888,37 @@ async function planSetup(host, { root, undo, wake, timer: chosen, restoreAtLogin
     changes.push({ path: baselineFile(host), after: `${JSON.stringify({ at: utc(host.now()) })}
 ` });
   }
+  const writable = changes.filter((change) => {
+    if (change.before === change.after) return false;
+    const problem = change.path !== CRONTAB && whyLeftAlone(change);
+    if (problem) problems.push(problem);
+    return !problem;
+  });
   return {
     ...plan,
+    installs: undo ? void 0 : planProgram(host),
     root,
     timer,
     program: program2,
     restoresAtLogin: commands2.has(RESTORE),
-    changes: changes.filter(({ before, after }) => before !== after)
+    changes: writable
   };
 }
 function timerEnvironment(host) {
   const [{ variables }, folders] = [host, pathFolders(host)];
   const needed = ["git", "tmux"].flatMap(
-    (program2) => folders.find((folder) => statOf((0, import_node_path91.join)(folder, program2))) ?? []
+    (program2) => folders.find((folder) => statOf((0, import_node_path93.join)(folder, program2))) ?? []
   );
   return [
     `PATH=${[.../* @__PURE__ */ new Set([...needed, ...USUAL_PATH])].join(":")}`,
     ...TIMER_VARIABLES.flatMap((name) => variables[name] ? `${name}=${variables[name]}` : [])
   ];
 }
-var import_node_path91, TIMER_VARIABLES, USUAL_PATH;
+var import_node_path93, TIMER_VARIABLES, USUAL_PATH;
 var init_plan_setup = __esm({
   "src/app/setup/plan-setup.ts"() {
     "use strict";
-    import_node_path91 = require("node:path");
+    import_node_path93 = require("node:path");
     init_dates();
     init_errors2();
     init_all();
@@ -56050,8 +56927,10 @@ var init_plan_setup = __esm({
     init_files();
     init_reach();
     init_user_config();
+    init_install_program();
+    init_lasting_node();
     init_plan_harnesses();
-    init_program_paths();
+    init_settings_file();
     init_timer();
     TIMER_VARIABLES = [
       "XDG_CONFIG_HOME",
@@ -56087,7 +56966,7 @@ function foldersToStore(host, typed) {
   if (fault2) throw fault2;
   return typed.map((entry) => {
     const [first = ""] = entry.split("/");
-    const isFromHere = first !== "" && host.cwd !== host.home && isFolder((0, import_node_path92.join)(host.cwd, first));
+    const isFromHere = first !== "" && host.cwd !== host.home && isFolder((0, import_node_path94.join)(host.cwd, first));
     const stored = isFromHere ? resolvePath(host, entry) : entry;
     const glob = folderGlob(host, stored.trim());
     if (typeof glob === "string") return stored;
@@ -56147,6 +57026,11 @@ async function importPast(ledger, { data: data3, notices }) {
     );
   }
 }
+async function planUpgrade(ledger) {
+  const plan = isLedger(ledger.root) ? await initLedger(ledger, { dryRun: true }).catch(() => void 0) : void 0;
+  const { created = true, written = [], adopted = [] } = plan?.data ?? {};
+  return created || written.length === 0 ? [] : [...written, ...adopted].map((path2) => `+ ${path2}`);
+}
 async function planLedger(ledger, remote) {
   const { created, written, adopted, visibility } = (await initLedger(ledger, { remote, dryRun: true })).data;
   const { url } = splitCredentials(remote);
@@ -56168,11 +57052,11 @@ async function planLedger(ledger, remote) {
     ...written.map((path2) => `+ ${path2}`)
   ];
 }
-var import_node_path92, setupRequest, runSetup;
+var import_node_path94, setupRequest, runSetup;
 var init_run_setup = __esm({
   "src/app/setup/run-setup.ts"() {
     "use strict";
-    import_node_path92 = require("node:path");
+    import_node_path94 = require("node:path");
     init_mini();
     init_errors2();
     init_text();
@@ -56185,6 +57069,7 @@ var init_run_setup = __esm({
     init_reach();
     init_user_config();
     init_caller();
+    init_location();
     init_outbox();
     init_upstream();
     init_request_fields();
@@ -56197,6 +57082,8 @@ var init_run_setup = __esm({
     init_apply_setup();
     init_run_doctor();
     init_init_ledger();
+    init_install_program();
+    init_plan_harnesses();
     init_plan_setup();
     init_probe_hooks();
     init_timer();
@@ -56212,6 +57099,8 @@ var init_run_setup = __esm({
       restoreAtLogin: flag,
       /** Whether an answer wakes an idle agent. Absent, it stays as it is. */
       wake: flag,
+      /** For how many days a harness that deletes its transcripts is to keep them. Absent, a person is asked at first. */
+      keepTranscripts: optional(number2().check(_gte(1))),
       /** Folders whose sessions are never recorded unasked. */
       exclude: optional(array(string2())),
       /** What a reply from elsewhere may do here. Absent, it stays as it is, and a person is asked once. */
@@ -56230,7 +57119,7 @@ var init_run_setup = __esm({
             hint: "Leave one out."
           });
         }
-        const ledgerLines = remote === void 0 ? [] : await planLedger(ledger, remote);
+        const ledgerLines = undo ? [] : remote === void 0 ? await planUpgrade(ledger) : await planLedger(ledger, remote);
         const cancelled = new LedgerError("not-applied", "Cancelled. Nothing was changed.");
         const isFirstSetup = !undo && readBaseline(host) === void 0;
         const asksFolders = person && isFirstSetup && !yes && !dryRun && !request.exclude;
@@ -56240,8 +57129,19 @@ var init_run_setup = __esm({
         const obey = asksObey ? await person.whatToObey?.() : request.obey;
         if (asksObey && !obey) throw cancelled;
         await refuseAgentsChoice(host, request);
-        const plan = await planSetup(host, { ...request, root, obey, exclude: foldersToStore(host, exclude) });
+        const warning = undo || request.keepTranscripts ? void 0 : expiryWarning(host);
+        const askDays = isFirstSetup || asksObey ? person?.daysToKeep : void 0;
+        const keepTranscripts = warning && askDays ? await askDays(warning) : request.keepTranscripts;
+        const plan = await planSetup(host, {
+          ...request,
+          root,
+          obey,
+          keepTranscripts,
+          exclude: foldersToStore(host, exclude)
+        });
+        const removal = undo ? planRemoval(host) : void 0;
         const changes = [
+          ...(plan.installs ?? removal)?.changes ?? [],
           ...ledgerLines.length > 0 ? [{ path: root, lines: ledgerLines }] : [],
           ...plan.changes.map((change) => ({ path: change.path, lines: changedLines(change) }))
         ];
@@ -56249,18 +57149,24 @@ var init_run_setup = __esm({
           data: { applied: false, timer: plan.timer, changes, problems: [...plan.problems] },
           findings: [],
           notices: sweepProblems(host).map((problem2) => `The last sweep: ${problem2}`),
-          afterwards: plan.afterwards
+          afterwards: [
+            ...plan.afterwards,
+            ...warning && !warning && askDays ? [`${warning} \`sessledger setup --keep-transcripts 3650\` keeps them.`] : []
+          ],
+          pathAdvice: plan.installs?.advice
         };
         const needsApproval2 = changes.length > 0 && !yes;
         if (dryRun || needsApproval2 && !person) return unappliedOutcome(ledger, plan, outcome, dryRun);
         if (needsApproval2 && !await person?.approves(changes)) throw cancelled;
-        if (ledgerLines.length > 0) await joinRemote(ledger, request, outcome);
         const { data: data3 } = outcome;
+        if (remote !== void 0 && ledgerLines.length > 0) await joinRemote(ledger, request, outcome);
+        else if (ledgerLines.length > 0) outcome.notices.push(...(await initLedger(ledger, {})).notices);
         data3.problems.push(...await applySetup(host, plan));
         data3.applied = true;
         if (undo) {
           forgetInstallation(host);
           forgetHealth(host);
+          removal?.apply();
         } else {
           await noteInstallation(ledger, plan);
           keepMonitoring(ledger);
@@ -56272,6 +57178,189 @@ var init_run_setup = __esm({
         const error2 = problem ? { code: "config", message: "Not everything is set up.", hint: problem } : void 0;
         return { ...outcome, error: error2 };
       }
+    );
+  }
+});
+
+// src/core/questions/loop-test.ts
+function loopTestIn(record3) {
+  const test = asObject(record3?.metadata).loop_test;
+  if (!isObject2(test)) return void 0;
+  return { hasRun: test.ran === true, issue: typeof test.issue === "number" ? test.issue : void 0 };
+}
+var LOOP_QUESTION, LOOP_RECORD;
+var init_loop_test = __esm({
+  "src/core/questions/loop-test.ts"() {
+    "use strict";
+    init_value();
+    LOOP_QUESTION = { question: "This is a test. Does it reach your phone?", options: ["It does"] };
+    LOOP_RECORD = {
+      title: "A test from sessledger doctor --loop",
+      metadata: { loop_test: {} }
+    };
+  }
+});
+
+// src/app/setup/doctor/test-loop.ts
+var test_loop_exports = {};
+__export(test_loop_exports, {
+  testLoop: () => testLoop
+});
+async function* followQuestion(ledger, seconds2, signal) {
+  const { host, root } = ledger;
+  const repo = await ledger.repository();
+  const upstream = repo && await currentUpstream(repo);
+  if (!upstream) {
+    return yield [
+      "push",
+      broken(
+        "The ledger has no remote.",
+        "Create an empty private repository on GitHub, and run `sessledger setup --remote URL`."
+      )
+    ];
+  }
+  const forge = forgeOf(upstream);
+  const id = (0, import_node_crypto10.randomUUID)();
+  try {
+    writeAtomically(machinePath(host, "loopTests", id), "");
+    await writeSession(withoutDelivery(ledger), { session: id, from: LOOP_RECORD }, void 0);
+    await ask(withoutDelivery(ledger), { session: id, ...LOOP_QUESTION });
+    await syncNow(ledger, {});
+  } catch (thrown) {
+    const { message, hint } = toLedgerError(thrown);
+    return yield ["push", broken(message, hint)];
+  }
+  yield ["push", ok("A test question is on the remote. Waiting for the Action.")];
+  const stop = new AbortController();
+  const waiting2 = ask(
+    { ...ledger, delivery: "background" },
+    { session: id, ...LOOP_QUESTION, waitSeconds: RUN_PATIENCE_SECONDS + seconds2 + 60 },
+    { signal: stop.signal }
+  ).catch(() => {
+  });
+  const test = () => loopTestIn(
+    likelyPaths(id).map((path2) => parseObject(readLedgerPath(root, path2)?.bytes.toString() ?? "")).find(Boolean)
+  );
+  const answer2 = () => readById(root, id)?.answered[0]?.answer;
+  const comesBy = async (hasCome, patience) => {
+    for (const deadline = host.now() + patience * 1e3; host.now() < deadline; await host.sleep(250)) {
+      if (signal?.aborted) return void 0;
+      if (hasCome()) return "listener";
+    }
+    await syncNow(ledger, {}).catch(() => {
+    });
+    return hasCome() ? "sync" : void 0;
+  };
+  try {
+    const runPatience = Math.min(seconds2, RUN_PATIENCE_SECONDS);
+    const hasRun = await comesBy(() => test()?.hasRun, runPatience);
+    if (signal?.aborted) return;
+    if (!hasRun) return yield ["run", noRun(forge, runPatience)];
+    yield ["run", ok("The Action has run.")];
+    const issue2 = test()?.issue;
+    if (issue2 === void 0) return yield ["issue", await noIssue(root, forge)];
+    yield [
+      "issue",
+      ok(`Reply to it from your phone, within ${seconds2} s: ${pageOf(forge, `issues/${issue2}`)}`)
+    ];
+    const broughtBy = await comesBy(answer2, seconds2);
+    if (signal?.aborted) return;
+    if (!broughtBy) return yield ["reply", noReply(forge, seconds2)];
+    yield ["reply", ok(`It came from ${answer2()?.by ?? "somebody who may push"}.`)];
+    yield ["commit", ok("The Action has stored it in the record.")];
+    const poll = lastPoll(ledger);
+    const isHeard = broughtBy === "listener" || poll && !poll.problem;
+    yield [
+      "delivery",
+      isHeard ? ok("It has reached this machine, where an agent would be woken.") : broken(
+        `It reached this machine only by a sync. ${poll?.problem ?? "Nothing listens to the remote."}`,
+        "Unset SESSLEDGER_SYNC, and run `sessledger doctor`."
+      )
+    ];
+  } finally {
+    stop.abort();
+    await waiting2;
+  }
+}
+async function noIssue(root, forge) {
+  return (await rulebookOnDisk(root)).policy.questions.issues ? broken(
+    "The Action could not open one.",
+    `Turn Issues on at ${pageOf(forge, "settings")}. The run's log has the forge's own words.`
+  ) : broken(
+    "The policy turns the issues of questions off.",
+    `Take \`questions.issues\` out of ${POLICY_FILE}.`
+  );
+}
+async function removeTests(ledger) {
+  const folder = machinePath(ledger.host, "loopTests");
+  const ids = listFolder(folder).map(({ name }) => name);
+  const stored = ids.filter((id) => readById(ledger.root, id));
+  for (const session2 of stored) await removeSession(withoutDelivery(ledger), { session: session2 });
+  for (const id of ids) (0, import_node_fs67.rmSync)(`${folder}/${id}`, { force: true });
+  if (stored.length > 0) await syncNow(ledger, {});
+}
+var import_node_crypto10, import_node_fs67, LINKS2, RUN_PATIENCE_SECONDS, loopRequest, testLoop, pageOf, noRun, noReply;
+var init_test_loop = __esm({
+  "src/app/setup/doctor/test-loop.ts"() {
+    "use strict";
+    import_node_crypto10 = require("node:crypto");
+    import_node_fs67 = require("node:fs");
+    init_mini();
+    init_errors2();
+    init_value();
+    init_loop_test();
+    init_layout();
+    init_files();
+    init_record_files();
+    init_stores();
+    init_read_by_id();
+    init_delivery();
+    init_upstream();
+    init_waiting_list();
+    init_rulebook();
+    init_sync_now();
+    init_use_case();
+    init_ask();
+    init_record_session();
+    init_remove_session();
+    init_check();
+    LINKS2 = ["push", "run", "issue", "reply", "commit", "delivery"];
+    RUN_PATIENCE_SECONDS = 180;
+    loopRequest = strictObject({
+      /** How long the reply is waited for. */
+      wait: _default(number2().check(_gte(0)), 300)
+    });
+    testLoop = useCase(
+      loopRequest,
+      async (ledger, { wait }, { onCheck, signal } = {}) => {
+        const [checks, notices] = [[], []];
+        try {
+          for await (const [link, verdict2] of followQuestion(ledger, wait, signal)) {
+            checks.push({ link, ...verdict2 });
+            await onCheck?.({ link, ...verdict2 });
+          }
+        } finally {
+          await removeTests(ledger).catch(
+            (thrown) => notices.push(`The test's record is not gone from the remote yet: ${toLedgerError(thrown).message}`)
+          );
+        }
+        const fault2 = checks.find(({ state }) => state === "broken");
+        const error2 = fault2 ? {
+          code: "invalid",
+          message: `The loop breaks at its link "${fault2.link}".`,
+          hint: "Apply the remedy, then repeat the test."
+        } : checks.length < LINKS2.length ? { code: "not-applied", message: "The test was stopped.", hint: "Repeat it at any time." } : void 0;
+        return { data: { checks }, findings: [], notices, error: error2 };
+      }
+    );
+    pageOf = (forge, page) => forge ? `${forge.server}/${forge.repo}/${page}` : `the repository's page "${page}"`;
+    noRun = (forge, seconds2) => broken(
+      `Nothing was heard from the Action in ${seconds2} s.`,
+      `If ${pageOf(forge, "actions")} shows no run, Actions are turned off: allow them at ${pageOf(forge, "settings/actions")}. If the run has failed, its log says why. If the issue did reach you, branch rules keep the Action from pushing: save a token with a bypass as the secret ${PUSH_SECRET}.`
+    );
+    noReply = (forge, seconds2) => broken(
+      `None was stored in ${seconds2} s.`,
+      `If your phone did not ring, open the GitHub app at Profile, Settings, Notifications: turn on Direct Mentions and Assigned, and look at its Working Hours. \`sessledger doctor\` says whom the issue names. If you did reply, the log at ${pageOf(forge, "actions")} says why it was not stored.`
     );
   }
 });
@@ -56533,11 +57622,11 @@ function failureOf4(sessions3) {
   const hints = new Set(failures.map(({ error: error2 }) => error2.hint));
   return { code: first.error.code, message: lines.join("\n"), hint: [...hints].join(" ") };
 }
-var import_node_fs66, LONGEST_TIMEOUT_SECONDS, summariseRequest, summariseSessions;
+var import_node_fs68, LONGEST_TIMEOUT_SECONDS, summariseRequest, summariseSessions;
 var init_summarise_sessions = __esm({
   "src/app/record/summaries/summarise-sessions.ts"() {
     "use strict";
-    import_node_fs66 = require("node:fs");
+    import_node_fs68 = require("node:fs");
     init_mini();
     init_errors2();
     init_model_summary();
@@ -56570,11 +57659,11 @@ var init_summarise_sessions = __esm({
         await requireRepository(ledger);
         const settings = readSummarySettings(host);
         const ids = /* @__PURE__ */ new Set();
-        for (const name of named) ids.add((await readSession(ledger, name)).data.id);
+        for (const name of named) ids.add((await readSession2(ledger, name)).data.id);
         const survey = await surveyWhatAnswers(host);
         const notices = [];
         const summarise2 = async (into, session_id) => {
-          const { data: session2 } = await readSession(into, session_id);
+          const { data: session2 } = await readSession2(into, session_id);
           const standing = modelSummaryOf(session2.stored);
           if (standing) return { session_id, result: "unchanged", ...standing };
           const name = harness ?? settings?.harness ?? harnessOf(session2);
@@ -56587,7 +57676,7 @@ var init_summarise_sessions = __esm({
         };
         const inTurn = (work) => {
           if (dryRun) return work();
-          (0, import_node_fs66.mkdirSync)(machineHome(host), { recursive: true, mode: 448 });
+          (0, import_node_fs68.mkdirSync)(machineHome(host), { recursive: true, mode: 448 });
           return withLock(host, machinePath(host, "summariesLock"), LONGEST_TIMEOUT_SECONDS * 1e3, work);
         };
         return inBatch(ledger, async (batched) => {
@@ -56609,11 +57698,11 @@ var harvest_only_exports = {};
 __export(harvest_only_exports, {
   harvestOnly: () => harvestOnly
 });
-var import_node_path93, LOG_FIELDS, harvestOnlyRequest, harvestOnly;
+var import_node_path95, LOG_FIELDS, harvestOnlyRequest, harvestOnly;
 var init_harvest_only = __esm({
   "src/app/wrap/harvest-only.ts"() {
     "use strict";
-    import_node_path93 = require("node:path");
+    import_node_path95 = require("node:path");
     init_mini();
     init_errors2();
     init_value();
@@ -56680,7 +57769,7 @@ var init_harvest_only = __esm({
           );
         }
         return {
-          data: { written: written.data, log: exported && log ? (0, import_node_path93.join)(exported.data.dir, log) : null },
+          data: { written: written.data, log: exported && log ? (0, import_node_path95.join)(exported.data.dir, log) : null },
           findings: written.findings,
           notices: [
             ...notices,
@@ -56722,27 +57811,27 @@ async function askApproval({ steps }) {
   return prompts.isCancel(numbers) ? "cancel" : numbers.join() || "none";
 }
 async function editInput(host, { text: text5 }, use) {
-  const folder = (0, import_node_fs67.mkdtempSync)((0, import_node_path94.join)((0, import_node_os8.tmpdir)(), "sessledger-plan-"));
-  const file = (0, import_node_path94.join)(folder, "wrap.json");
-  (0, import_node_fs67.writeFileSync)(file, text5);
+  const folder = (0, import_node_fs69.mkdtempSync)((0, import_node_path96.join)((0, import_node_os8.tmpdir)(), "sessledger-plan-"));
+  const file = (0, import_node_path96.join)(folder, "wrap.json");
+  (0, import_node_fs69.writeFileSync)(file, text5);
   const [editor = "vi", ...args] = (host.variables.VISUAL || host.variables.EDITOR || "vi").trim().split(/\s+/);
   if (!runAtTerminal(host, editor, [...args, file])) {
     throw new LedgerError("not-applied", `${editor} failed. Nothing was written.`, {
       hint: `Set EDITOR, or edit ${file} and pass it to --from.`
     });
   }
-  const edited2 = readInput(file, (0, import_node_fs67.readFileSync)(file));
+  const edited2 = readInput(file, (0, import_node_fs69.readFileSync)(file));
   const result = await use(edited2);
-  (0, import_node_fs67.rmSync)(folder, { recursive: true });
+  (0, import_node_fs69.rmSync)(folder, { recursive: true });
   return [edited2, result];
 }
-var import_node_fs67, import_node_os8, import_node_path94, prompts;
+var import_node_fs69, import_node_os8, import_node_path96, prompts;
 var init_ask_approval = __esm({
   "src/cli/ask-approval.ts"() {
     "use strict";
-    import_node_fs67 = require("node:fs");
+    import_node_fs69 = require("node:fs");
     import_node_os8 = require("node:os");
-    import_node_path94 = require("node:path");
+    import_node_path96 = require("node:path");
     prompts = __toESM(require_prompts(), 1);
     init_errors2();
     init_text();
@@ -57263,8 +58352,8 @@ async function asHtml(ledger, dir, request) {
   }
   const outcome = await exportHtml2(ledger, { ...request, dir });
   const { index: index2, sessions: sessions3, written, removed, dry_run } = outcome.data;
-  const [write2, remove2] = dry_run ? ["Would write", "remove"] : ["Wrote", "removed"];
-  const change = written.length + removed.length === 0 ? "The page is up to date" : `${write2} ${count(written.length, "file")}${removed.length > 0 ? ` and ${remove2} ${removed.length}` : ""}`;
+  const [write, remove2] = dry_run ? ["Would write", "remove"] : ["Wrote", "removed"];
+  const change = written.length + removed.length === 0 ? "The page is up to date" : `${write} ${count(written.length, "file")}${removed.length > 0 ? ` and ${remove2} ${removed.length}` : ""}`;
   return { ...outcome, lines: [`${change}: ${count(sessions3, "session")} in ${index2}`] };
 }
 
@@ -57749,13 +58838,17 @@ init_reach();
 init_text();
 var changeLines = (changes) => changes.flatMap(({ path: path2, lines }) => [path2, ...lines.map((line4) => `  ${line4}`)]);
 var setupCommand = defineCommand({
-  define: () => reader("setup", "Install the hooks, the timer and the agent skill, then run doctor. Safe to repeat.", [
-    "",
-    "--remote git@github.com:acme/ledger.git",
-    "--yes --import --exclude '~/clients'",
-    "--obey approvals messages",
-    "--undo --yes"
-  ]).option("--remote <url>", "first create the ledger there, or clone it", nonEmpty).option("--import", "also import this machine's past sessions").option("--no-import", "do not offer to").option("--dry-run", "show the change and what is broken, and write nothing").option("-y, --yes", "make the change without asking").option("--exclude <glob...>", "folders whose sessions are never recorded unasked").addOption(
+  define: () => reader(
+    "setup",
+    "Install or upgrade the program, the hooks, the timer and the ledger's Action. Safe to repeat.",
+    [
+      "",
+      "--remote git@github.com:acme/ledger.git",
+      "--yes --import --exclude '~/clients'",
+      "--obey approvals messages",
+      "--undo --yes"
+    ]
+  ).option("--remote <url>", "first create the ledger there, or clone it", nonEmpty).option("--import", "also import this machine's past sessions").option("--no-import", "do not offer to").option("--dry-run", "show the change and what is broken, and write nothing").option("-y, --yes", "make the change without asking").option("--exclude <glob...>", "folders whose sessions are never recorded unasked").addOption(
     new Option("--timer <kind>", "by default the one that this machine has").choices([
       "systemd",
       "launchd",
@@ -57767,17 +58860,21 @@ var setupCommand = defineCommand({
       ...OBEYABLE,
       "none"
     ])
+  ).option(
+    "--keep-transcripts <days>",
+    "have an agent that deletes its transcripts keep them this long",
+    positive
   ).option("--undo", "remove all that setup installed"),
   // It ends with the checks of `doctor`.
   omitsNotices: ["broken-loop"],
-  async run({ ledger, flags, json }) {
+  async run({ ledger, flags, json, emit }) {
     const { runSetup: runSetup2 } = await Promise.resolve().then(() => (init_run_setup(), run_setup_exports));
     const { undo, yes, dryRun } = flags;
     const person = ledger.host.interactive && !yes && !dryRun && !json ? await atTerminal() : void 0;
     const obey = flags.obey?.filter((what) => what !== "none");
-    const { afterwards, reach: reach2, ...outcome } = await runSetup2(ledger, { ...flags, obey }, person);
+    const { afterwards, reach: reach2, pathAdvice: pathAdvice2, ...outcome } = await runSetup2(ledger, { ...flags, obey }, person);
     const { applied, changes, problems, init, checks } = outcome.data;
-    const done2 = undo ? "The hooks, the timer and the skill are removed." : "Set up. Sessions that start from now on are recorded.";
+    const done2 = undo ? "The program, the hooks, the timer and the skill are removed. The ledger stays." : "Set up. Sessions that start from now on are recorded.";
     const changed = changes.length === 0 ? ["Nothing to change."] : [...person ? [] : changeLines(changes), ...applied ? [done2, ...afterwards] : []];
     const steps = init && init.received === 0 ? init.steps : [];
     const lines = [
@@ -57786,9 +58883,21 @@ var setupCommand = defineCommand({
       ...dryRun && flags.import ? ["Past sessions would be imported."] : importLines(outcome.data),
       ...problems.map((problem) => `Broken: ${problem}`),
       ...stepLines3(steps),
-      ...checks ? ["", ...doctorLines(checks)] : []
+      ...checks ? ["", ...doctorLines(checks)] : [],
+      ...pathAdvice2 && (applied || changes.length === 0) ? ["", pathAdvice2] : []
     ];
-    return { ...outcome, lines };
+    const hasAction = checks?.some(({ link, state }) => link === "action" && state === "ok");
+    if (!hasAction || outcome.error || changes.length === 0) return { ...outcome, lines };
+    if (!person) {
+      return {
+        ...outcome,
+        lines: [...lines, "`sessledger doctor --loop` sends a test question to your phone."]
+      };
+    }
+    await emit({ ...outcome, lines });
+    const { confirm } = await Promise.resolve().then(() => __toESM(require_prompts(), 1));
+    const wantsTest = await confirm({ message: "Send a test question to your phone?" }) === true;
+    return wantsTest ? runLoop({ ledger, json, emit }) : NOTHING;
   }
 });
 function importLines({ init, imported }) {
@@ -57824,6 +58933,9 @@ async function atTerminal() {
       prompts2.log.message(changeLines(changes).join("\n"));
       return await prompts2.confirm({ message: "Make this change?" }) === true;
     },
+    async daysToKeep(warning) {
+      return await prompts2.confirm({ message: `${warning} Keep them for ten years?` }) === true ? 3650 : void 0;
+    },
     async wantsImport() {
       const message = "Import this machine's past sessions, and push their records?";
       return await prompts2.confirm({ message, initialValue: false }) === true;
@@ -57834,23 +58946,28 @@ var doctorCommand = defineCommand({
   define: () => reader(
     "doctor",
     "Check each link from the hooks to your phone, and give the remedy for each that is broken.",
-    ["", "--json"]
-  ),
+    ["", "--loop", "--json"]
+  ).option("--loop", "send a test question to your phone, and follow it and your reply").option("--wait <seconds>", "with --loop, how long to wait for the reply (default: 300)", seconds),
   // Its own checks report both.
   omitsNotices: ["broken-loop", "config"],
-  async run({ ledger }) {
+  async run({ ledger, flags, json, emit }) {
+    if (flags.loop) return runLoop({ ledger, json, emit }, flags.wait);
     const { runDoctor: runDoctor2 } = await Promise.resolve().then(() => (init_run_doctor(), run_doctor_exports));
     const outcome = await runDoctor2(ledger, {});
     const lines = checkLines(outcome.data.checks);
     return { ...outcome, lines: outcome.error ? lines : [...lines, "No link is broken."] };
   }
 });
-function checkLines(checks) {
+async function runLoop({ ledger, json, emit }, wait) {
+  const { testLoop: testLoop2 } = await Promise.resolve().then(() => (init_test_loop(), test_loop_exports));
+  const onCheck = (check) => json || emit({ ...NOTHING, lines: checkLines([check], ["BROKEN".length, "delivery".length]) });
+  const outcome = await testLoop2(ledger, { wait }, { onCheck, signal: ledger.host.catchInterrupt() });
+  return { ...outcome, lines: outcome.error ? [] : ["The loop works. The test's record is removed."] };
+}
+function checkLines(checks, widths) {
   const nameOf3 = ({ link, harness }) => harness ? `${link} (${harness})` : link;
   const wordOf = ({ state }) => state === "broken" ? "BROKEN" : state;
-  const [stateWidth = 0, nameWidth = 0] = [wordOf, nameOf3].map(
-    (of) => Math.max(...checks.map((check) => of(check).length))
-  );
+  const [stateWidth = 0, nameWidth = 0] = widths ?? [wordOf, nameOf3].map((of) => Math.max(...checks.map((check) => of(check).length)));
   return checks.flatMap((check) => {
     const head = `${wordOf(check).padEnd(stateWidth)}  ${nameOf3(check).padEnd(nameWidth)}  `;
     const remedy2 = check.remedy ? [`${" ".repeat(head.length)}\u2192 ${oneLine(check.remedy)}`] : [];

@@ -222,8 +222,14 @@ function textOf(content) {
   if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
   return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
 }
-function isInjected(text) {
-  return /^<[a-z]+[_ -][\w -]+>/.test(text);
+function afterInjected(message) {
+  for (let text = message.trim(); ; ) {
+    const [, tag, endsLine] = LEADING_TAG.exec(text) ?? [];
+    if (!tag || tag.includes("paste")) return text;
+    const end = text.indexOf(`</${tag}>`);
+    if (end < 0) return endsLine === void 0 ? text : "";
+    text = text.slice(end + `</${tag}>`.length).trim();
+  }
 }
 function questionsIn(input) {
   return [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
@@ -284,12 +290,13 @@ function toolKinds(names) {
   const kinds = ["read", "write", "shell", "ask"];
   return new Map(kinds.flatMap((kind) => (names[kind] ?? []).map((name) => [name, kind])));
 }
-var optionInWords, tokensIn;
+var LEADING_TAG, optionInWords, tokensIn;
 var init_content = __esm({
   "src/core/harness/content.ts"() {
     "use strict";
     init_value();
     init_paths();
+    LEADING_TAG = /^<([a-z]+[_-][\w-]+|[a-z]+ [a-z]+(?=>))(?: [^<>\n]*)?>(\n|$)?/;
     optionInWords = ({ label, description }) => [label, description].filter(Boolean).join(": ");
     tokensIn = (count) => typeof count === "number" && count > 0 && count < 1e12 ? Math.round(count) : 0;
   }
@@ -461,16 +468,17 @@ var init_one_answer = __esm({
 });
 
 // src/core/harness/claude/prompts.ts
-function isAsked(text) {
-  return text !== "" && !isInjected(text) && !/^(?:Caveat: The messages below|\[Request interrupted)/.test(text);
+function typedIn(message) {
+  const text = message.trim();
+  return FROM_LEAD.exec(text)?.[1] ?? (OWN_MESSAGE.test(text) ? "" : afterInjected(text));
 }
 function planIn(text) {
   const title = PLAN.exec(text)?.[1];
   return title === void 0 ? void 0 : { title, plannedIn: PLANNED_IN.exec(text.slice(-2e3))?.[1] };
 }
 function askedIn(prompt) {
-  const text = prompt.trim();
-  return isAsked(text) ? planIn(text)?.title ?? text : void 0;
+  const text = typedIn(prompt);
+  return planIn(text)?.title ?? (text || void 0);
 }
 function commandIn(text) {
   const name = text.startsWith("<command-") ? /<command-name>([^<]*)</.exec(text)?.[1] : void 0;
@@ -482,7 +490,7 @@ function summaryIn(text) {
     ""
   ).replace(/\(disable recaps in \/config\)\s*$/, "").trim();
 }
-var PLAN, PLANNED_IN;
+var PLAN, PLANNED_IN, OWN_MESSAGE, FROM_LEAD;
 var init_prompts = __esm({
   "src/core/harness/claude/prompts.ts"() {
     "use strict";
@@ -490,6 +498,13 @@ var init_prompts = __esm({
     init_content();
     PLAN = /^Implement the following plan:\s*(?:#+ *)?(?:Plan: *)?([^\n]+)/;
     PLANNED_IN = new RegExp(`read the full transcript at: [^\\n]*?(${UUID_SOURCE})\\.jsonl`);
+    OWN_MESSAGE = new RegExp(
+      [
+        /^<(?:task-notification|(?:agent|cross-session|teammate)-message|fork-boilerplate|(?:local-)?command-|bash-|channel |tick>)/,
+        /^Caveat: The messages below|^\[Request interrupted|^Another Claude session sent a message/
+      ].map(({ source }) => source).join("|")
+    );
+    FROM_LEAD = /^<teammate-message teammate_id="(?:team-)?lead"[^>]*>\s*([^\s{][^]*?)\s*<\/teammate-message>/;
   }
 });
 
@@ -514,7 +529,7 @@ function startedBy({ startedAt }, time2) {
   return startedAt <= time2 + CLOCK_SLACK_MS;
 }
 function hookCaller(above) {
-  const isWrapper = ({ argv: [program = "", flag = ""] }) => /^(?:env|timeout|npx|npm(?: exec.*)?)$/.test(lastSegment(program) ?? "") || SHELL.test(lastSegment(program) ?? "") && /^-l?c$|^-l$/.test(flag);
+  const isWrapper = ({ argv: [program = "", flag = "", script = ""] }) => [flag, script].some((word) => word.endsWith("watchdog.py")) || /^(?:env|timeout|npx|npm(?: exec.*)?)$/.test(lastSegment(program) ?? "") || SHELL.test(lastSegment(program) ?? "") && /^-l?c$|^-l$/.test(flag);
   return above.find((one) => !isWrapper(one));
 }
 var SHELL, CLOCK_SLACK_MS, START_SLACK_MS;
@@ -742,7 +757,7 @@ function readUser(reading, line, events) {
     const text = textOf(block).trim();
     if (text.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
     if (text.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text));
-    if (isAsked(text)) asked.push(text);
+    if (typedIn(text)) asked.push(typedIn(text));
     reading.command = commandIn(text);
     if (reading.command === "/clear" && reading.customTitle) {
       reading.carriedTitle = reading.customTitle;
@@ -803,9 +818,8 @@ function readOther(reading, line, events) {
   const { type, prompt, planFilePath } = asObject(line.attachment);
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
   if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
-  if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
-    addPrompt(textOf(prompt).trim(), line, events);
-  }
+  const typed = type === "queued_command" && typedIn(textOf(prompt));
+  if (typed) addPrompt(typed, line, events);
 }
 function noteTaskCall({ calls }, call) {
   if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
@@ -854,6 +868,14 @@ var init_transcript = __esm({
 });
 
 // src/core/harness/claude/claude.ts
+function isFromAnotherProgram(payload) {
+  const transcript = asText(payload.transcript_path) ?? "";
+  if (/\/projects\/[^/]+\/[^/]+\.jsonl$/.test(transcript)) return false;
+  const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
+    (field) => field in payload
+  );
+  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+}
 function subagentFiles(disk, path, id) {
   const folder = parentOf(path);
   const isOwn = (file) => {
@@ -869,6 +891,7 @@ var claude;
 var init_claude = __esm({
   "src/core/harness/claude/claude.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     init_hooks();
@@ -887,12 +910,18 @@ var init_claude = __esm({
       store: {
         kind: "lines",
         folders: ["projects"],
+        // Some releases followed the XDG rules, and Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME }) => CLAUDE_CONFIG_DIR ? [] : [
+          `${XDG_CONFIG_HOME || "~/.config"}/claude/projects`,
+          "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"
+        ],
         example: "~/.claude/projects/\u2026/ID.jsonl",
         recognises: (line) => typeof (line.sessionId ?? line.leafUuid) === "string" && typeof line.type === "string",
         knows: (line) => LINE_TYPES.has(line.type),
+        releaseIn: ({ version: version2 }) => version2,
         parser,
         // A project folder's name cannot be worked out from a path, so each is tried.
-        filesOf: (disk, home, id) => disk.list(`${home}/projects`).map((folder) => `${folder}/${id}.jsonl`).filter((path) => disk.modifiedAt(path)).slice(0, 1),
+        filesOf: (disk, folders, id) => folders.flatMap(disk.list).map((folder) => `${folder}/${id}.jsonl`).filter((path) => disk.modifiedAt(path)).slice(0, 1),
         subagentFiles,
         parentFile: (_, path, id) => `${path.includes(`/${id}/subagents/`) ? path.slice(0, path.lastIndexOf(`/${id}/subagents/`)) : parentOf(path)}/${id}.jsonl`
       },
@@ -924,6 +953,9 @@ var init_claude = __esm({
         hooksFile: "settings.json",
         skillsFolder: "skills",
         hooksProblem: (settings) => /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : void 0,
+        readPayload: (payload) => isFromAnotherProgram(payload) ? void 0 : payload,
+        callsAtLaunch: true,
+        expiry: { key: "cleanupPeriodDays", usualDays: 30 },
         askedIn,
         reply: usualReply,
         wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
@@ -931,6 +963,7 @@ var init_claude = __esm({
         mcp: {
           file: (home, { CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`,
           table: "mcpServers",
+          locksFile: true,
           entry: ([command, ...args]) => ({ type: "stdio", command, args }),
           // It gives a silent call up after 30 minutes.
           longestWaitSeconds: 1500,
@@ -942,6 +975,9 @@ var init_claude = __esm({
 });
 
 // src/core/harness/flags.ts
+function holdsFor(rule, values) {
+  return rule instanceof RegExp ? values.every((value) => rule.test(value)) : rule === true;
+}
 function readFlags(flags, args) {
   const [given, words] = [[], []];
   let open;
@@ -963,17 +999,18 @@ function readFlags(flags, args) {
     words
   };
 }
-var hasPromptFlag;
+var hasPromptFlag, wordsOf;
 var init_flags = __esm({
   "src/core/harness/flags.ts"() {
     "use strict";
     hasPromptFlag = (args) => readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0;
+    wordsOf = (given) => given.flatMap(({ name, values }) => [name, ...values]);
   }
 });
 
 // src/core/harness/codex/files.ts
-function rolloutsOf(disk, home, id) {
-  return FOLDERS.flatMap((folder) => disk.filesBelow(`${home}/${folder}`)).filter((path) => path.includes(id) && idOfRollout(path)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
+function rolloutsOf(disk, folders, id) {
+  return folders.flatMap((folder) => disk.filesBelow(folder)).filter((path) => path.includes(id) && idOfRollout(path)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
 }
 function namesIn(disk, index) {
   const known = indexes.get(disk) ?? /* @__PURE__ */ new Map();
@@ -1314,7 +1351,8 @@ function metaOf(reading, meta2) {
 }
 function askedIn2(prompt) {
   const text = (prompt.split(/^## My request(?: for Codex)?:/m).at(-1) ?? "").replace(/<\/?image\b[^>\n]{0,500}>/g, "").trim();
-  return isInjected(text) || text.startsWith("# AGENTS.md") ? void 0 : asText(text);
+  const typed = afterInjected(text);
+  return /^(?:# AGENTS\.md|<skill>\s*<name>|Warning: apply_patch was requested)/.test(typed) ? void 0 : asText(typed);
 }
 function addPrompt2(reading, text, events) {
   reading.userMessage = void 0;
@@ -1442,7 +1480,14 @@ function idInTitle(machine, { process: process2, pane, args }) {
   const [start, another] = new Set(idPrefixesIn(pane?.title ?? ""));
   if (!start || another || !process2.foreground) return void 0;
   const locks = disk.list(`${home}/${LOCKS}`).filter((path) => idOfFile(path)?.startsWith(start));
-  const files = [...rolloutsOf(disk, home, start), ...locks];
+  const files = [
+    ...rolloutsOf(
+      disk,
+      FOLDERS.map((folder) => `${home}/${folder}`),
+      start
+    ),
+    ...locks
+  ];
   const [id, twin] = new Set(files.map(idOfFile));
   if (!id || twin) return void 0;
   const touchedAt = Math.max(timeInUuid(id) ?? 0, ...files.map((path) => disk.modifiedAt(path) ?? 0));
@@ -1541,9 +1586,12 @@ var init_codex = __esm({
       store: {
         kind: "lines",
         folders: FOLDERS,
+        // Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CODEX_HOME }) => CODEX_HOME ? [] : ["~/Library/Developer/Xcode/CodingAssistant/codex/sessions"],
         example: "~/.codex/sessions/\u2026/rollout-\u2026.jsonl",
         recognises: (line) => line.type === "session_meta" && typeof asObject(line.payload).id === "string",
         knows,
+        releaseIn: ({ payload }) => asObject(payload).cli_version,
         parser: parser2,
         filesOf: rolloutsOf,
         metaBeside: nameBeside
@@ -1605,19 +1653,39 @@ var init_codex = __esm({
   }
 });
 
+// src/core/base/text.ts
+function oneLine(text) {
+  if (/^[!-~]*$/.test(text)) return text;
+  return text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+}
+function shorten(text, length) {
+  if (text.length <= length) return text;
+  const space = text.lastIndexOf(" ", length - 1);
+  const head = space > length / 2 ? text.slice(0, space) : text.slice(0, length - 1).replace(/\d+$|[\uD800-\uDBFF]$/, "");
+  return `${head}\u2026`;
+}
+var init_text = __esm({
+  "src/core/base/text.ts"() {
+    "use strict";
+  }
+});
+
 // src/core/harness/copilot/transcript.ts
 function parser3(given) {
   let session = given;
   let cwd;
+  const usageIn = usageReader();
   return (line) => {
     const data2 = asObject(line.data);
     if (line.type === "session.start") session ??= asText(data2.sessionId);
     if (!session) return void 0;
-    const events = eventsOf2(line.type, data2, cwd);
+    const events = [...eventsOf2(line.type, data2, cwd), ...usageIn(line.type, data2)];
     const place = line.type === "session.context_changed" ? data2 : asObject(data2.context);
     if (asText(place.cwd)) {
       cwd = asText(place.cwd);
-      events.push({ kind: "meta", cwd, branch: asText(place.branch) });
+      const [host, repo] = [asText(place.repositoryHost), asText(place.repository)];
+      const remoteUrl = host && repo ? `https://${host}/${repo}` : void 0;
+      events.push({ kind: "meta", cwd, branch: asText(place.branch), remoteUrl });
     }
     return {
       session,
@@ -1632,8 +1700,17 @@ function parser3(given) {
 function eventsOf2(type, data2, cwd) {
   const text = textOf(data2.content).trim();
   switch (type) {
-    case "user.message":
-      return !text || isInjected(text) || data2.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data2.source)) ? [{ kind: "turn-start" }] : [{ kind: "prompt", text, by: "person" }];
+    case "user.message": {
+      const isOwn = data2.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data2.source));
+      const typed = !isOwn && afterInjected(text);
+      return [typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" }];
+    }
+    // On autopilot the last word is the input of a tool.
+    case "session.task_complete":
+      if (data2.success === false) return [];
+      return [{ kind: "turn-end", outcome: "done", text: asText(data2.summary) }];
+    case "session.title_changed":
+      return [{ kind: "meta", generatedTitle: asText(data2.title) }];
     case "assistant.message": {
       const calls = asList(data2.toolRequests).map((request) => callOf2(asObject(request), cwd));
       if (text) return [{ kind: "reply", text, last: calls.length === 0 }, ...calls];
@@ -1652,12 +1729,6 @@ function eventsOf2(type, data2, cwd) {
       const isApproved = textOf(asObject(data2.result).kind).startsWith("approved");
       return isApproved ? [{ kind: "approved", id: textOf(data2.toolCallId ?? data2.requestId) }] : [{ kind: "result", id: textOf(data2.toolCallId), outcome: "declined", text: "" }];
     }
-    case "session.usage_record": {
-      const { model, inputTokens, outputTokens } = asObject(data2.usage);
-      return [
-        { kind: "usage", model: asText(model), input: tokensIn(inputTokens), output: tokensIn(outputTokens) }
-      ];
-    }
     case "session.compaction_complete":
       return data2.success ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data2.summaryContent) }] : [];
     case "session.error":
@@ -1671,6 +1742,32 @@ function eventsOf2(type, data2, cwd) {
     default:
       return [];
   }
+}
+function usageReader() {
+  const counts = /* @__PURE__ */ new Map();
+  const most = (kind) => Math.max(0, ...[...counts.values()].map((one) => one[kind]));
+  return (type, data2) => {
+    const parts = usagesIn(type, data2);
+    if (parts.length > 0 && type === "session.shutdown") counts.delete(type);
+    return parts.map(({ model, inputTokens, outputTokens }) => {
+      const { input = 0, output = 0 } = counts.get(type) ?? {};
+      counts.set(type, { input: input + tokensIn(inputTokens), output: output + tokensIn(outputTokens) });
+      const { input: toldIn = 0, output: toldOut = 0 } = counts.get("told") ?? {};
+      counts.set("told", { input: most("input"), output: most("output") });
+      return {
+        kind: "usage",
+        model: asText(model),
+        input: most("input") - toldIn,
+        output: most("output") - toldOut
+      };
+    });
+  };
+}
+function usagesIn(type, data2) {
+  if (type === "assistant.message") return data2.model || data2.outputTokens ? [data2] : [];
+  if (type === "session.usage_record") return [asObject(data2.usage)];
+  const byModel = type === "session.shutdown" ? entriesOf(asObject(data2.modelMetrics)) : [];
+  return byModel.map(([model, metrics]) => ({ ...asObject(asObject(metrics).usage), model }));
 }
 function callOf2({ toolCallId, name: given, arguments: input }, cwd) {
   const name = textOf(given);
@@ -1726,7 +1823,16 @@ function nameIn(disk, folder) {
 }
 function nameBeside2(disk, path) {
   const { name, byPerson } = nameIn(disk, parentOf(path));
-  return name && byPerson ? { kind: "meta", name, customTitle: name } : void 0;
+  if (!name) return void 0;
+  if (byPerson) return { kind: "meta", name, customTitle: name };
+  for (const { type, data: data2 } of disk.jsonLines(path)) {
+    if (type !== "user.message") continue;
+    const isPrompt = oneLine(textOf(asObject(data2).content)).startsWith(
+      oneLine(name).replace(/(?:\.{3}|…)$/, "")
+    );
+    return isPrompt ? void 0 : { kind: "meta", generatedTitle: name };
+  }
+  return void 0;
 }
 function runningSessions3({ home, disk, processes, own: own3 }) {
   return own3.flatMap(({ process: { pid }, pane, role }) => {
@@ -1751,6 +1857,7 @@ var init_copilot = __esm({
     "use strict";
     init_value();
     init_paths();
+    init_text();
     init_uuid();
     init_content();
     init_flags();
@@ -1827,13 +1934,16 @@ watchBell(
       store: {
         kind: "lines",
         folders: [SESSIONS],
+        // Older releases put their home below these.
+        elsewhere: (_disk, _home, { XDG_STATE_HOME, XDG_CONFIG_HOME }) => [XDG_STATE_HOME, XDG_CONFIG_HOME].map((parent) => parent && `${parent}/.copilot/${SESSIONS}`),
         holds: new RegExp(`/${UUID_SOURCE}(?:/events)?\\.jsonl$`),
         example: "~/.copilot/session-state/ID/events.jsonl",
         recognises: (line) => line.type === "session.start" && typeof asObject(line.data).sessionId === "string",
         knows: knows2,
+        releaseIn: ({ data: data2 }) => asObject(data2).copilotVersion,
         parser: parser3,
         // Older releases have no folder for a session.
-        filesOf: (disk, home, id) => [`${home}/${SESSIONS}/${id}/events.jsonl`, `${home}/${SESSIONS}/${id}.jsonl`].filter((path) => disk.modifiedAt(path)).slice(0, 1),
+        filesOf: (disk, folders, id) => folders.flatMap((folder) => [`${folder}/${id}/events.jsonl`, `${folder}/${id}.jsonl`]).filter((path) => disk.modifiedAt(path)).slice(0, 1),
         metaBeside: nameBeside2
       },
       program: {
@@ -1853,7 +1963,7 @@ watchBell(
         plugin: HOOKS_FILE,
         readPayload: (payload) => payload.parent_agent_id ? void 0 : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
         reply: (_, { context }) => ({ additionalContext: context }),
-        askedIn: (prompt) => isInjected(prompt) ? void 0 : prompt,
+        askedIn: (prompt) => afterInjected(prompt) || void 0,
         wake: {
           by: "plugin",
           own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
@@ -1881,8 +1991,8 @@ function hasReply(disk, path) {
   for (const { type } of disk.jsonLines(path)) if (type === "gemini") return true;
   return false;
 }
-function chatsOf(disk, home, id) {
-  const own3 = disk.list(`${home}/tmp`).flatMap((project) => disk.list(`${project}/chats`)).filter((path) => isNamedFor(path, id) && idIn(disk, path) === id).sort();
+function chatsOf(disk, folders, id) {
+  const own3 = folders.flatMap(disk.list).flatMap((project) => disk.list(`${project}/chats`)).filter((path) => isNamedFor(path, id) && idIn(disk, path) === id).sort();
   const current = own3.filter((path) => !own3.includes(`${path}l`));
   return current.filter((path, index) => index === 0 || hasReply(disk, path));
 }
@@ -1893,28 +2003,45 @@ function parentFile(disk, path, id) {
   return disk.list(parentOf(parentOf(path))).sort().find((file) => isNamedFor(file, id) && idIn(disk, file) === id);
 }
 function placeOf({ disk, path }) {
-  const marker = path.replace(/\/chats\/(?:[^/]+\/)?[^/]+$/, "/.project_root");
-  return {
-    parent: SUBAGENT_FILE.exec(path)?.[1],
-    cwd: marker !== path && disk.text(marker)?.trim() || void 0
-  };
+  const project = /^(.*)\/chats\/(?:[^/]+\/)?[^/]+$/.exec(path)?.[1];
+  const cwd = project && (disk.text(`${project}/.project_root`)?.trim() || hashedFolder({ disk, path }, project));
+  return { parent: SUBAGENT_FILE.exec(path)?.[1], cwd: cwd || void 0 };
 }
-var SUBAGENT_FILE, TRANSCRIPT, isNamedFor;
+function hashedFolder({ disk, path }, project) {
+  const [hash = "", home] = [lastSegment(project), parentOf(parentOf(project))];
+  if (!/^[0-9a-f]{64}$/.test(hash)) return void 0;
+  const used = [...(disk.text(path) ?? "").matchAll(/"\w*path": ?"(\/[^"\\]{1,1000})"/g)].slice(0, MAX_PATHS);
+  return [
+    ...Object.keys(disk.json(`${home}/trustedFolders.json`) ?? {}),
+    ...Object.keys(asObject(disk.json(`${home}/projects.json`)?.projects)),
+    ...used.flatMap(
+      ([, file = ""]) => file.split("/").map((_, at, names) => names.slice(0, at + 1).join("/"))
+    )
+  ].find((folder) => disk.sha256(folder) === hash);
+}
+var SUBAGENT_FILE, TRANSCRIPT, isNamedFor, MAX_PATHS;
 var init_files2 = __esm({
   "src/core/harness/gemini/files.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     SUBAGENT_FILE = new RegExp(`/chats/(${UUID_SOURCE})/[^/]+$`);
     TRANSCRIPT = new RegExp(`/chats/(?:session-[^/]+\\.jsonl?|${UUID_SOURCE}/[^/]+\\.jsonl)$`);
     isNamedFor = (path, id) => /^session-.*-(\w{8})\.jsonl?$/.exec(lastSegment(path) ?? "")?.[1] === id.slice(0, 8);
+    MAX_PATHS = 50;
   }
 });
 
 // src/core/harness/gemini/transcript.ts
 function askedIn3(prompt) {
-  const text = prompt.replace(/<hook_context>[^]*?(?:<\/hook_context>|$)/g, "").trim();
-  return isInjected(text) || text === "System: Please continue." ? void 0 : asText(text);
+  const text = afterInjected(
+    prompt.replace(
+      /<hook_context>[^]*?(?:<\/hook_context>|(?![^]))|^--- Content from referenced files ---$[^]*/gm,
+      ""
+    )
+  );
+  return OWN_MESSAGE2.test(text) ? void 0 : asText(STEERING.exec(text)?.[1]?.trim() ?? text);
 }
 function isNew({ told }, what, id) {
   const key = `${what} ${textOf(id)}`;
@@ -1989,7 +2116,7 @@ function callEvents(reading, call, startedAt) {
   if (name === "write_todos" && outcome === "ok") events.push({ kind: "tasks", tasks: tasksIn(input.todos) });
   return events;
 }
-var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3;
+var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3, OWN_MESSAGE2, STEERING;
 var init_transcript4 = __esm({
   "src/core/harness/gemini/transcript.ts"() {
     "use strict";
@@ -2010,6 +2137,8 @@ var init_transcript4 = __esm({
       ["cancelled", "declined"]
     ]);
     knows3 = (line) => MESSAGE_TYPES.has(line.type) || ["projectHash", "$set", "$patch", "$rewindTo"].some((key) => key in line);
+    OWN_MESSAGE2 = /^(?:I ran the following shell command:\n```|System: (?:Please continue\.$|Potential loop)|\[System: |This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/;
+    STEERING = /^User steering update:\s*<user_input>([^]*?)<\/user_input>/;
   }
 });
 
@@ -2033,6 +2162,7 @@ var init_gemini = __esm({
   "src/core/harness/gemini/gemini.ts"() {
     "use strict";
     init_value();
+    init_paths();
     init_uuid();
     init_flags();
     init_hooks();
@@ -2066,6 +2196,8 @@ var init_gemini = __esm({
       store: {
         kind: "lines",
         folders: ["tmp"],
+        // Its sandbox on macOS may not write to the home.
+        elsewhere: (_, home) => [`${parentOf(home)}/.cache/.gemini/tmp`],
         holds: TRANSCRIPT,
         wholeFiles: {
           path: /\/session-[\dT-]+-[0-9a-f]{8}\.json$/,
@@ -2103,6 +2235,7 @@ var init_gemini = __esm({
         // Without a name, its status line shows the whole command.
         hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
         repeatsEnd: true,
+        callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.
         hearsOnlyAtPrompt: true,
         hooksProblem: (settings) => /"hooksConfig"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/.test(settings) ? "sets hooksConfig.enabled to false, so no hook runs" : void 0,
@@ -2131,6 +2264,26 @@ priority = 100
         }
       }
     };
+  }
+});
+
+// src/core/harness/hermes/prompts.ts
+function askedIn4(message) {
+  const text = afterInjected(message.trim().replace(NOTES, "")).replace(ATTACHED, "");
+  const skill = SKILL.exec(text)?.[1];
+  if (skill !== void 0) return INSTRUCTION.exec(text)?.[1]?.trim() || `/${skill}`;
+  return OWN_MESSAGE3.test(text) ? void 0 : text || void 0;
+}
+var SKILL, INSTRUCTION, NOTES, OWN_MESSAGE3, ATTACHED;
+var init_prompts2 = __esm({
+  "src/core/harness/hermes/prompts.ts"() {
+    "use strict";
+    init_content();
+    SKILL = /^\[(?:IMPORTANT|SYSTEM): The user has invoked the "\/?([^"]*)"/;
+    INSTRUCTION = /^(?:The user has provided the following instruction alongside the skill invocation|User instruction): ([^]*?)(?:\n\n\[(?:Runtime note:|Loaded as part of)|(?![^]))/m;
+    NOTES = /^(?:\[(?:System note|Note|The user (?:sent|attached))\b[^]*?\](?:\n\n|$))+/;
+    OWN_MESSAGE3 = /^\[(?:IMPORTANT|SYSTEM|System): |^\[Your active task list/;
+    ATTACHED = /\n+--- (?:Attached Context|Context Warnings) ---\n[^]*/;
   }
 });
 
@@ -2208,7 +2361,7 @@ function sessionEntry(row) {
   events.push({
     kind: "usage",
     model: asText(row.model),
-    input: tokensIn(row.input_tokens),
+    input: tokensIn(row.input_tokens) + tokensIn(row.cache_read_tokens) + tokensIn(row.cache_write_tokens),
     output: tokensIn(row.output_tokens)
   });
   if (timeIn(row.ended_at)) {
@@ -2225,9 +2378,8 @@ function messageEntry(row, writes) {
     const summary = text.replace(SUMMARY, "").replace(/^ Earlier turns[^\n]*/, "").trim();
     events.push({ kind: "compacted" }, { kind: "summary", text: summary });
   } else if (row.role === "user" && text) {
-    events.push(
-      TYPED_KINDS.has(row.display_kind ?? void 0) ? { kind: "prompt", text, by: "person" } : { kind: "turn-start" }
-    );
+    const typed = TYPED_KINDS.has(row.display_kind ?? void 0) && askedIn4(text);
+    events.push(typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" });
   } else if (row.role === "assistant") {
     const calls = listIn(row.tool_calls).map((call) => callOf3(asObject(call), key, asText(row.cwd)));
     if (text) events.push({ kind: "reply", text, last: calls.length === 0 });
@@ -2272,7 +2424,8 @@ var init_database = __esm({
     init_value();
     init_paths();
     init_content();
-    SESSION_COLUMNS = "id source model input_tokens output_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
+    init_prompts2();
+    SESSION_COLUMNS = "id source model input_tokens output_tokens cache_read_tokens cache_write_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
     MESSAGE_COLUMNS = "session_id role tool_calls tool_call_id timestamp active message_uid display_kind";
     BLOCKS = "json:";
     TOOLS4 = toolKinds({
@@ -2325,6 +2478,7 @@ var init_hermes = __esm({
     init_hooks();
     init_processes();
     init_database();
+    init_prompts2();
     PROFILES = { folder: "profiles", flag: "-p" };
     CODING_SOURCES = ["cli", "tui", "desktop", "acp", "local"];
     FLAGS5 = [
@@ -2360,6 +2514,7 @@ var init_hermes = __esm({
       },
       program: {
         path: /(?:^|\/)hermes(?:\.py|\.exe)?$|^hermes_cli\.main$/,
+        inlineCode: /\bhermes_cli\.main\b/,
         role: roleOf5,
         flags: FLAGS5,
         exitCommand: "/exit",
@@ -2389,6 +2544,7 @@ var init_hermes = __esm({
           end: "on_session_finalize"
         },
         readPayload: readPayload2,
+        askedIn: askedIn4,
         afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
         reply: (_, { context }) => ({ context }),
         hearsOnlyAtPrompt: true,
@@ -2426,45 +2582,150 @@ var init_group = __esm({
   }
 });
 
-// src/core/harness/opencode/database.ts
-function sessions2(query) {
-  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
-  return query(
-    `SELECT id, parent_id, directory, title, time_created, time_archived,
-       (SELECT time_updated FROM message WHERE session_id = s.id AND time_created >= s.time_created
-        ORDER BY time_created DESC LIMIT 1) AS last_message_at
-     FROM session s`
-  );
+// src/core/harness/opencode/tables.ts
+function unknownTables(query) {
+  return tablesIn(query).filter((name) => /^session_v\d+$/.test(name) && name !== "session_v2").map((name) => {
+    const version2 = asText(query(`SELECT * FROM ${name} ORDER BY rowid DESC LIMIT 1`)[0]?.version);
+    return version2 ? `${name} of OpenCode ${version2}` : name;
+  });
 }
-function messages2(query, id, after) {
-  const values = [id, Math.floor(after / STEPS)];
-  const recent = "m.session_id = ? AND m.time_created >= ?";
-  const [session = {}] = query("SELECT directory, time_created, permission FROM session WHERE id = ?", [id]);
-  const rows = query(
-    `SELECT id, time_created, data FROM message m WHERE ${recent} ORDER BY time_created, id`,
-    values
+function sessions2(query) {
+  const tables = tablesIn(query);
+  const list = (table, messages3, more) => query(
+    `SELECT id, parent_id, directory, title, time_created, time_archived, ${more}
+         (SELECT time_updated FROM ${messages3} WHERE session_id = s.id AND time_created >= s.time_created
+          ORDER BY time_created DESC LIMIT 1) AS last_message_at
+       FROM ${table} s`
   );
+  const second = tables.includes("session_v2") ? list("session_v2", "session_message", "fork_session_id,") : [];
+  if (tables.includes("session_v2") && !tables.includes("message")) return second;
+  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
+  const byId = groupBy([...second, ...list("session", "message", "")], ({ id }) => textOf(id));
+  return [...byId.values()].flatMap((rows) => rows.toSorted((a, b) => lastAt(b) - lastAt(a)).slice(0, 1));
+}
+function readSession(query, id, since) {
+  const tables = tablesIn(query);
+  const latestIn = (table) => tables.includes(table) ? lastAt(
+    query(`SELECT max(time_created) AS last_message_at FROM ${table} WHERE session_id = ?`, [id])[0] ?? {}
+  ) : -1;
+  const [row] = tables.includes("session_v2") ? query("SELECT * FROM session_v2 WHERE id = ?", [id]) : [];
+  const session = row && latestIn("session_message") >= latestIn("message") ? fromSecond(query, row, since, tables.includes("session_part")) : fromFirst(query, id, since);
+  const undoneFrom = asText(parseObject(textOf(session.row.revert))?.messageID);
+  return { ...session, messages: session.messages.filter((one) => !undoneFrom || one.id < undoneFrom) };
+}
+function fromFirst(query, id, since) {
+  const [row = {}] = query("SELECT * FROM session WHERE id = ?", [id]);
+  const rows = query(`SELECT * FROM message m WHERE ${RECENT} ORDER BY time_created, id`, [id, since]);
   const parts = groupBy(
     query(
-      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${recent} ORDER BY p.id`,
-      values
+      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${RECENT} ORDER BY p.id`,
+      [id, since]
     ),
     ({ message_id }) => asText(message_id)
   );
-  const read2 = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
-  const all = rows.map((row) => ({ row, message: read2(row) }));
+  return {
+    row,
+    // `opencode run` has nobody to ask, and says so in the session's rules.
+    isHeadless: /"permission":"plan_enter"/.test(textOf(row.permission)),
+    messages: rows.map((one) => ({
+      id: textOf(one.id),
+      createdAt: Number(one.time_created),
+      message: dataOf(one),
+      parts: (parts.get(textOf(one.id)) ?? []).map(dataOf)
+    }))
+  };
+}
+function fromSecond(query, row, since, hasParts) {
+  const values = [textOf(row.id), since];
+  const rows = query(`SELECT * FROM session_message m WHERE ${RECENT} ORDER BY seq`, values);
+  const partsApart = groupBy(
+    hasParts ? query(
+      `SELECT message_id, p.data FROM session_message m JOIN session_part p ON message_id = m.id WHERE ${RECENT} ORDER BY ordinal`,
+      values
+    ) : [],
+    ({ message_id }) => asText(message_id)
+  );
+  return {
+    row,
+    // `opencode run` chooses no agent, and nobody looks at its session.
+    isHeadless: textOf(row.version).startsWith("2.") && row.agent === null && row.time_viewed === null,
+    messages: rows.flatMap((one) => {
+      const data2 = dataOf(one);
+      const content = partsApart.get(textOf(one.id))?.map(dataOf) ?? asList(data2.content).map(asObject);
+      const converted = inFirstForm(textOf(one.type), data2, content);
+      return converted ? { id: textOf(one.id), createdAt: Number(one.time_created), ...converted } : [];
+    })
+  };
+}
+function inFirstForm(type, data2, content) {
+  const { time: time2, tokens, finish, model, error: error2, outcome, status } = data2;
+  const over = { ...asObject(time2), completed: asObject(time2).created };
+  const reply = { role: "assistant", time: time2, tokens, finish, modelID: asObject(model).id };
+  switch (type) {
+    case "user":
+      return { message: { role: "user", time: time2 }, parts: [{ type: "text", text: data2.text }] };
+    case "assistant":
+      return {
+        message: { ...reply, finish: error2 ? "unknown" : finish },
+        parts: content.map(partInFirstForm)
+      };
+    case "compaction":
+      return status === "failed" ? void 0 : {
+        message: { ...reply, summary: true, time: status === "completed" ? over : time2 },
+        parts: [{ type: "text", text: data2.summary }]
+      };
+    case "idle": {
+      const name = outcome === "interrupted" ? "MessageAbortedError" : "Error";
+      const ending = outcome === "succeeded" ? { finish: "stop" } : { error: { name, data: error2 } };
+      return { message: { role: "assistant", time: over, ...ending }, parts: [] };
+    }
+    default:
+      return void 0;
+  }
+}
+function partInFirstForm(part) {
+  if (part.type !== "tool") return part;
+  const [{ status, input, content, error: error2, metadata }, { created, completed }] = [
+    asObject(part.state),
+    asObject(part.time)
+  ];
+  const state = {
+    status: status === "streaming" ? "pending" : status,
+    input,
+    output: error2 ? void 0 : textOf(content),
+    error: asObject(error2).message,
+    metadata,
+    time: { start: created, end: completed }
+  };
+  return { type: "tool", callID: part.id, tool: part.name, state };
+}
+var dataOf, tablesIn, lastAt, RECENT;
+var init_tables = __esm({
+  "src/core/harness/opencode/tables.ts"() {
+    "use strict";
+    init_group();
+    init_value();
+    init_content();
+    dataOf = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
+    tablesIn = (query) => query("SELECT name FROM sqlite_master WHERE type = 'table'").map(({ name }) => textOf(name));
+    lastAt = ({ last_message_at }) => Number(last_message_at ?? 0);
+    RECENT = "m.session_id = ? AND m.time_created >= ?";
+  }
+});
+
+// src/core/harness/opencode/database.ts
+function messages2(query, id, after) {
+  const { row: session, isHeadless, messages: all } = readSession(query, id, Math.floor(after / STEPS));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
-  const isHeadless = /"permission":"plan_enter"/.test(textOf(session.permission));
   const items = [];
   for (const one of all) {
-    const { row, message } = one;
+    const { id: key, createdAt, message, parts } = one;
     const isUnderWay = one === latestReply && !asObject(message.time).completed;
-    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read2), isUnderWay);
-    const createdAt = Number(row.time_created);
+    const steps = stepsOf(message, parts, isUnderWay);
     const inherited = createdAt < Number(session.time_created);
     for (const [index, step] of steps.entries()) {
       const position = createdAt * STEPS + Math.min(index, STEPS - 1);
-      const context = { session: id, key: row.id, cwd: session.directory, message, inherited, isHeadless };
+      const context = { session: id, key, cwd: session.directory, message, inherited, isHeadless };
       if (position > after) items.push({ ...step, ...context, position });
     }
     if (isUnderWay) break;
@@ -2497,6 +2758,7 @@ function sessionEntry2(row) {
       generatedTitle: title && !isDefaultTitle(title) ? title : void 0,
       cwd: asText(row.directory),
       subagentOf: asText(row.parent_id),
+      parent: asText(row.fork_session_id),
       hasMessages: timeIn2(row.last_message_at) !== void 0
     }
   ];
@@ -2529,7 +2791,7 @@ function stepEntry(item) {
 function resultEvents2({ callID, tool, state }) {
   const { status, input, output, error: error2, metadata } = asObject(state);
   const text = textOf(output ?? error2);
-  const failure2 = /^The user (?:rejected|dismissed)/.test(text) ? "declined" : "failed";
+  const failure2 = /^The user (?:rejected|dismissed|declined)/.test(text) ? "declined" : "failed";
   const outcome = status === "error" ? failure2 : asObject(metadata).exit ? "failed" : "ok";
   const result = { kind: "result", id: textOf(callID), outcome, text };
   if (outcome === "declined" && !text.includes("feedback")) {
@@ -2562,13 +2824,13 @@ var TOOLS5, STEPS, isDefaultTitle, timeIn2, parser6;
 var init_database2 = __esm({
   "src/core/harness/opencode/database.ts"() {
     "use strict";
-    init_group();
     init_value();
     init_content();
+    init_tables();
     TOOLS5 = toolKinds({
       read: ["read"],
       write: ["write", "edit", "multiedit", "patch", "apply_patch"],
-      shell: ["bash"],
+      shell: ["bash", "shell"],
       ask: ["question"]
     });
     STEPS = 1e3;
@@ -2589,7 +2851,7 @@ var init_mcp_tools = __esm({
 });
 
 // src/core/harness/opencode/plugin.ts
-var SESSION_VARIABLE, DIALOG_HOOK2, PLUGIN;
+var SESSION_VARIABLE, DIALOG_HOOK2, ASKING, FOR_FIRST, FOR_SECOND, PLUGIN, CLIENT_PLUGIN;
 var init_plugin = __esm({
   "src/core/harness/opencode/plugin.ts"() {
     "use strict";
@@ -2608,8 +2870,9 @@ var init_plugin = __esm({
       },
       reply: (_, verdict) => verdict
     };
-    PLUGIN = scriptPlugin(`
-export const sessledger = async ({ client, directory }) => {
+    ASKING = JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`));
+    FOR_FIRST = `
+const server = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
   let current, settings;
   const say = (hook_event_name, session_id, more) => tell({ hook_event_name, session_id, cwd: directory, ...more });
@@ -2649,7 +2912,7 @@ export const sessledger = async ({ client, directory }) => {
     // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
       const rules = { ...config.permission };
-      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`))}) {
+      for (const tool of ${ASKING}) {
         const own = rules[tool];
         delete rules[tool];
         rules[tool] = own ?? "ask";
@@ -2694,6 +2957,114 @@ export const sessledger = async ({ client, directory }) => {
     },
   };
 };
+`;
+    FOR_SECOND = `
+async function setup({ session, permission, agent }) {
+  if (!session?.hook) return;
+  const [briefed, compacted] = [new Set(), new Set()];
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    const { parentID, location, agent: chosen } = await session.get({ sessionID }).catch(() => ({}));
+    // \`opencode run\` chooses no agent, and a script reads its answer.
+    if (parentID || !(chosen ?? prompt.agents)) return;
+    const say = (hook_event_name, source) => tell({ hook_event_name, session_id: sessionID, cwd: location?.directory, source, only: "speak" });
+    const said = briefed.has(sessionID) ? [] : [await say("${USUAL_EVENTS.start}", compacted.delete(sessionID) ? "compact" : "startup")];
+    briefed.add(sessionID);
+    const text = [...said, await say("${USUAL_EVENTS.prompt}")].filter(Boolean).join("\\n\\n");
+    if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+  });
+  await session.hook("compaction", ({ sessionID }) => {
+    briefed.delete(sessionID);
+    compacted.add(sessionID);
+  });
+  // It runs a server's tools without asking, unless a rule names the very tool.
+  await permission.hook("evaluate", async (request) => {
+    if (request.effect !== "allow" || !${ASKING}.includes(request.action)) return;
+    const { data } = await agent.get({ agentID: request.agent }).catch(() => ({}));
+    if (!data?.permissions?.some(({ action }) => action === request.action)) request.effect = "ask";
+  });
+}
+`;
+    PLUGIN = scriptPlugin(`${FOR_FIRST}${FOR_SECOND}
+export default { id: "sessledger", server, setup };
+`);
+    CLIENT_PLUGIN = scriptPlugin(`
+function setup({ client, data, ui }) {
+  const [open, dialogs] = [new Set(), new Map()];
+  let current, queue;
+  const about = (session_id) => ({ session_id, cwd: data.session.get(session_id)?.location?.directory });
+  // One after another, since binding lines count in their order.
+  const note = (hook_event_name, id, more) => (queue = Promise.resolve(queue).then(() => tell({ hook_event_name, ...about(id), only: "note", ...more })));
+  const end = (id, reason) => open.delete(id) && note("${USUAL_EVENTS.end}", id, { reason });
+  const isIdle = (id) => data.session.status(id) === "idle";
+
+  function prompted(id, prompt) {
+    const former = current;
+    current = id;
+    if (former && former !== id && isIdle(former)) end(former, "resume");
+    if (former !== id) note("${USUAL_EVENTS.start}", id, { source: "startup" });
+    open.add(id);
+    note("${USUAL_EVENTS.prompt}", id, { prompt });
+  }
+
+  async function answerFromOutside({ id, sessionID }, asked, reply) {
+    const root = data.session.root(sessionID);
+    if (!open.has(root)) return;
+    const { signal } = dialogs.set(id, new AbortController()).get(id);
+    const payload = { hook_event_name: "${DIALOG_HOOK2.event}", ...about(root), asked };
+    const verdict = await callHook(payload, {}, { signal, timeout: ${DIALOG_HOOK_SECONDS * 1e3} });
+    if (dialogs.delete(id) && (verdict.allows || verdict.refuses || verdict.answers)) await reply(verdict);
+  }
+
+  function askedPermission(request) {
+    const { id: requestID, sessionID, action, resources, metadata, source } = request;
+    // The resources are only the parts of a command that no rule allows.
+    const call = data.session.message.get(sessionID, source?.messageID)?.content?.find(({ id }) => id === source.id);
+    const asked = { permission: action, patterns: resources, metadata: { ...metadata, ...call?.state?.input } };
+    return answerFromOutside(request, asked, ({ allows, refuses }) =>
+      client.permission.reply({ sessionID, requestID, decision: allows ? "once" : "reject", message: refuses }));
+  }
+
+  function askedQuestions(form) {
+    const { id: formID, sessionID, fields } = form;
+    const questions = fields.map(({ description, options }) => ({ question: description, options }));
+    return answerFromOutside(form, { questions }, ({ answers, refuses }) => {
+      const answer = fields.map(({ key, type }, at) => {
+        const given = answers ? (answers[at] ?? []) : [refuses];
+        return [key, type === "string" ? given.join(", ") : given];
+      });
+      return client.session.form.reply({ sessionID, formID, answer: Object.fromEntries(answer) });
+    });
+  }
+
+  const stopListening = data.listen(({ details: { type, data: event } }) => {
+    const id = event?.sessionID;
+    const isShown = id !== undefined && ui.router.current().sessionID === id && data.session.root(id) === id;
+    if (type === "session.inbox.enqueued" && event.item.type === "user" && isShown) prompted(id, event.item.payload.text);
+    if (/^session\\.execution\\.(?:succeeded|failed|interrupted)$/.test(type)) {
+      if (id === current) note("${USUAL_EVENTS.turnEnd}", id);
+      else end(id, "resume");
+    }
+    if (type === "permission.asked") askedPermission(event).catch(() => {});
+    if (type === "form.created" && event.form.metadata?.kind === "question") askedQuestions(event.form).catch(() => {});
+    if (/^(?:permission\\.replied|form\\.(?:replied|cancelled))$/.test(type)) dialogs.get(event.requestID ?? event.id)?.abort();
+  });
+  const stopWatching = watchBell(
+    () => (current && isIdle(current) ? current : undefined),
+    // A turn that a plug-in starts passes no prompt hook.
+    async (sessionID, prompt) => {
+      const news = await tell({ hook_event_name: "${USUAL_EVENTS.prompt}", ...about(sessionID), only: "speak" });
+      await client.session.synthetic({ sessionID, text: news || prompt });
+    },
+  );
+  return async () => {
+    stopListening();
+    stopWatching();
+    for (const dialog of dialogs.values()) dialog.abort();
+    await Promise.all([...open].map((id) => end(id, "other")));
+  };
+}
+
+export default { id: "sessledger-pane", setup };
 `);
   }
 });
@@ -2702,7 +3073,7 @@ export const sessledger = async ({ client, directory }) => {
 function roleOf6(args) {
   const [subcommand = ""] = readFlags([...FLAGS6, ...OTHER_FLAGS3], args).words;
   if (subcommand === "run" || subcommand === "github") return "headless";
-  return ["serve", "web", "acp"].includes(subcommand) ? "service" : "interactive";
+  return ["serve", "service", "web", "acp"].includes(subcommand) ? "service" : "interactive";
 }
 function showsTitle(paneTitle, sessionTitle) {
   if (paneTitle === "OpenCode") return sessionTitle === void 0 || isDefaultTitle(sessionTitle);
@@ -2720,16 +3091,18 @@ var FLAGS6, OTHER_FLAGS3, opencode;
 var init_opencode = __esm({
   "src/core/harness/opencode/opencode.ts"() {
     "use strict";
+    init_value();
     init_flags();
     init_database2();
     init_plugin();
+    init_tables();
     FLAGS6 = [
       { names: ["--agent"], takes: "one", repeat: true, restricts: /^plan$/ },
       { names: ["-m", "--model"], takes: "one", repeat: true },
-      { names: ["--auto", "--pure", "--mini"], takes: "nothing", repeat: true }
+      { names: ["--auto", "--pure", "--mini", "--standalone"], takes: "nothing", repeat: true }
     ];
     OTHER_FLAGS3 = [
-      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname"], takes: "one" }
+      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname", "--server"], takes: "one" }
     ];
     opencode = {
       name: "opencode",
@@ -2740,6 +3113,10 @@ var init_opencode = __esm({
       store: {
         kind: "database",
         fileName: "opencode.db",
+        variable: "OPENCODE_DB",
+        // A build from another channel than the stable one.
+        otherNames: /^opencode-[\w.-]+\.db$/,
+        unknownTables,
         home: {
           folder: "~/.local/share/opencode",
           variable: "XDG_DATA_HOME",
@@ -2750,7 +3127,7 @@ var init_opencode = __esm({
         parser: parser6
       },
       program: {
-        path: /(?:^|\/)\.?opencode(?:\.exe)?$/,
+        path: /(?:^|\/)\.?opencode2?(?:\.exe)?$/,
         role: roleOf6,
         flags: FLAGS6,
         exitCommand: "/exit",
@@ -2759,11 +3136,12 @@ var init_opencode = __esm({
       },
       screen: [{ shows: "exit", pattern: /Continueopencode-s(ses_[0-9a-f]{12}[0-9A-Za-z]{14})/g }],
       howToShowId: "Give the agent a prompt, or a title of its own with /rename, and repeat the command",
-      callers: () => [{ variable: SESSION_VARIABLE }],
+      callers: () => [{ variable: SESSION_VARIABLE }, { variable: "OPENCODE_SESSION_ID", byProcess: true }],
       setup: {
         hooksFile: "plugins/sessledger.js",
         skillsFolder: "skills",
         plugin: PLUGIN,
+        clientPlugin: { file: "plugins/sessledger-pane/tui.js", plugin: CLIENT_PLUGIN },
         afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
@@ -2773,7 +3151,8 @@ var init_opencode = __esm({
           table: "mcp",
           // By default a call is given up long before a person answers.
           entry: (command) => ({ type: "local", command, timeout: 37e5 }),
-          longestWaitSeconds: 3600
+          longestWaitSeconds: 3600,
+          sessionIn: (meta2) => asText(meta2["ai.opencode/sessionID"])
         }
       }
     };
@@ -2863,6 +3242,7 @@ function parser7(given) {
     if (!session) return void 0;
     const inherited = time2 !== void 0 && time2 < (forkedAt ?? 0);
     if (line.type === "message") events.push(...messageEvents(asObject(line.message), cwd));
+    if (line.usage) events.push(usageOf3(line));
     if (line.type === "compaction") {
       events.push({ kind: "compacted" }, { kind: "summary", text: textOf(line.summary) });
     }
@@ -2881,20 +3261,21 @@ function messageEvents(message, cwd) {
       { kind: "result", id: textOf(message.toolCallId), outcome: message.isError ? "failed" : "ok", text }
     ];
   }
-  const asked = text.replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
+  const asked = text.replace(/^(?:<file name="[^"]*">[^]*?<\/file>\s*)+/, "").replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
   return message.role === "user" && asked ? [{ kind: "prompt", text: asked, by: "person" }] : [];
 }
+function usageOf3({ usage, model }) {
+  const { input, output, cacheRead, cacheWrite } = asObject(usage);
+  return {
+    kind: "usage",
+    model: asText(model),
+    input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
+    output: tokensIn(output)
+  };
+}
 function assistantEvents(message, text, cwd) {
-  const { stopReason, model, errorMessage } = message;
-  const { input, output, cacheRead, cacheWrite } = asObject(message.usage);
-  const events = [
-    {
-      kind: "usage",
-      model: asText(model),
-      input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
-      output: tokensIn(output)
-    }
-  ];
+  const { stopReason, errorMessage } = message;
+  const events = [usageOf3(message)];
   const isLast = stopReason === "stop" || stopReason === "length";
   if (text) events.push({ kind: "reply", text, last: isLast });
   if (stopReason === "error") {
@@ -2918,7 +3299,7 @@ var init_transcript5 = __esm({
     init_uuid();
     init_content();
     LINE_TYPES3 = new Set(
-      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label`.split(
+      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label usage context_edit`.split(
         " "
       )
     );
@@ -2943,6 +3324,7 @@ var FLAGS7, pi;
 var init_pi = __esm({
   "src/core/harness/pi/pi.ts"() {
     "use strict";
+    init_value();
     init_uuid();
     init_flags();
     init_extension();
@@ -2985,14 +3367,19 @@ var init_pi = __esm({
       store: {
         kind: "lines",
         folders: ["sessions"],
+        variable: "PI_CODING_AGENT_SESSION_DIR",
+        elsewhere: (disk, home, { PI_CODING_AGENT_SESSION_DIR }) => [
+          PI_CODING_AGENT_SESSION_DIR,
+          asText(disk.json(`${home}/settings.json`)?.sessionDir)
+        ],
         example: "~/.pi/agent/sessions/\u2026/\u2026_ID.jsonl",
         recognises: (line) => line.type === "session" && typeof line.id === "string" && typeof line.cwd === "string",
         knows: (line) => LINE_TYPES3.has(line.type),
         parser: parser7,
-        filesOf: (disk, home, id) => disk.filesBelow(`${home}/sessions`).filter((path) => path.endsWith(`_${id}.jsonl`)).slice(0, 1)
+        filesOf: (disk, folders, id) => folders.flatMap((folder) => disk.filesBelow(folder)).filter((path) => path.endsWith(`_${id}.jsonl`)).slice(0, 1)
       },
       program: {
-        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/cli\.js$/,
+        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/(?:bundle\/)?cli\.js$/,
         role: roleOf7,
         flags: FLAGS7,
         exitCommand: "/quit",
@@ -3008,6 +3395,7 @@ var init_pi = __esm({
         afterInstall: "A pi that runs now loads its extension at /reload.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
+        callsAtLaunch: true,
         showsNoDialogs: true
       }
     };
@@ -3020,10 +3408,42 @@ function harnessNamed(name) {
 }
 function launchOf(argv) {
   const words = argv[0]?.includes("/") ? argv : [...(argv[0] ?? "").split(" "), ...argv.slice(1)];
+  const codeAt = /^python/i.test(lastSegment(words[0] ?? "") ?? "") ? inlineCodeAt(words) : void 0;
+  if (codeAt) {
+    const harness2 = HARNESSES.find(({ program }) => program?.inlineCode?.test(words.slice(codeAt).join(" ")));
+    return harness2 && { harness: harness2, args: words.slice(codeAt + 1) };
+  }
   const isScript = INTERPRETER.test(lastSegment(words[0] ?? "") ?? "") && words[1] !== "-c";
   const at = isScript ? words.findIndex((word, index) => index > 0 && !word.startsWith("-")) : 0;
   const harness = HARNESSES.find(({ program }) => program?.path.test(words[at] ?? ""));
   return harness && { harness, args: words.slice(at + 1) };
+}
+function inlineCodeAt(words) {
+  const at = words.findIndex((word, index) => index > 0 && !word.startsWith("-"));
+  return /^-[A-Za-z]*c$/.test(words[at - 1] ?? "") ? at : void 0;
+}
+function believableArgv(argv) {
+  const { harness, args = [] } = launchOf(argv) ?? {};
+  if (!harness?.program) return argv;
+  const { flags = [] } = harness.program;
+  const isId = (word) => harness.ids?.form.test(word) === true;
+  const isResuming = (word) => args.some(isId) && harness.resume("", []).includes(word);
+  const doubtAt = args.findIndex((word, at) => {
+    if (word === "--") return true;
+    if (word.startsWith("-") || isId(word) || isResuming(word)) return false;
+    const read2 = (end) => readFlags(flags, args.slice(0, end));
+    return read2(at + 1).words.length > read2(at).words.length || !read2(at + 1).given.at(-1)?.flag.repeat;
+  });
+  if (doubtAt < 0) return argv;
+  const [doubtful, role] = [args.slice(doubtAt), harness.program.role(args, {})];
+  if (role === "service" || role !== "headless" && !doubtful.some((word) => word.startsWith("-"))) {
+    return argv;
+  }
+  const restricting = readFlags(flags, doubtful).given.filter(
+    ({ flag, values }) => holdsFor(flag.restricts, values)
+  );
+  const kept = doubtful.length - Number(hasPromptFlag(args.slice(0, doubtAt + 1)));
+  return [...argv.slice(0, argv.length - kept), ...wordsOf(restricting)];
 }
 function argsOf(argv) {
   return launchOf(argv)?.args ?? argv.slice(1);
@@ -3042,16 +3462,17 @@ var init_all = __esm({
     init_claude();
     init_codex();
     init_copilot();
+    init_flags();
     init_gemini();
     init_hermes();
     init_opencode();
     init_pi();
     HARNESSES = [claude, codex, hermes, opencode, gemini, pi, copilot];
     HOME_VARIABLES = HARNESSES.flatMap(
-      ({ home, store }) => [home, store?.kind === "database" ? store.home : void 0].flatMap((one) => one?.variable ?? [])
+      ({ home, store }) => [home, store, store?.kind === "database" ? store.home : void 0].flatMap((one) => one?.variable ?? [])
     );
     DEFAULT_HARNESS = claude.name;
-    INTERPRETER = /^(?:node|bun|deno|python[\d.]*|(?:ba|da|z)?sh)$/;
+    INTERPRETER = /^(?:node|bun|deno|[Pp]ython[\d.]*|(?:ba|da|z)?sh)$/;
   }
 });
 
@@ -3376,6 +3797,13 @@ var init_record_schema = __esm({
             "null"
           ]
         },
+        repo_host: {
+          description: "The host of that origin, such as `github.com`.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
         branch: {
           description: "The branch of its latest commit in that repository, or else the one that it started on.",
           type: [
@@ -3480,7 +3908,7 @@ var init_record_schema = __esm({
           ]
         },
         recap: {
-          description: "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
+          description: "Taken from the conversation, with no model: `outcome`, `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits`, `pull_requests`, `uncommitted` and `usage`. Every `quote` is verbatim text.",
           anyOf: [
             {},
             {
@@ -4624,23 +5052,6 @@ var init_record_shape = __esm({
   }
 });
 
-// src/core/base/text.ts
-function oneLine(text) {
-  if (/^[!-~]*$/.test(text)) return text;
-  return text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-}
-function shorten(text, length) {
-  if (text.length <= length) return text;
-  const space = text.lastIndexOf(" ", length - 1);
-  const head = space > length / 2 ? text.slice(0, space) : text.slice(0, length - 1).replace(/\d+$|[\uD800-\uDBFF]$/, "");
-  return `${head}\u2026`;
-}
-var init_text = __esm({
-  "src/core/base/text.ts"() {
-    "use strict";
-  }
-});
-
 // src/core/text/secrets/randomness.ts
 function isWord(piece) {
   if (piece.length < 4) return SHORT_WORD.test(piece);
@@ -5565,6 +5976,13 @@ function flush(path) {
     (0, import_node_fs2.closeSync)(handle);
   }
 }
+function isWithin(folder, path) {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+function realPath(path, follow) {
+  const real = follow || (0, import_node_path2.dirname)(path) === path ? attempt(() => (0, import_node_fs2.realpathSync)(path)) : void 0;
+  return real ?? (0, import_node_path2.join)(realPath((0, import_node_path2.dirname)(path), true), (0, import_node_path2.basename)(path));
+}
 var import_node_fs2, import_node_path2, scratch;
 var init_files3 = __esm({
   "src/io/base/files.ts"() {
@@ -5585,16 +6003,14 @@ function resolvePath(host, path) {
 }
 function xdgFolder(host, kind) {
   const set = host.variables[`XDG_${kind}_HOME`];
-  return (0, import_node_path3.join)(
-    set && (0, import_node_path3.isAbsolute)(set) ? set : (0, import_node_path3.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger"
-  );
+  return (0, import_node_path3.join)(set && (0, import_node_path3.isAbsolute)(set) ? set : (0, import_node_path3.join)(host.home, XDG_FOLDERS[kind]), "sessledger");
 }
-var import_node_path3;
+var import_node_path3, XDG_FOLDERS;
 var init_host = __esm({
   "src/io/base/host.ts"() {
     "use strict";
     import_node_path3 = require("node:path");
+    XDG_FOLDERS = { CONFIG: ".config", STATE: ".local/state", DATA: ".local/share" };
   }
 });
 
@@ -5672,6 +6088,10 @@ var init_stores = __esm({
       /** There while `setup --no-wake` holds. */
       noWake: data("no-wake", "anyone"),
       health: data("health.json", "owner"),
+      /** A file for each test record that `doctor --loop` has yet to remove. */
+      loopTests: data("loop-tests", "anyone", 90),
+      /** For each harness, when it last called a hook. */
+      heard: data("heard", "anyone"),
       /** What went wrong in the last sweep. */
       sweepReport: data("sweep.json", "owner"),
       /** The names that this machine has had. */
@@ -5844,7 +6264,7 @@ async function processesFromPs(host) {
       {
         pid: Number(pid),
         parent: Number(parent),
-        argv,
+        argv: believableArgv(argv),
         startedAt: host.now() - elapsedMs(elapsed),
         foreground: state.includes("+") && !state.startsWith("T")
       }
@@ -5889,6 +6309,7 @@ var init_process_table = __esm({
     init_digest();
     init_errors();
     init_text();
+    init_all();
     init_processes();
     init_files3();
     init_run();
@@ -10494,7 +10915,8 @@ __export(disk_exports, {
   filesBelow: () => filesBelow,
   harnessHome: () => harnessHome,
   homesOf: () => homesOf,
-  newDisk: () => newDisk
+  newDisk: () => newDisk,
+  transcriptFolders: () => transcriptFolders
 });
 function harnessHome(host, { name, home }) {
   const moved = home && host.variables[home.variable];
@@ -10506,10 +10928,29 @@ function homesOf(host, harness) {
   const folders = (attempt(() => listFolder((0, import_node_path10.join)(home, profiles))) ?? []).filter(({ name }) => !name.startsWith(".")).map(({ name }) => (0, import_node_path10.join)(home, profiles, name));
   return [home, ...folders.filter((folder) => attempt(() => isFolder(folder))).sort()];
 }
-function filesBelow(folder) {
-  return listFolder(folder).flatMap(
-    (entry) => entry.isDirectory() ? filesBelow((0, import_node_path10.join)(folder, entry.name)) : [(0, import_node_path10.join)(folder, entry.name)]
+function transcriptFolders(host, disk, harness) {
+  const home = harnessHome(host, harness);
+  const others = (harness.store.elsewhere?.(disk, home, host.variables) ?? []).flatMap(
+    (folder) => folder && /^[/~]/.test(folder) ? resolvePath(host, folder) : []
   );
+  return [.../* @__PURE__ */ new Set([...harness.store.folders.map((folder) => (0, import_node_path10.join)(home, folder)), ...others])];
+}
+function filesBelow(top) {
+  const [files, links, listed] = [[], [top], /* @__PURE__ */ new Set()];
+  const walk = (folder, real) => {
+    if (listed.has(real)) return;
+    listed.add(real);
+    for (const entry of listFolder(folder)) {
+      const path = (0, import_node_path10.join)(folder, entry.name);
+      if (entry.isDirectory()) walk(path, (0, import_node_path10.join)(real, entry.name));
+      else (entry.isSymbolicLink() && attempt(() => isFolder(path)) ? links : files).push(path);
+    }
+  };
+  for (const link of links) {
+    const real = realPath(link, true);
+    if (link === top || !isWithin(real, realPath(top, true))) walk(link, real);
+  }
+  return files;
 }
 function remembered(list) {
   const lists = /* @__PURE__ */ new Map();
@@ -10519,7 +10960,7 @@ function newDisk() {
   return {
     list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path10.join)(folder, name))),
     filesBelow: remembered(filesBelow),
-    modifiedAt: (path) => attempt(() => statOf(path))?.mtimeMs,
+    modifiedAt: (path) => attempt(() => (0, import_node_fs11.statSync)(path, { throwIfNoEntry: false }))?.mtimeMs,
     text: (path) => attempt(() => (0, import_node_fs11.readFileSync)(path, "utf8")),
     json: (path) => parseObject(attempt(() => (0, import_node_fs11.readFileSync)(path, "utf8")) ?? ""),
     *jsonLines(path) {
@@ -10532,13 +10973,15 @@ function newDisk() {
         if (!systemCode(error2)) throw error2;
       }
     },
-    openBy: openFiles
+    openBy: openFiles,
+    sha256: (text) => (0, import_node_crypto.createHash)("sha256").update(text).digest("hex")
   };
 }
-var import_node_fs11, import_node_path10;
+var import_node_crypto, import_node_fs11, import_node_path10;
 var init_disk = __esm({
   "src/io/harness/disk.ts"() {
     "use strict";
+    import_node_crypto = require("node:crypto");
     import_node_fs11 = require("node:fs");
     import_node_path10 = require("node:path");
     init_errors();
@@ -10599,29 +11042,29 @@ var init_live_sessions = __esm({
 
 // src/io/base/state/cache.ts
 function readChecked(path, key) {
-  const bytes = attempt(() => (0, import_node_fs15.readFileSync)(path));
+  const bytes = attempt(() => (0, import_node_fs16.readFileSync)(path));
   const content = bytes?.subarray(CHECKSUM_LENGTH);
   return content && bytes?.toString("latin1", 0, CHECKSUM_LENGTH) === checksumOf(key, content) ? content : void 0;
 }
 function writeChecked(path, key, content) {
   if (isRootAsGuest((0, import_node_path14.dirname)(path))) return;
   attempt(() => {
-    (0, import_node_fs15.mkdirSync)((0, import_node_path14.dirname)(path), { recursive: true });
+    (0, import_node_fs16.mkdirSync)((0, import_node_path14.dirname)(path), { recursive: true });
     const bytes = Buffer.concat([Buffer.from(checksumOf(key, content)), content]);
     writeAtomically(path, bytes, { mode: 384, durable: false });
   });
 }
-var import_node_crypto, import_node_fs15, import_node_path14, CHECKSUM_LENGTH, checksumOf;
+var import_node_crypto2, import_node_fs16, import_node_path14, CHECKSUM_LENGTH, checksumOf;
 var init_cache = __esm({
   "src/io/base/state/cache.ts"() {
     "use strict";
-    import_node_crypto = require("node:crypto");
-    import_node_fs15 = require("node:fs");
+    import_node_crypto2 = require("node:crypto");
+    import_node_fs16 = require("node:fs");
     import_node_path14 = require("node:path");
     init_files3();
     init_ownership();
     CHECKSUM_LENGTH = 40;
-    checksumOf = (key, content) => (0, import_node_crypto.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
+    checksumOf = (key, content) => (0, import_node_crypto2.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
   }
 });
 
@@ -10641,12 +11084,12 @@ __export(load_program_exports, {
   loadProgram: () => loadProgram
 });
 function loadProgram(running, file) {
-  const [bytes, args] = [(0, import_node_fs16.readFileSync)(file), running.argv.slice(2)];
+  const [bytes, args] = [(0, import_node_fs17.readFileSync)(file), running.argv.slice(2)];
   const [word = "", job] = args.slice(firstWordAt(args));
   const command = word === "background" ? `${word}-${job}` : word;
   if (command === "watch") loadEveryLibrary();
   const program = (0, import_node_path15.basename)(file, ".js");
-  const key = `${running.version} ${(0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex")}`;
+  const key = `${running.version} ${(0, import_node_crypto3.createHash)("sha1").update(bytes).digest("hex")}`;
   const cache2 = cacheFileFor(
     running,
     program === "commands" || program === command ? command : command + program,
@@ -10672,12 +11115,12 @@ function cacheFileFor({ env }, command, key) {
     `${command}-${digest(key)}`
   );
 }
-var import_node_crypto2, import_node_fs16, import_node_module2, import_node_os3, import_node_path15, import_node_vm;
+var import_node_crypto3, import_node_fs17, import_node_module2, import_node_os3, import_node_path15, import_node_vm;
 var init_load_program = __esm({
   "src/cli/load-program.ts"() {
     "use strict";
-    import_node_crypto2 = require("node:crypto");
-    import_node_fs16 = require("node:fs");
+    import_node_crypto3 = require("node:crypto");
+    import_node_fs17 = require("node:fs");
     import_node_module2 = require("node:module");
     import_node_os3 = require("node:os");
     import_node_path15 = require("node:path");
@@ -10747,12 +11190,12 @@ async function holdDialog(host, call, payload) {
       unshown = isShown(host, harness, agent.pid) ? 0 : unshown + 1;
       const verdict = unshown === 0 && statOf(verdictFile) && readState(verdictFile, verdictModel);
       if (!verdict) continue;
-      (0, import_node_fs17.rmSync)(verdictFile);
+      (0, import_node_fs18.rmSync)(verdictFile);
       return hook.reply(payload, verdict);
     }
     return void 0;
   } finally {
-    (0, import_node_fs17.rmSync)(dialogFile, { force: true });
+    (0, import_node_fs18.rmSync)(dialogFile, { force: true });
   }
 }
 function isShown(host, harness, pid) {
@@ -10766,7 +11209,7 @@ function heldDialogs(host, id) {
   const held = paths.flatMap((path) => {
     const dialog = readState(path, heldModel);
     if (dialog && host.signal(dialog.pid, 0)) return dialog;
-    (0, import_node_fs17.rmSync)(path, { force: true });
+    (0, import_node_fs18.rmSync)(path, { force: true });
     return [];
   });
   return held.sort((a, b) => b.at - a.at);
@@ -10774,14 +11217,14 @@ function heldDialogs(host, id) {
 function takeBackVerdict(host, id, name) {
   const path = fileOf2(host, id, "verdict", name);
   const isUntaken = statOf(path) !== void 0;
-  (0, import_node_fs17.rmSync)(path, { force: true });
+  (0, import_node_fs18.rmSync)(path, { force: true });
   return isUntaken;
 }
-var import_node_fs17, import_node_path16, POLL_MS, UNSHOWN_POLLS, option, heldModel, verdictModel, waitsFolder, fileOf2, save, letGo, giveVerdict;
+var import_node_fs18, import_node_path16, POLL_MS, UNSHOWN_POLLS, option, heldModel, verdictModel, waitsFolder, fileOf2, save, letGo, giveVerdict;
 var init_held_dialogs = __esm({
   "src/app/live/waits/held-dialogs.ts"() {
     "use strict";
-    import_node_fs17 = require("node:fs");
+    import_node_fs18 = require("node:fs");
     import_node_path16 = require("node:path");
     init_mini();
     init_digest();
@@ -10814,7 +11257,7 @@ var init_held_dialogs = __esm({
     waitsFolder = (host, id) => machinePath(host, "waits", idKey(id));
     fileOf2 = (host, id, what, name) => (0, import_node_path16.join)(waitsFolder(host, id), `${what}-${name}`);
     save = (path, value) => writeAtomically(path, JSON.stringify(value), { mode: 384, durable: false });
-    letGo = (host, id, { name }) => (0, import_node_fs17.rmSync)(fileOf2(host, id, "dialog", name), { force: true });
+    letGo = (host, id, { name }) => (0, import_node_fs18.rmSync)(fileOf2(host, id, "dialog", name), { force: true });
     giveVerdict = (host, id, { name }, verdict) => save(fileOf2(host, id, "verdict", name), verdict);
   }
 });
@@ -11129,12 +11572,25 @@ async function clientOf(host, harness, id) {
   return agent && pane && { role: "client", agent, pane, variables: variablesOf(agent.pid) };
 }
 
+// src/app/machine/health/heard.ts
+var import_node_fs13 = require("node:fs");
+init_all();
+init_files3();
+init_stores();
+function noteHeard(host, harness) {
+  if (!harnessNamed(harness)) return;
+  attempt(() => {
+    (0, import_node_fs13.mkdirSync)(machinePath(host, "heard"), { recursive: true });
+    (0, import_node_fs13.writeFileSync)(machinePath(host, "heard", harness), `${host.now()}`);
+  });
+}
+
 // src/app/machine/monitor-state.ts
 init_digest();
 init_stores();
 
 // src/io/machine/lock.ts
-var import_node_fs13 = require("node:fs");
+var import_node_fs14 = require("node:fs");
 var import_node_path12 = require("node:path");
 init_digest();
 init_files3();
@@ -11156,7 +11612,7 @@ function isAlive(host, holder, lastBeat) {
 function lockHolder(host, lock2) {
   for (const { name } of listFolder(lock2)) {
     if (isAlive(host, name, statOf((0, import_node_path12.join)(lock2, name))?.mtimeMs ?? 0)) return name;
-    (0, import_node_fs13.rmSync)((0, import_node_path12.join)(lock2, name), { force: true });
+    (0, import_node_fs14.rmSync)((0, import_node_path12.join)(lock2, name), { force: true });
   }
   return void 0;
 }
@@ -11182,7 +11638,7 @@ init_processes();
 init_process_table();
 
 // src/app/questions/answers/inbox.ts
-var import_node_fs14 = require("node:fs");
+var import_node_fs15 = require("node:fs");
 var import_node_path13 = require("node:path");
 init_layout();
 init_id();
@@ -11191,25 +11647,25 @@ init_stores();
 function inboxOf(host, id) {
   const folder = machinePath(host, "inboxes", idKey(id));
   const made = (name) => {
-    (0, import_node_fs14.mkdirSync)(folder, { recursive: true, mode: 448 });
+    (0, import_node_fs15.mkdirSync)(folder, { recursive: true, mode: 448 });
     return (0, import_node_path13.join)(folder, name);
   };
-  const textOf2 = (name) => attempt(() => (0, import_node_fs14.readFileSync)((0, import_node_path13.join)(folder, name), "utf8")) ?? "";
+  const textOf2 = (name) => attempt(() => (0, import_node_fs15.readFileSync)((0, import_node_path13.join)(folder, name), "utf8")) ?? "";
   return {
     bell: (0, import_node_path13.join)(folder, "bell"),
     lock: (name) => made(`${name}.lock`),
     hasHooks: () => statOf((0, import_node_path13.join)(folder, "mark")) !== void 0,
     wasTold: (key) => statOf((0, import_node_path13.join)(folder, key)) !== void 0,
-    markTold: (key) => (0, import_node_fs14.writeFileSync)(made(key), ""),
+    markTold: (key) => (0, import_node_fs15.writeFileSync)(made(key), ""),
     read(name) {
       const at = statOf((0, import_node_path13.join)(folder, name))?.mtimeMs;
       return at === void 0 ? void 0 : { text: textOf2(name), at };
     },
-    write: (name, text = "") => (0, import_node_fs14.writeFileSync)(made(name), text),
-    ring: () => (0, import_node_fs14.writeFileSync)(made("bell"), `${host.now()}
+    write: (name, text = "") => (0, import_node_fs15.writeFileSync)(made(name), text),
+    ring: () => (0, import_node_fs15.writeFileSync)(made("bell"), `${host.now()}
 `),
     readMark: () => textOf2("mark"),
-    saveMark: (mark) => (0, import_node_fs14.writeFileSync)(made("mark"), mark)
+    saveMark: (mark) => (0, import_node_fs15.writeFileSync)(made("mark"), mark)
   };
 }
 var RECHECK_MARK = "untold";
@@ -11261,7 +11717,7 @@ init_id();
 var KINDS = ["start", "prompt", "turnEnd", "end"];
 function readHookCall(harness, given) {
   const setup = harnessNamed(harness)?.setup;
-  const { wake, dialogHook, askedIn: askedIn4 = (text) => text, readPayload: readPayload4 } = setup ?? {};
+  const { wake, dialogHook, askedIn: askedIn5 = (text) => text, readPayload: readPayload4 } = setup ?? {};
   const payload = readPayload4 ? readPayload4(given) : given;
   if (!payload) return void 0;
   const [event, id] = [asText(payload.hook_event_name) ?? "", cleanId(asText(payload.session_id) ?? "")];
@@ -11276,7 +11732,8 @@ function readHookCall(harness, given) {
     source: kind === "prompt" ? "prompt" : asText(payload.source) ?? asText(payload.reason) ?? "",
     cwd: asText(payload.cwd) ?? "",
     transcriptPath: asText(payload.transcript_path) ?? "",
-    prompt: typed && askedIn4(typed),
+    prompt: typed && askedIn5(typed),
+    only: asText(payload.only),
     args: payload.args ? asList(payload.args).flatMap((arg) => asText(arg) ?? []) : void 0
   };
 }
@@ -11300,6 +11757,7 @@ async function runHook(host, args, input) {
   const payload = await readPayload3(input);
   const call = payload && readHookCall(harness, payload);
   if (!call || args.includes("--dry-run")) return {};
+  if (call.kind !== "wake") noteHeard(host, harness);
   const noSync = args.includes("--no-sync");
   const findRoot = async () => ledger ?? (await Promise.resolve().then(() => (init_location(), location_exports))).locateLedger(host, void 0);
   if (call.kind === "turnEnd" || call.kind === "dialog") {
@@ -11309,9 +11767,9 @@ async function runHook(host, args, input) {
     return { stdout: reply2 && `${JSON.stringify(reply2)}
 ` };
   }
-  await noteEvent(host, call, { ledger, noSync }).catch(() => {
+  if (call.only !== "speak") await noteEvent(host, call, { ledger, noSync }).catch(() => {
   });
-  if (!args.includes("--brief") || payload.agent_id) return {};
+  if (!args.includes("--brief") || payload.agent_id || call.only === "note") return {};
   const { reply, ...speech } = await speak(host, await findRoot(), call, startedAt);
   return { stdout: reply && `${JSON.stringify(reply)}
 `, ...speech };

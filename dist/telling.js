@@ -315,8 +315,14 @@ function textOf(content) {
   if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
   return typeof content === "object" && typeof content?.text === "string" ? content.text : "";
 }
-function isInjected(text2) {
-  return /^<[a-z]+[_ -][\w -]+>/.test(text2);
+function afterInjected(message) {
+  for (let text2 = message.trim(); ; ) {
+    const [, tag, endsLine] = LEADING_TAG.exec(text2) ?? [];
+    if (!tag || tag.includes("paste")) return text2;
+    const end = text2.indexOf(`</${tag}>`);
+    if (end < 0) return endsLine === void 0 ? text2 : "";
+    text2 = text2.slice(end + `</${tag}>`.length).trim();
+  }
 }
 function questionsIn(input) {
   return [input, ...asList(input.questions).map(asObject)].flatMap((one) => {
@@ -377,12 +383,13 @@ function toolKinds(names) {
   const kinds = ["read", "write", "shell", "ask"];
   return new Map(kinds.flatMap((kind) => (names[kind] ?? []).map((name) => [name, kind])));
 }
-var optionInWords, tokensIn;
+var LEADING_TAG, optionInWords, tokensIn;
 var init_content = __esm({
   "src/core/harness/content.ts"() {
     "use strict";
     init_value();
     init_paths();
+    LEADING_TAG = /^<([a-z]+[_-][\w-]+|[a-z]+ [a-z]+(?=>))(?: [^<>\n]*)?>(\n|$)?/;
     optionInWords = ({ label: label2, description }) => [label2, description].filter(Boolean).join(": ");
     tokensIn = (count2) => typeof count2 === "number" && count2 > 0 && count2 < 1e12 ? Math.round(count2) : 0;
   }
@@ -554,16 +561,17 @@ var init_one_answer = __esm({
 });
 
 // src/core/harness/claude/prompts.ts
-function isAsked(text2) {
-  return text2 !== "" && !isInjected(text2) && !/^(?:Caveat: The messages below|\[Request interrupted)/.test(text2);
+function typedIn(message) {
+  const text2 = message.trim();
+  return FROM_LEAD.exec(text2)?.[1] ?? (OWN_MESSAGE.test(text2) ? "" : afterInjected(text2));
 }
 function planIn(text2) {
   const title = PLAN.exec(text2)?.[1];
   return title === void 0 ? void 0 : { title, plannedIn: PLANNED_IN.exec(text2.slice(-2e3))?.[1] };
 }
 function askedIn(prompt) {
-  const text2 = prompt.trim();
-  return isAsked(text2) ? planIn(text2)?.title ?? text2 : void 0;
+  const text2 = typedIn(prompt);
+  return planIn(text2)?.title ?? (text2 || void 0);
 }
 function commandIn(text2) {
   const name = text2.startsWith("<command-") ? /<command-name>([^<]*)</.exec(text2)?.[1] : void 0;
@@ -575,7 +583,7 @@ function summaryIn(text2) {
     ""
   ).replace(/\(disable recaps in \/config\)\s*$/, "").trim();
 }
-var PLAN, PLANNED_IN;
+var PLAN, PLANNED_IN, OWN_MESSAGE, FROM_LEAD;
 var init_prompts = __esm({
   "src/core/harness/claude/prompts.ts"() {
     "use strict";
@@ -583,6 +591,13 @@ var init_prompts = __esm({
     init_content();
     PLAN = /^Implement the following plan:\s*(?:#+ *)?(?:Plan: *)?([^\n]+)/;
     PLANNED_IN = new RegExp(`read the full transcript at: [^\\n]*?(${UUID_SOURCE})\\.jsonl`);
+    OWN_MESSAGE = new RegExp(
+      [
+        /^<(?:task-notification|(?:agent|cross-session|teammate)-message|fork-boilerplate|(?:local-)?command-|bash-|channel |tick>)/,
+        /^Caveat: The messages below|^\[Request interrupted|^Another Claude session sent a message/
+      ].map(({ source }) => source).join("|")
+    );
+    FROM_LEAD = /^<teammate-message teammate_id="(?:team-)?lead"[^>]*>\s*([^\s{][^]*?)\s*<\/teammate-message>/;
   }
 });
 
@@ -803,7 +818,7 @@ function readUser(reading, line2, events) {
     const text2 = textOf(block).trim();
     if (text2.startsWith("[Request interrupted")) events.push({ kind: "turn-end", outcome: "interrupted" });
     if (text2.startsWith("<task-notification>")) events.push({ kind: "turn-start" }, ...jobsEndedIn(text2));
-    if (isAsked(text2)) asked.push(text2);
+    if (typedIn(text2)) asked.push(typedIn(text2));
     reading.command = commandIn(text2);
     if (reading.command === "/clear" && reading.customTitle) {
       reading.carriedTitle = reading.customTitle;
@@ -864,9 +879,8 @@ function readOther(reading, line2, events) {
   const { type, prompt, planFilePath } = asObject(line2.attachment);
   if (planFilePath) reading.plan = { ...reading.plan, path: asText(planFilePath) };
   if (type === "queued_command") events.push(...jobsEndedIn(textOf(prompt)));
-  if (type === "queued_command" && isAsked(textOf(prompt).trim())) {
-    addPrompt(textOf(prompt).trim(), line2, events);
-  }
+  const typed = type === "queued_command" && typedIn(textOf(prompt));
+  if (typed) addPrompt(typed, line2, events);
 }
 function noteTaskCall({ calls }, call) {
   if (call.name === "TodoWrite" || call.name === "TaskCreate" || call.name === "TaskUpdate") {
@@ -915,6 +929,14 @@ var init_transcript = __esm({
 });
 
 // src/core/harness/claude/claude.ts
+function isFromAnotherProgram(payload) {
+  const transcript = asText(payload.transcript_path) ?? "";
+  if (/\/projects\/[^/]+\/[^/]+\.jsonl$/.test(transcript)) return false;
+  const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
+    (field) => field in payload
+  );
+  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+}
 function subagentFiles(disk, path, id) {
   const folder = parentOf(path);
   const isOwn = (file) => {
@@ -930,6 +952,7 @@ var claude;
 var init_claude = __esm({
   "src/core/harness/claude/claude.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     init_hooks();
@@ -948,12 +971,18 @@ var init_claude = __esm({
       store: {
         kind: "lines",
         folders: ["projects"],
+        // Some releases followed the XDG rules, and Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME }) => CLAUDE_CONFIG_DIR ? [] : [
+          `${XDG_CONFIG_HOME || "~/.config"}/claude/projects`,
+          "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"
+        ],
         example: "~/.claude/projects/\u2026/ID.jsonl",
         recognises: (line2) => typeof (line2.sessionId ?? line2.leafUuid) === "string" && typeof line2.type === "string",
         knows: (line2) => LINE_TYPES.has(line2.type),
+        releaseIn: ({ version: version2 }) => version2,
         parser,
         // A project folder's name cannot be worked out from a path, so each is tried.
-        filesOf: (disk, home, id) => disk.list(`${home}/projects`).map((folder) => `${folder}/${id}.jsonl`).filter((path) => disk.modifiedAt(path)).slice(0, 1),
+        filesOf: (disk, folders, id) => folders.flatMap(disk.list).map((folder) => `${folder}/${id}.jsonl`).filter((path) => disk.modifiedAt(path)).slice(0, 1),
         subagentFiles,
         parentFile: (_, path, id) => `${path.includes(`/${id}/subagents/`) ? path.slice(0, path.lastIndexOf(`/${id}/subagents/`)) : parentOf(path)}/${id}.jsonl`
       },
@@ -985,6 +1014,9 @@ var init_claude = __esm({
         hooksFile: "settings.json",
         skillsFolder: "skills",
         hooksProblem: (settings) => /"disableAllHooks"\s*:\s*true/.test(settings) ? "sets disableAllHooks, so no hook runs" : void 0,
+        readPayload: (payload) => isFromAnotherProgram(payload) ? void 0 : payload,
+        callsAtLaunch: true,
+        expiry: { key: "cleanupPeriodDays", usualDays: 30 },
         askedIn,
         reply: usualReply,
         wake: { by: "hook", event: "FileChanged", options: { asyncRewake: true } },
@@ -992,6 +1024,7 @@ var init_claude = __esm({
         mcp: {
           file: (home, { CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR ? `${home}/.claude.json` : `${home}.json`,
           table: "mcpServers",
+          locksFile: true,
           entry: ([command, ...args]) => ({ type: "stdio", command, args }),
           // It gives a silent call up after 30 minutes.
           longestWaitSeconds: 1500,
@@ -1003,6 +1036,9 @@ var init_claude = __esm({
 });
 
 // src/core/harness/flags.ts
+function holdsFor(rule, values) {
+  return rule instanceof RegExp ? values.every((value) => rule.test(value)) : rule === true;
+}
 function readFlags(flags, args) {
   const [given, words] = [[], []];
   let open;
@@ -1024,17 +1060,18 @@ function readFlags(flags, args) {
     words
   };
 }
-var hasPromptFlag;
+var hasPromptFlag, wordsOf;
 var init_flags = __esm({
   "src/core/harness/flags.ts"() {
     "use strict";
     hasPromptFlag = (args) => readFlags([{ names: ["-p", "--prompt"], takes: "one" }], args).given.length > 0;
+    wordsOf = (given) => given.flatMap(({ name, values }) => [name, ...values]);
   }
 });
 
 // src/core/harness/codex/files.ts
-function rolloutsOf(disk, home, id) {
-  return FOLDERS.flatMap((folder) => disk.filesBelow(`${home}/${folder}`)).filter((path) => path.includes(id) && idOfRollout(path)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
+function rolloutsOf(disk, folders, id) {
+  return folders.flatMap((folder) => disk.filesBelow(folder)).filter((path) => path.includes(id) && idOfRollout(path)?.startsWith(id)).sort((a, b) => compareText(lastSegment(a) ?? "", lastSegment(b) ?? ""));
 }
 function namesIn(disk, index) {
   const known = indexes.get(disk) ?? /* @__PURE__ */ new Map();
@@ -1360,7 +1397,8 @@ function metaOf(reading, meta2) {
 }
 function askedIn2(prompt) {
   const text2 = (prompt.split(/^## My request(?: for Codex)?:/m).at(-1) ?? "").replace(/<\/?image\b[^>\n]{0,500}>/g, "").trim();
-  return isInjected(text2) || text2.startsWith("# AGENTS.md") ? void 0 : asText(text2);
+  const typed = afterInjected(text2);
+  return /^(?:# AGENTS\.md|<skill>\s*<name>|Warning: apply_patch was requested)/.test(typed) ? void 0 : asText(typed);
 }
 function addPrompt2(reading, text2, events) {
   reading.userMessage = void 0;
@@ -1488,7 +1526,14 @@ function idInTitle(machine, { process: process2, pane, args }) {
   const [start, another] = new Set(idPrefixesIn(pane?.title ?? ""));
   if (!start || another || !process2.foreground) return void 0;
   const locks = disk.list(`${home}/${LOCKS}`).filter((path) => idOfFile(path)?.startsWith(start));
-  const files = [...rolloutsOf(disk, home, start), ...locks];
+  const files = [
+    ...rolloutsOf(
+      disk,
+      FOLDERS.map((folder) => `${home}/${folder}`),
+      start
+    ),
+    ...locks
+  ];
   const [id, twin] = new Set(files.map(idOfFile));
   if (!id || twin) return void 0;
   const touchedAt = Math.max(timeInUuid(id) ?? 0, ...files.map((path) => disk.modifiedAt(path) ?? 0));
@@ -1587,9 +1632,12 @@ var init_codex = __esm({
       store: {
         kind: "lines",
         folders: FOLDERS,
+        // Xcode gives its copy a home of its own.
+        elsewhere: (_disk, _home, { CODEX_HOME }) => CODEX_HOME ? [] : ["~/Library/Developer/Xcode/CodingAssistant/codex/sessions"],
         example: "~/.codex/sessions/\u2026/rollout-\u2026.jsonl",
         recognises: (line2) => line2.type === "session_meta" && typeof asObject(line2.payload).id === "string",
         knows,
+        releaseIn: ({ payload }) => asObject(payload).cli_version,
         parser: parser2,
         filesOf: rolloutsOf,
         metaBeside: nameBeside
@@ -1651,19 +1699,44 @@ var init_codex = __esm({
   }
 });
 
+// src/core/base/text.ts
+function oneLine(text2) {
+  if (/^[!-~]*$/.test(text2)) return text2;
+  return text2.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+}
+function shorten(text2, length) {
+  if (text2.length <= length) return text2;
+  const space = text2.lastIndexOf(" ", length - 1);
+  const head = space > length / 2 ? text2.slice(0, space) : text2.slice(0, length - 1).replace(/\d+$|[\uD800-\uDBFF]$/, "");
+  return `${head}\u2026`;
+}
+function count(number4, singular, plural = `${singular}s`) {
+  return `${number4} ${number4 === 1 ? singular : plural}`;
+}
+var withoutControls;
+var init_text = __esm({
+  "src/core/base/text.ts"() {
+    "use strict";
+    withoutControls = (text2) => text2.replace(/[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/gu, " ");
+  }
+});
+
 // src/core/harness/copilot/transcript.ts
 function parser3(given) {
   let session = given;
   let cwd;
+  const usageIn = usageReader();
   return (line2) => {
     const data2 = asObject(line2.data);
     if (line2.type === "session.start") session ??= asText(data2.sessionId);
     if (!session) return void 0;
-    const events = eventsOf(line2.type, data2, cwd);
+    const events = [...eventsOf(line2.type, data2, cwd), ...usageIn(line2.type, data2)];
     const place = line2.type === "session.context_changed" ? data2 : asObject(data2.context);
     if (asText(place.cwd)) {
       cwd = asText(place.cwd);
-      events.push({ kind: "meta", cwd, branch: asText(place.branch) });
+      const [host, repo] = [asText(place.repositoryHost), asText(place.repository)];
+      const remoteUrl = host && repo ? `https://${host}/${repo}` : void 0;
+      events.push({ kind: "meta", cwd, branch: asText(place.branch), remoteUrl });
     }
     return {
       session,
@@ -1678,8 +1751,17 @@ function parser3(given) {
 function eventsOf(type, data2, cwd) {
   const text2 = textOf(data2.content).trim();
   switch (type) {
-    case "user.message":
-      return !text2 || isInjected(text2) || data2.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data2.source)) ? [{ kind: "turn-start" }] : [{ kind: "prompt", text: text2, by: "person" }];
+    case "user.message": {
+      const isOwn = data2.isAutopilotContinuation || /^(?:agent|skill|system)/.test(textOf(data2.source));
+      const typed = !isOwn && afterInjected(text2);
+      return [typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" }];
+    }
+    // On autopilot the last word is the input of a tool.
+    case "session.task_complete":
+      if (data2.success === false) return [];
+      return [{ kind: "turn-end", outcome: "done", text: asText(data2.summary) }];
+    case "session.title_changed":
+      return [{ kind: "meta", generatedTitle: asText(data2.title) }];
     case "assistant.message": {
       const calls = asList(data2.toolRequests).map((request) => callOf2(asObject(request), cwd));
       if (text2) return [{ kind: "reply", text: text2, last: calls.length === 0 }, ...calls];
@@ -1698,12 +1780,6 @@ function eventsOf(type, data2, cwd) {
       const isApproved = textOf(asObject(data2.result).kind).startsWith("approved");
       return isApproved ? [{ kind: "approved", id: textOf(data2.toolCallId ?? data2.requestId) }] : [{ kind: "result", id: textOf(data2.toolCallId), outcome: "declined", text: "" }];
     }
-    case "session.usage_record": {
-      const { model: model2, inputTokens, outputTokens } = asObject(data2.usage);
-      return [
-        { kind: "usage", model: asText(model2), input: tokensIn(inputTokens), output: tokensIn(outputTokens) }
-      ];
-    }
     case "session.compaction_complete":
       return data2.success ? [{ kind: "compacted" }, { kind: "summary", text: textOf(data2.summaryContent) }] : [];
     case "session.error":
@@ -1717,6 +1793,32 @@ function eventsOf(type, data2, cwd) {
     default:
       return [];
   }
+}
+function usageReader() {
+  const counts = /* @__PURE__ */ new Map();
+  const most = (kind) => Math.max(0, ...[...counts.values()].map((one) => one[kind]));
+  return (type, data2) => {
+    const parts = usagesIn(type, data2);
+    if (parts.length > 0 && type === "session.shutdown") counts.delete(type);
+    return parts.map(({ model: model2, inputTokens, outputTokens }) => {
+      const { input = 0, output = 0 } = counts.get(type) ?? {};
+      counts.set(type, { input: input + tokensIn(inputTokens), output: output + tokensIn(outputTokens) });
+      const { input: toldIn = 0, output: toldOut = 0 } = counts.get("told") ?? {};
+      counts.set("told", { input: most("input"), output: most("output") });
+      return {
+        kind: "usage",
+        model: asText(model2),
+        input: most("input") - toldIn,
+        output: most("output") - toldOut
+      };
+    });
+  };
+}
+function usagesIn(type, data2) {
+  if (type === "assistant.message") return data2.model || data2.outputTokens ? [data2] : [];
+  if (type === "session.usage_record") return [asObject(data2.usage)];
+  const byModel = type === "session.shutdown" ? entriesOf(asObject(data2.modelMetrics)) : [];
+  return byModel.map(([model2, metrics]) => ({ ...asObject(asObject(metrics).usage), model: model2 }));
 }
 function callOf2({ toolCallId, name: given, arguments: input }, cwd) {
   const name = textOf(given);
@@ -1772,7 +1874,16 @@ function nameIn(disk, folder) {
 }
 function nameBeside2(disk, path) {
   const { name, byPerson } = nameIn(disk, parentOf(path));
-  return name && byPerson ? { kind: "meta", name, customTitle: name } : void 0;
+  if (!name) return void 0;
+  if (byPerson) return { kind: "meta", name, customTitle: name };
+  for (const { type, data: data2 } of disk.jsonLines(path)) {
+    if (type !== "user.message") continue;
+    const isPrompt2 = oneLine(textOf(asObject(data2).content)).startsWith(
+      oneLine(name).replace(/(?:\.{3}|…)$/, "")
+    );
+    return isPrompt2 ? void 0 : { kind: "meta", generatedTitle: name };
+  }
+  return void 0;
 }
 function runningSessions3({ home, disk, processes, own: own3 }) {
   return own3.flatMap(({ process: { pid }, pane, role }) => {
@@ -1797,6 +1908,7 @@ var init_copilot = __esm({
     "use strict";
     init_value();
     init_paths();
+    init_text();
     init_uuid();
     init_content();
     init_flags();
@@ -1873,13 +1985,16 @@ watchBell(
       store: {
         kind: "lines",
         folders: [SESSIONS],
+        // Older releases put their home below these.
+        elsewhere: (_disk, _home, { XDG_STATE_HOME, XDG_CONFIG_HOME }) => [XDG_STATE_HOME, XDG_CONFIG_HOME].map((parent) => parent && `${parent}/.copilot/${SESSIONS}`),
         holds: new RegExp(`/${UUID_SOURCE}(?:/events)?\\.jsonl$`),
         example: "~/.copilot/session-state/ID/events.jsonl",
         recognises: (line2) => line2.type === "session.start" && typeof asObject(line2.data).sessionId === "string",
         knows: knows2,
+        releaseIn: ({ data: data2 }) => asObject(data2).copilotVersion,
         parser: parser3,
         // Older releases have no folder for a session.
-        filesOf: (disk, home, id) => [`${home}/${SESSIONS}/${id}/events.jsonl`, `${home}/${SESSIONS}/${id}.jsonl`].filter((path) => disk.modifiedAt(path)).slice(0, 1),
+        filesOf: (disk, folders, id) => folders.flatMap((folder) => [`${folder}/${id}/events.jsonl`, `${folder}/${id}.jsonl`]).filter((path) => disk.modifiedAt(path)).slice(0, 1),
         metaBeside: nameBeside2
       },
       program: {
@@ -1899,7 +2014,7 @@ watchBell(
         plugin: HOOKS_FILE,
         readPayload: (payload) => payload.parent_agent_id ? void 0 : { ...payload, source: payload.source === "new" ? "startup" : payload.source },
         reply: (_, { context }) => ({ additionalContext: context }),
-        askedIn: (prompt) => isInjected(prompt) ? void 0 : prompt,
+        askedIn: (prompt) => afterInjected(prompt) || void 0,
         wake: {
           by: "plugin",
           own: { file: "extensions/sessledger/extension.mjs", plugin: WAKE_EXTENSION },
@@ -1927,8 +2042,8 @@ function hasReply(disk, path) {
   for (const { type } of disk.jsonLines(path)) if (type === "gemini") return true;
   return false;
 }
-function chatsOf(disk, home, id) {
-  const own3 = disk.list(`${home}/tmp`).flatMap((project) => disk.list(`${project}/chats`)).filter((path) => isNamedFor(path, id) && idIn(disk, path) === id).sort();
+function chatsOf(disk, folders, id) {
+  const own3 = folders.flatMap(disk.list).flatMap((project) => disk.list(`${project}/chats`)).filter((path) => isNamedFor(path, id) && idIn(disk, path) === id).sort();
   const current = own3.filter((path) => !own3.includes(`${path}l`));
   return current.filter((path, index) => index === 0 || hasReply(disk, path));
 }
@@ -1939,28 +2054,45 @@ function parentFile(disk, path, id) {
   return disk.list(parentOf(parentOf(path))).sort().find((file) => isNamedFor(file, id) && idIn(disk, file) === id);
 }
 function placeOf({ disk, path }) {
-  const marker = path.replace(/\/chats\/(?:[^/]+\/)?[^/]+$/, "/.project_root");
-  return {
-    parent: SUBAGENT_FILE.exec(path)?.[1],
-    cwd: marker !== path && disk.text(marker)?.trim() || void 0
-  };
+  const project = /^(.*)\/chats\/(?:[^/]+\/)?[^/]+$/.exec(path)?.[1];
+  const cwd = project && (disk.text(`${project}/.project_root`)?.trim() || hashedFolder({ disk, path }, project));
+  return { parent: SUBAGENT_FILE.exec(path)?.[1], cwd: cwd || void 0 };
 }
-var SUBAGENT_FILE, TRANSCRIPT, isNamedFor;
+function hashedFolder({ disk, path }, project) {
+  const [hash = "", home] = [lastSegment(project), parentOf(parentOf(project))];
+  if (!/^[0-9a-f]{64}$/.test(hash)) return void 0;
+  const used = [...(disk.text(path) ?? "").matchAll(/"\w*path": ?"(\/[^"\\]{1,1000})"/g)].slice(0, MAX_PATHS);
+  return [
+    ...Object.keys(disk.json(`${home}/trustedFolders.json`) ?? {}),
+    ...Object.keys(asObject(disk.json(`${home}/projects.json`)?.projects)),
+    ...used.flatMap(
+      ([, file = ""]) => file.split("/").map((_, at, names) => names.slice(0, at + 1).join("/"))
+    )
+  ].find((folder) => disk.sha256(folder) === hash);
+}
+var SUBAGENT_FILE, TRANSCRIPT, isNamedFor, MAX_PATHS;
 var init_files2 = __esm({
   "src/core/harness/gemini/files.ts"() {
     "use strict";
+    init_value();
     init_paths();
     init_uuid();
     SUBAGENT_FILE = new RegExp(`/chats/(${UUID_SOURCE})/[^/]+$`);
     TRANSCRIPT = new RegExp(`/chats/(?:session-[^/]+\\.jsonl?|${UUID_SOURCE}/[^/]+\\.jsonl)$`);
     isNamedFor = (path, id) => /^session-.*-(\w{8})\.jsonl?$/.exec(lastSegment(path) ?? "")?.[1] === id.slice(0, 8);
+    MAX_PATHS = 50;
   }
 });
 
 // src/core/harness/gemini/transcript.ts
 function askedIn3(prompt) {
-  const text2 = prompt.replace(/<hook_context>[^]*?(?:<\/hook_context>|$)/g, "").trim();
-  return isInjected(text2) || text2 === "System: Please continue." ? void 0 : asText(text2);
+  const text2 = afterInjected(
+    prompt.replace(
+      /<hook_context>[^]*?(?:<\/hook_context>|(?![^]))|^--- Content from referenced files ---$[^]*/gm,
+      ""
+    )
+  );
+  return OWN_MESSAGE2.test(text2) ? void 0 : asText(STEERING.exec(text2)?.[1]?.trim() ?? text2);
 }
 function isNew({ told }, what, id) {
   const key = `${what} ${textOf(id)}`;
@@ -2035,7 +2167,7 @@ function callEvents(reading, call, startedAt) {
   if (name === "write_todos" && outcome === "ok") events.push({ kind: "tasks", tasks: tasksIn(input.todos) });
   return events;
 }
-var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3;
+var MESSAGE_TYPES, TOOLS3, OUTCOMES, knows3, OWN_MESSAGE2, STEERING;
 var init_transcript4 = __esm({
   "src/core/harness/gemini/transcript.ts"() {
     "use strict";
@@ -2056,6 +2188,8 @@ var init_transcript4 = __esm({
       ["cancelled", "declined"]
     ]);
     knows3 = (line2) => MESSAGE_TYPES.has(line2.type) || ["projectHash", "$set", "$patch", "$rewindTo"].some((key) => key in line2);
+    OWN_MESSAGE2 = /^(?:I ran the following shell command:\n```|System: (?:Please continue\.$|Potential loop)|\[System: |This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/;
+    STEERING = /^User steering update:\s*<user_input>([^]*?)<\/user_input>/;
   }
 });
 
@@ -2079,6 +2213,7 @@ var init_gemini = __esm({
   "src/core/harness/gemini/gemini.ts"() {
     "use strict";
     init_value();
+    init_paths();
     init_uuid();
     init_flags();
     init_hooks();
@@ -2112,6 +2247,8 @@ var init_gemini = __esm({
       store: {
         kind: "lines",
         folders: ["tmp"],
+        // Its sandbox on macOS may not write to the home.
+        elsewhere: (_, home) => [`${parentOf(home)}/.cache/.gemini/tmp`],
         holds: TRANSCRIPT,
         wholeFiles: {
           path: /\/session-[\dT-]+-[0-9a-f]{8}\.json$/,
@@ -2149,6 +2286,7 @@ var init_gemini = __esm({
         // Without a name, its status line shows the whole command.
         hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
         repeatsEnd: true,
+        callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.
         hearsOnlyAtPrompt: true,
         hooksProblem: (settings) => /"hooksConfig"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/.test(settings) ? "sets hooksConfig.enabled to false, so no hook runs" : void 0,
@@ -2177,6 +2315,26 @@ priority = 100
         }
       }
     };
+  }
+});
+
+// src/core/harness/hermes/prompts.ts
+function askedIn4(message) {
+  const text2 = afterInjected(message.trim().replace(NOTES, "")).replace(ATTACHED, "");
+  const skill = SKILL.exec(text2)?.[1];
+  if (skill !== void 0) return INSTRUCTION.exec(text2)?.[1]?.trim() || `/${skill}`;
+  return OWN_MESSAGE3.test(text2) ? void 0 : text2 || void 0;
+}
+var SKILL, INSTRUCTION, NOTES, OWN_MESSAGE3, ATTACHED;
+var init_prompts2 = __esm({
+  "src/core/harness/hermes/prompts.ts"() {
+    "use strict";
+    init_content();
+    SKILL = /^\[(?:IMPORTANT|SYSTEM): The user has invoked the "\/?([^"]*)"/;
+    INSTRUCTION = /^(?:The user has provided the following instruction alongside the skill invocation|User instruction): ([^]*?)(?:\n\n\[(?:Runtime note:|Loaded as part of)|(?![^]))/m;
+    NOTES = /^(?:\[(?:System note|Note|The user (?:sent|attached))\b[^]*?\](?:\n\n|$))+/;
+    OWN_MESSAGE3 = /^\[(?:IMPORTANT|SYSTEM|System): |^\[Your active task list/;
+    ATTACHED = /\n+--- (?:Attached Context|Context Warnings) ---\n[^]*/;
   }
 });
 
@@ -2254,7 +2412,7 @@ function sessionEntry(row) {
   events.push({
     kind: "usage",
     model: asText(row.model),
-    input: tokensIn(row.input_tokens),
+    input: tokensIn(row.input_tokens) + tokensIn(row.cache_read_tokens) + tokensIn(row.cache_write_tokens),
     output: tokensIn(row.output_tokens)
   });
   if (timeIn(row.ended_at)) {
@@ -2271,9 +2429,8 @@ function messageEntry(row, writes) {
     const summary = text2.replace(SUMMARY, "").replace(/^ Earlier turns[^\n]*/, "").trim();
     events.push({ kind: "compacted" }, { kind: "summary", text: summary });
   } else if (row.role === "user" && text2) {
-    events.push(
-      TYPED_KINDS.has(row.display_kind ?? void 0) ? { kind: "prompt", text: text2, by: "person" } : { kind: "turn-start" }
-    );
+    const typed = TYPED_KINDS.has(row.display_kind ?? void 0) && askedIn4(text2);
+    events.push(typed ? { kind: "prompt", text: typed, by: "person" } : { kind: "turn-start" });
   } else if (row.role === "assistant") {
     const calls = listIn(row.tool_calls).map((call) => callOf3(asObject(call), key, asText(row.cwd)));
     if (text2) events.push({ kind: "reply", text: text2, last: calls.length === 0 });
@@ -2318,7 +2475,8 @@ var init_database = __esm({
     init_value();
     init_paths();
     init_content();
-    SESSION_COLUMNS = "id source model input_tokens output_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
+    init_prompts2();
+    SESSION_COLUMNS = "id source model input_tokens output_tokens cache_read_tokens cache_write_tokens title parent_session_id started_at ended_at end_reason last_activity_at cwd git_branch git_repo_root message_count";
     MESSAGE_COLUMNS = "session_id role tool_calls tool_call_id timestamp active message_uid display_kind";
     BLOCKS = "json:";
     TOOLS4 = toolKinds({
@@ -2371,6 +2529,7 @@ var init_hermes = __esm({
     init_hooks();
     init_processes();
     init_database();
+    init_prompts2();
     PROFILES = { folder: "profiles", flag: "-p" };
     CODING_SOURCES = ["cli", "tui", "desktop", "acp", "local"];
     FLAGS5 = [
@@ -2406,6 +2565,7 @@ var init_hermes = __esm({
       },
       program: {
         path: /(?:^|\/)hermes(?:\.py|\.exe)?$|^hermes_cli\.main$/,
+        inlineCode: /\bhermes_cli\.main\b/,
         role: roleOf5,
         flags: FLAGS5,
         exitCommand: "/exit",
@@ -2435,6 +2595,7 @@ var init_hermes = __esm({
           end: "on_session_finalize"
         },
         readPayload: readPayload2,
+        askedIn: askedIn4,
         afterInstall: "Hermes runs its hooks once you have allowed them, which it asks at its next start.",
         reply: (_, { context }) => ({ context }),
         hearsOnlyAtPrompt: true,
@@ -2472,45 +2633,150 @@ var init_group = __esm({
   }
 });
 
-// src/core/harness/opencode/database.ts
-function sessions2(query) {
-  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
-  return query(
-    `SELECT id, parent_id, directory, title, time_created, time_archived,
-       (SELECT time_updated FROM message WHERE session_id = s.id AND time_created >= s.time_created
-        ORDER BY time_created DESC LIMIT 1) AS last_message_at
-     FROM session s`
-  );
+// src/core/harness/opencode/tables.ts
+function unknownTables(query) {
+  return tablesIn(query).filter((name) => /^session_v\d+$/.test(name) && name !== "session_v2").map((name) => {
+    const version2 = asText(query(`SELECT * FROM ${name} ORDER BY rowid DESC LIMIT 1`)[0]?.version);
+    return version2 ? `${name} of OpenCode ${version2}` : name;
+  });
 }
-function messages2(query, id, after) {
-  const values = [id, Math.floor(after / STEPS)];
-  const recent = "m.session_id = ? AND m.time_created >= ?";
-  const [session = {}] = query("SELECT directory, time_created, permission FROM session WHERE id = ?", [id]);
-  const rows = query(
-    `SELECT id, time_created, data FROM message m WHERE ${recent} ORDER BY time_created, id`,
-    values
+function sessions2(query) {
+  const tables = tablesIn(query);
+  const list = (table, messages3, more) => query(
+    `SELECT id, parent_id, directory, title, time_created, time_archived, ${more}
+         (SELECT time_updated FROM ${messages3} WHERE session_id = s.id AND time_created >= s.time_created
+          ORDER BY time_created DESC LIMIT 1) AS last_message_at
+       FROM ${table} s`
   );
+  const second = tables.includes("session_v2") ? list("session_v2", "session_message", "fork_session_id,") : [];
+  if (tables.includes("session_v2") && !tables.includes("message")) return second;
+  query("SELECT m.data, p.data, p.id FROM message m JOIN part p ON p.message_id = m.id LIMIT 0");
+  const byId = groupBy([...second, ...list("session", "message", "")], ({ id }) => textOf(id));
+  return [...byId.values()].flatMap((rows) => rows.toSorted((a, b) => lastAt(b) - lastAt(a)).slice(0, 1));
+}
+function readSession(query, id, since) {
+  const tables = tablesIn(query);
+  const latestIn = (table) => tables.includes(table) ? lastAt(
+    query(`SELECT max(time_created) AS last_message_at FROM ${table} WHERE session_id = ?`, [id])[0] ?? {}
+  ) : -1;
+  const [row] = tables.includes("session_v2") ? query("SELECT * FROM session_v2 WHERE id = ?", [id]) : [];
+  const session = row && latestIn("session_message") >= latestIn("message") ? fromSecond(query, row, since, tables.includes("session_part")) : fromFirst(query, id, since);
+  const undoneFrom = asText(parseObject(textOf(session.row.revert))?.messageID);
+  return { ...session, messages: session.messages.filter((one) => !undoneFrom || one.id < undoneFrom) };
+}
+function fromFirst(query, id, since) {
+  const [row = {}] = query("SELECT * FROM session WHERE id = ?", [id]);
+  const rows = query(`SELECT * FROM message m WHERE ${RECENT} ORDER BY time_created, id`, [id, since]);
   const parts = groupBy(
     query(
-      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${recent} ORDER BY p.id`,
-      values
+      `SELECT message_id, p.data FROM message m JOIN part p ON message_id = m.id WHERE ${RECENT} ORDER BY p.id`,
+      [id, since]
     ),
     ({ message_id }) => asText(message_id)
   );
-  const read2 = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
-  const all = rows.map((row) => ({ row, message: read2(row) }));
+  return {
+    row,
+    // `opencode run` has nobody to ask, and says so in the session's rules.
+    isHeadless: /"permission":"plan_enter"/.test(textOf(row.permission)),
+    messages: rows.map((one) => ({
+      id: textOf(one.id),
+      createdAt: Number(one.time_created),
+      message: dataOf(one),
+      parts: (parts.get(textOf(one.id)) ?? []).map(dataOf)
+    }))
+  };
+}
+function fromSecond(query, row, since, hasParts) {
+  const values = [textOf(row.id), since];
+  const rows = query(`SELECT * FROM session_message m WHERE ${RECENT} ORDER BY seq`, values);
+  const partsApart = groupBy(
+    hasParts ? query(
+      `SELECT message_id, p.data FROM session_message m JOIN session_part p ON message_id = m.id WHERE ${RECENT} ORDER BY ordinal`,
+      values
+    ) : [],
+    ({ message_id }) => asText(message_id)
+  );
+  return {
+    row,
+    // `opencode run` chooses no agent, and nobody looks at its session.
+    isHeadless: textOf(row.version).startsWith("2.") && row.agent === null && row.time_viewed === null,
+    messages: rows.flatMap((one) => {
+      const data2 = dataOf(one);
+      const content = partsApart.get(textOf(one.id))?.map(dataOf) ?? asList(data2.content).map(asObject);
+      const converted = inFirstForm(textOf(one.type), data2, content);
+      return converted ? { id: textOf(one.id), createdAt: Number(one.time_created), ...converted } : [];
+    })
+  };
+}
+function inFirstForm(type, data2, content) {
+  const { time: time2, tokens, finish, model: model2, error: error2, outcome, status } = data2;
+  const over = { ...asObject(time2), completed: asObject(time2).created };
+  const reply = { role: "assistant", time: time2, tokens, finish, modelID: asObject(model2).id };
+  switch (type) {
+    case "user":
+      return { message: { role: "user", time: time2 }, parts: [{ type: "text", text: data2.text }] };
+    case "assistant":
+      return {
+        message: { ...reply, finish: error2 ? "unknown" : finish },
+        parts: content.map(partInFirstForm)
+      };
+    case "compaction":
+      return status === "failed" ? void 0 : {
+        message: { ...reply, summary: true, time: status === "completed" ? over : time2 },
+        parts: [{ type: "text", text: data2.summary }]
+      };
+    case "idle": {
+      const name = outcome === "interrupted" ? "MessageAbortedError" : "Error";
+      const ending = outcome === "succeeded" ? { finish: "stop" } : { error: { name, data: error2 } };
+      return { message: { role: "assistant", time: over, ...ending }, parts: [] };
+    }
+    default:
+      return void 0;
+  }
+}
+function partInFirstForm(part) {
+  if (part.type !== "tool") return part;
+  const [{ status, input, content, error: error2, metadata }, { created, completed }] = [
+    asObject(part.state),
+    asObject(part.time)
+  ];
+  const state = {
+    status: status === "streaming" ? "pending" : status,
+    input,
+    output: error2 ? void 0 : textOf(content),
+    error: asObject(error2).message,
+    metadata,
+    time: { start: created, end: completed }
+  };
+  return { type: "tool", callID: part.id, tool: part.name, state };
+}
+var dataOf, tablesIn, lastAt, RECENT;
+var init_tables = __esm({
+  "src/core/harness/opencode/tables.ts"() {
+    "use strict";
+    init_group();
+    init_value();
+    init_content();
+    dataOf = ({ data: data2 }) => parseObject(textOf(data2)) ?? {};
+    tablesIn = (query) => query("SELECT name FROM sqlite_master WHERE type = 'table'").map(({ name }) => textOf(name));
+    lastAt = ({ last_message_at }) => Number(last_message_at ?? 0);
+    RECENT = "m.session_id = ? AND m.time_created >= ?";
+  }
+});
+
+// src/core/harness/opencode/database.ts
+function messages2(query, id, after) {
+  const { row: session, isHeadless, messages: all } = readSession(query, id, Math.floor(after / STEPS));
   const latestReply = all.findLast(({ message }) => message.role === "assistant");
-  const isHeadless = /"permission":"plan_enter"/.test(textOf(session.permission));
   const items = [];
   for (const one of all) {
-    const { row, message } = one;
+    const { id: key, createdAt, message, parts } = one;
     const isUnderWay = one === latestReply && !asObject(message.time).completed;
-    const steps = stepsOf(message, (parts.get(textOf(row.id)) ?? []).map(read2), isUnderWay);
-    const createdAt = Number(row.time_created);
+    const steps = stepsOf(message, parts, isUnderWay);
     const inherited = createdAt < Number(session.time_created);
     for (const [index, step] of steps.entries()) {
       const position = createdAt * STEPS + Math.min(index, STEPS - 1);
-      const context = { session: id, key: row.id, cwd: session.directory, message, inherited, isHeadless };
+      const context = { session: id, key, cwd: session.directory, message, inherited, isHeadless };
       if (position > after) items.push({ ...step, ...context, position });
     }
     if (isUnderWay) break;
@@ -2543,6 +2809,7 @@ function sessionEntry2(row) {
       generatedTitle: title && !isDefaultTitle(title) ? title : void 0,
       cwd: asText(row.directory),
       subagentOf: asText(row.parent_id),
+      parent: asText(row.fork_session_id),
       hasMessages: timeIn2(row.last_message_at) !== void 0
     }
   ];
@@ -2575,7 +2842,7 @@ function stepEntry(item) {
 function resultEvents2({ callID, tool, state }) {
   const { status, input, output, error: error2, metadata } = asObject(state);
   const text2 = textOf(output ?? error2);
-  const failure2 = /^The user (?:rejected|dismissed)/.test(text2) ? "declined" : "failed";
+  const failure2 = /^The user (?:rejected|dismissed|declined)/.test(text2) ? "declined" : "failed";
   const outcome = status === "error" ? failure2 : asObject(metadata).exit ? "failed" : "ok";
   const result = { kind: "result", id: textOf(callID), outcome, text: text2 };
   if (outcome === "declined" && !text2.includes("feedback")) {
@@ -2608,13 +2875,13 @@ var TOOLS5, STEPS, isDefaultTitle, timeIn2, parser6;
 var init_database2 = __esm({
   "src/core/harness/opencode/database.ts"() {
     "use strict";
-    init_group();
     init_value();
     init_content();
+    init_tables();
     TOOLS5 = toolKinds({
       read: ["read"],
       write: ["write", "edit", "multiedit", "patch", "apply_patch"],
-      shell: ["bash"],
+      shell: ["bash", "shell"],
       ask: ["question"]
     });
     STEPS = 1e3;
@@ -2635,7 +2902,7 @@ var init_mcp_tools = __esm({
 });
 
 // src/core/harness/opencode/plugin.ts
-var SESSION_VARIABLE, DIALOG_HOOK2, PLUGIN;
+var SESSION_VARIABLE, DIALOG_HOOK2, ASKING, FOR_FIRST, FOR_SECOND, PLUGIN, CLIENT_PLUGIN;
 var init_plugin = __esm({
   "src/core/harness/opencode/plugin.ts"() {
     "use strict";
@@ -2654,8 +2921,9 @@ var init_plugin = __esm({
       },
       reply: (_, verdict) => verdict
     };
-    PLUGIN = scriptPlugin(`
-export const sessledger = async ({ client, directory }) => {
+    ASKING = JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`));
+    FOR_FIRST = `
+const server = async ({ client, directory }) => {
   const [open, busy, compacted, parents] = [new Set(), new Set(), new Set(), new Map()];
   let current, settings;
   const say = (hook_event_name, session_id, more) => tell({ hook_event_name, session_id, cwd: directory, ...more });
@@ -2695,7 +2963,7 @@ export const sessledger = async ({ client, directory }) => {
     // OpenCode runs a server's tools without asking. The last rule that fits counts, and one for this very tool stays.
     async config(config) {
       const rules = { ...config.permission };
-      for (const tool of ${JSON.stringify(ASKING_TOOLS.map((tool) => `${SERVER_NAME}_${tool}`))}) {
+      for (const tool of ${ASKING}) {
         const own = rules[tool];
         delete rules[tool];
         rules[tool] = own ?? "ask";
@@ -2740,6 +3008,114 @@ export const sessledger = async ({ client, directory }) => {
     },
   };
 };
+`;
+    FOR_SECOND = `
+async function setup({ session, permission, agent }) {
+  if (!session?.hook) return;
+  const [briefed, compacted] = [new Set(), new Set()];
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    const { parentID, location, agent: chosen } = await session.get({ sessionID }).catch(() => ({}));
+    // \`opencode run\` chooses no agent, and a script reads its answer.
+    if (parentID || !(chosen ?? prompt.agents)) return;
+    const say = (hook_event_name, source) => tell({ hook_event_name, session_id: sessionID, cwd: location?.directory, source, only: "speak" });
+    const said = briefed.has(sessionID) ? [] : [await say("${USUAL_EVENTS.start}", compacted.delete(sessionID) ? "compact" : "startup")];
+    briefed.add(sessionID);
+    const text = [...said, await say("${USUAL_EVENTS.prompt}")].filter(Boolean).join("\\n\\n");
+    if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+  });
+  await session.hook("compaction", ({ sessionID }) => {
+    briefed.delete(sessionID);
+    compacted.add(sessionID);
+  });
+  // It runs a server's tools without asking, unless a rule names the very tool.
+  await permission.hook("evaluate", async (request) => {
+    if (request.effect !== "allow" || !${ASKING}.includes(request.action)) return;
+    const { data } = await agent.get({ agentID: request.agent }).catch(() => ({}));
+    if (!data?.permissions?.some(({ action }) => action === request.action)) request.effect = "ask";
+  });
+}
+`;
+    PLUGIN = scriptPlugin(`${FOR_FIRST}${FOR_SECOND}
+export default { id: "sessledger", server, setup };
+`);
+    CLIENT_PLUGIN = scriptPlugin(`
+function setup({ client, data, ui }) {
+  const [open, dialogs] = [new Set(), new Map()];
+  let current, queue;
+  const about = (session_id) => ({ session_id, cwd: data.session.get(session_id)?.location?.directory });
+  // One after another, since binding lines count in their order.
+  const note = (hook_event_name, id, more) => (queue = Promise.resolve(queue).then(() => tell({ hook_event_name, ...about(id), only: "note", ...more })));
+  const end = (id, reason) => open.delete(id) && note("${USUAL_EVENTS.end}", id, { reason });
+  const isIdle = (id) => data.session.status(id) === "idle";
+
+  function prompted(id, prompt) {
+    const former = current;
+    current = id;
+    if (former && former !== id && isIdle(former)) end(former, "resume");
+    if (former !== id) note("${USUAL_EVENTS.start}", id, { source: "startup" });
+    open.add(id);
+    note("${USUAL_EVENTS.prompt}", id, { prompt });
+  }
+
+  async function answerFromOutside({ id, sessionID }, asked, reply) {
+    const root = data.session.root(sessionID);
+    if (!open.has(root)) return;
+    const { signal } = dialogs.set(id, new AbortController()).get(id);
+    const payload = { hook_event_name: "${DIALOG_HOOK2.event}", ...about(root), asked };
+    const verdict = await callHook(payload, {}, { signal, timeout: ${DIALOG_HOOK_SECONDS * 1e3} });
+    if (dialogs.delete(id) && (verdict.allows || verdict.refuses || verdict.answers)) await reply(verdict);
+  }
+
+  function askedPermission(request) {
+    const { id: requestID, sessionID, action, resources, metadata, source } = request;
+    // The resources are only the parts of a command that no rule allows.
+    const call = data.session.message.get(sessionID, source?.messageID)?.content?.find(({ id }) => id === source.id);
+    const asked = { permission: action, patterns: resources, metadata: { ...metadata, ...call?.state?.input } };
+    return answerFromOutside(request, asked, ({ allows, refuses }) =>
+      client.permission.reply({ sessionID, requestID, decision: allows ? "once" : "reject", message: refuses }));
+  }
+
+  function askedQuestions(form) {
+    const { id: formID, sessionID, fields } = form;
+    const questions = fields.map(({ description, options }) => ({ question: description, options }));
+    return answerFromOutside(form, { questions }, ({ answers, refuses }) => {
+      const answer = fields.map(({ key, type }, at) => {
+        const given = answers ? (answers[at] ?? []) : [refuses];
+        return [key, type === "string" ? given.join(", ") : given];
+      });
+      return client.session.form.reply({ sessionID, formID, answer: Object.fromEntries(answer) });
+    });
+  }
+
+  const stopListening = data.listen(({ details: { type, data: event } }) => {
+    const id = event?.sessionID;
+    const isShown = id !== undefined && ui.router.current().sessionID === id && data.session.root(id) === id;
+    if (type === "session.inbox.enqueued" && event.item.type === "user" && isShown) prompted(id, event.item.payload.text);
+    if (/^session\\.execution\\.(?:succeeded|failed|interrupted)$/.test(type)) {
+      if (id === current) note("${USUAL_EVENTS.turnEnd}", id);
+      else end(id, "resume");
+    }
+    if (type === "permission.asked") askedPermission(event).catch(() => {});
+    if (type === "form.created" && event.form.metadata?.kind === "question") askedQuestions(event.form).catch(() => {});
+    if (/^(?:permission\\.replied|form\\.(?:replied|cancelled))$/.test(type)) dialogs.get(event.requestID ?? event.id)?.abort();
+  });
+  const stopWatching = watchBell(
+    () => (current && isIdle(current) ? current : undefined),
+    // A turn that a plug-in starts passes no prompt hook.
+    async (sessionID, prompt) => {
+      const news = await tell({ hook_event_name: "${USUAL_EVENTS.prompt}", ...about(sessionID), only: "speak" });
+      await client.session.synthetic({ sessionID, text: news || prompt });
+    },
+  );
+  return async () => {
+    stopListening();
+    stopWatching();
+    for (const dialog of dialogs.values()) dialog.abort();
+    await Promise.all([...open].map((id) => end(id, "other")));
+  };
+}
+
+export default { id: "sessledger-pane", setup };
 `);
   }
 });
@@ -2748,7 +3124,7 @@ export const sessledger = async ({ client, directory }) => {
 function roleOf6(args) {
   const [subcommand = ""] = readFlags([...FLAGS6, ...OTHER_FLAGS3], args).words;
   if (subcommand === "run" || subcommand === "github") return "headless";
-  return ["serve", "web", "acp"].includes(subcommand) ? "service" : "interactive";
+  return ["serve", "service", "web", "acp"].includes(subcommand) ? "service" : "interactive";
 }
 function showsTitle(paneTitle, sessionTitle) {
   if (paneTitle === "OpenCode") return sessionTitle === void 0 || isDefaultTitle(sessionTitle);
@@ -2766,16 +3142,18 @@ var FLAGS6, OTHER_FLAGS3, opencode;
 var init_opencode = __esm({
   "src/core/harness/opencode/opencode.ts"() {
     "use strict";
+    init_value();
     init_flags();
     init_database2();
     init_plugin();
+    init_tables();
     FLAGS6 = [
       { names: ["--agent"], takes: "one", repeat: true, restricts: /^plan$/ },
       { names: ["-m", "--model"], takes: "one", repeat: true },
-      { names: ["--auto", "--pure", "--mini"], takes: "nothing", repeat: true }
+      { names: ["--auto", "--pure", "--mini", "--standalone"], takes: "nothing", repeat: true }
     ];
     OTHER_FLAGS3 = [
-      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname"], takes: "one" }
+      { names: ["-s", "--session", "--prompt", "--log-level", "--port", "--hostname", "--server"], takes: "one" }
     ];
     opencode = {
       name: "opencode",
@@ -2786,6 +3164,10 @@ var init_opencode = __esm({
       store: {
         kind: "database",
         fileName: "opencode.db",
+        variable: "OPENCODE_DB",
+        // A build from another channel than the stable one.
+        otherNames: /^opencode-[\w.-]+\.db$/,
+        unknownTables,
         home: {
           folder: "~/.local/share/opencode",
           variable: "XDG_DATA_HOME",
@@ -2796,7 +3178,7 @@ var init_opencode = __esm({
         parser: parser6
       },
       program: {
-        path: /(?:^|\/)\.?opencode(?:\.exe)?$/,
+        path: /(?:^|\/)\.?opencode2?(?:\.exe)?$/,
         role: roleOf6,
         flags: FLAGS6,
         exitCommand: "/exit",
@@ -2805,11 +3187,12 @@ var init_opencode = __esm({
       },
       screen: [{ shows: "exit", pattern: /Continueopencode-s(ses_[0-9a-f]{12}[0-9A-Za-z]{14})/g }],
       howToShowId: "Give the agent a prompt, or a title of its own with /rename, and repeat the command",
-      callers: () => [{ variable: SESSION_VARIABLE }],
+      callers: () => [{ variable: SESSION_VARIABLE }, { variable: "OPENCODE_SESSION_ID", byProcess: true }],
       setup: {
         hooksFile: "plugins/sessledger.js",
         skillsFolder: "skills",
         plugin: PLUGIN,
+        clientPlugin: { file: "plugins/sessledger-pane/tui.js", plugin: CLIENT_PLUGIN },
         afterInstall: "An OpenCode that runs now loads its plug-in once you start it again.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
@@ -2819,7 +3202,8 @@ var init_opencode = __esm({
           table: "mcp",
           // By default a call is given up long before a person answers.
           entry: (command) => ({ type: "local", command, timeout: 37e5 }),
-          longestWaitSeconds: 3600
+          longestWaitSeconds: 3600,
+          sessionIn: (meta2) => asText(meta2["ai.opencode/sessionID"])
         }
       }
     };
@@ -2909,6 +3293,7 @@ function parser7(given) {
     if (!session) return void 0;
     const inherited = time2 !== void 0 && time2 < (forkedAt ?? 0);
     if (line2.type === "message") events.push(...messageEvents(asObject(line2.message), cwd));
+    if (line2.usage) events.push(usageOf3(line2));
     if (line2.type === "compaction") {
       events.push({ kind: "compacted" }, { kind: "summary", text: textOf(line2.summary) });
     }
@@ -2927,20 +3312,21 @@ function messageEvents(message, cwd) {
       { kind: "result", id: textOf(message.toolCallId), outcome: message.isError ? "failed" : "ok", text: text2 }
     ];
   }
-  const asked = text2.replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
+  const asked = text2.replace(/^(?:<file name="[^"]*">[^]*?<\/file>\s*)+/, "").replace(/^<skill name="([^"]*)"[^]*?<\/skill>\s*/, "/skill:$1 ").trim();
   return message.role === "user" && asked ? [{ kind: "prompt", text: asked, by: "person" }] : [];
 }
+function usageOf3({ usage, model: model2 }) {
+  const { input, output, cacheRead, cacheWrite } = asObject(usage);
+  return {
+    kind: "usage",
+    model: asText(model2),
+    input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
+    output: tokensIn(output)
+  };
+}
 function assistantEvents(message, text2, cwd) {
-  const { stopReason, model: model2, errorMessage } = message;
-  const { input, output, cacheRead, cacheWrite } = asObject(message.usage);
-  const events = [
-    {
-      kind: "usage",
-      model: asText(model2),
-      input: tokensIn(input) + tokensIn(cacheRead) + tokensIn(cacheWrite),
-      output: tokensIn(output)
-    }
-  ];
+  const { stopReason, errorMessage } = message;
+  const events = [usageOf3(message)];
   const isLast = stopReason === "stop" || stopReason === "length";
   if (text2) events.push({ kind: "reply", text: text2, last: isLast });
   if (stopReason === "error") {
@@ -2964,7 +3350,7 @@ var init_transcript5 = __esm({
     init_uuid();
     init_content();
     LINE_TYPES3 = new Set(
-      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label`.split(
+      `session message session_info compaction branch_summary model_change thinking_level_change custom custom_message label usage context_edit`.split(
         " "
       )
     );
@@ -2989,6 +3375,7 @@ var FLAGS7, pi;
 var init_pi = __esm({
   "src/core/harness/pi/pi.ts"() {
     "use strict";
+    init_value();
     init_uuid();
     init_flags();
     init_extension();
@@ -3031,14 +3418,19 @@ var init_pi = __esm({
       store: {
         kind: "lines",
         folders: ["sessions"],
+        variable: "PI_CODING_AGENT_SESSION_DIR",
+        elsewhere: (disk, home, { PI_CODING_AGENT_SESSION_DIR }) => [
+          PI_CODING_AGENT_SESSION_DIR,
+          asText(disk.json(`${home}/settings.json`)?.sessionDir)
+        ],
         example: "~/.pi/agent/sessions/\u2026/\u2026_ID.jsonl",
         recognises: (line2) => line2.type === "session" && typeof line2.id === "string" && typeof line2.cwd === "string",
         knows: (line2) => LINE_TYPES3.has(line2.type),
         parser: parser7,
-        filesOf: (disk, home, id) => disk.filesBelow(`${home}/sessions`).filter((path) => path.endsWith(`_${id}.jsonl`)).slice(0, 1)
+        filesOf: (disk, folders, id) => folders.flatMap((folder) => disk.filesBelow(folder)).filter((path) => path.endsWith(`_${id}.jsonl`)).slice(0, 1)
       },
       program: {
-        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/cli\.js$/,
+        path: /(?:^|\/)pi$|\/pi-coding-agent\/dist\/(?:bundle\/)?cli\.js$/,
         role: roleOf7,
         flags: FLAGS7,
         exitCommand: "/quit",
@@ -3054,6 +3446,7 @@ var init_pi = __esm({
         afterInstall: "A pi that runs now loads its extension at /reload.",
         reply: (_, { context }) => ({ context }),
         wake: { by: "plugin" },
+        callsAtLaunch: true,
         showsNoDialogs: true
       }
     };
@@ -3066,10 +3459,42 @@ function harnessNamed(name) {
 }
 function launchOf(argv) {
   const words = argv[0]?.includes("/") ? argv : [...(argv[0] ?? "").split(" "), ...argv.slice(1)];
+  const codeAt = /^python/i.test(lastSegment(words[0] ?? "") ?? "") ? inlineCodeAt(words) : void 0;
+  if (codeAt) {
+    const harness2 = HARNESSES.find(({ program }) => program?.inlineCode?.test(words.slice(codeAt).join(" ")));
+    return harness2 && { harness: harness2, args: words.slice(codeAt + 1) };
+  }
   const isScript = INTERPRETER.test(lastSegment(words[0] ?? "") ?? "") && words[1] !== "-c";
   const at = isScript ? words.findIndex((word, index) => index > 0 && !word.startsWith("-")) : 0;
   const harness = HARNESSES.find(({ program }) => program?.path.test(words[at] ?? ""));
   return harness && { harness, args: words.slice(at + 1) };
+}
+function inlineCodeAt(words) {
+  const at = words.findIndex((word, index) => index > 0 && !word.startsWith("-"));
+  return /^-[A-Za-z]*c$/.test(words[at - 1] ?? "") ? at : void 0;
+}
+function believableArgv(argv) {
+  const { harness, args = [] } = launchOf(argv) ?? {};
+  if (!harness?.program) return argv;
+  const { flags = [] } = harness.program;
+  const isId = (word) => harness.ids?.form.test(word) === true;
+  const isResuming = (word) => args.some(isId) && harness.resume("", []).includes(word);
+  const doubtAt = args.findIndex((word, at) => {
+    if (word === "--") return true;
+    if (word.startsWith("-") || isId(word) || isResuming(word)) return false;
+    const read2 = (end) => readFlags(flags, args.slice(0, end));
+    return read2(at + 1).words.length > read2(at).words.length || !read2(at + 1).given.at(-1)?.flag.repeat;
+  });
+  if (doubtAt < 0) return argv;
+  const [doubtful, role] = [args.slice(doubtAt), harness.program.role(args, {})];
+  if (role === "service" || role !== "headless" && !doubtful.some((word) => word.startsWith("-"))) {
+    return argv;
+  }
+  const restricting = readFlags(flags, doubtful).given.filter(
+    ({ flag, values }) => holdsFor(flag.restricts, values)
+  );
+  const kept = doubtful.length - Number(hasPromptFlag(args.slice(0, doubtAt + 1)));
+  return [...argv.slice(0, argv.length - kept), ...wordsOf(restricting)];
 }
 function argsOf(argv) {
   return launchOf(argv)?.args ?? argv.slice(1);
@@ -3085,16 +3510,17 @@ var init_all = __esm({
     init_claude();
     init_codex();
     init_copilot();
+    init_flags();
     init_gemini();
     init_hermes();
     init_opencode();
     init_pi();
     HARNESSES = [claude, codex, hermes, opencode, gemini, pi, copilot];
     HOME_VARIABLES = HARNESSES.flatMap(
-      ({ home, store }) => [home, store?.kind === "database" ? store.home : void 0].flatMap((one) => one?.variable ?? [])
+      ({ home, store }) => [home, store, store?.kind === "database" ? store.home : void 0].flatMap((one) => one?.variable ?? [])
     );
     DEFAULT_HARNESS = claude.name;
-    INTERPRETER = /^(?:node|bun|deno|python[\d.]*|(?:ba|da|z)?sh)$/;
+    INTERPRETER = /^(?:node|bun|deno|[Pp]ython[\d.]*|(?:ba|da|z)?sh)$/;
   }
 });
 
@@ -3259,28 +3685,6 @@ var init_item = __esm({
   }
 });
 
-// src/core/base/text.ts
-function oneLine(text2) {
-  if (/^[!-~]*$/.test(text2)) return text2;
-  return text2.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-}
-function shorten(text2, length) {
-  if (text2.length <= length) return text2;
-  const space = text2.lastIndexOf(" ", length - 1);
-  const head = space > length / 2 ? text2.slice(0, space) : text2.slice(0, length - 1).replace(/\d+$|[\uD800-\uDBFF]$/, "");
-  return `${head}\u2026`;
-}
-function count(number4, singular, plural = `${singular}s`) {
-  return `${number4} ${number4 === 1 ? singular : plural}`;
-}
-var withoutControls;
-var init_text = __esm({
-  "src/core/base/text.ts"() {
-    "use strict";
-    withoutControls = (text2) => text2.replace(/[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/gu, " ");
-  }
-});
-
 // src/core/record/status.ts
 function isClosed(status) {
   return status === "complete" || status === "aborted";
@@ -3382,6 +3786,11 @@ function parseRemoteUrl(url, lookUp) {
   if (!protocol.startsWith("http")) return { server: `https://${siteOfSshHost(hostname, lookUp)}`, repo };
   if (hostname === "www.github.com") return { server: "https://github.com", repo };
   return { server: origin + segments.slice(0, -2).join("/"), repo };
+}
+function hostOfRemote(url) {
+  const server = repoOfRemote(url) && parseRemoteUrl(url)?.server;
+  const host = server && URL.canParse(server) ? new URL(server).hostname : void 0;
+  return host && !isAlias(host) ? host.replace(/^(?:www|(?:alt)?ssh)\./, "") : void 0;
 }
 function repoOfRemote(url) {
   const repo = parseRemoteUrl(url)?.repo;
@@ -3973,6 +4382,13 @@ var init_record_schema = __esm({
             "null"
           ]
         },
+        repo_host: {
+          description: "The host of that origin, such as `github.com`.",
+          type: [
+            "string",
+            "null"
+          ]
+        },
         branch: {
           description: "The branch of its latest commit in that repository, or else the one that it started on.",
           type: [
@@ -4077,7 +4493,7 @@ var init_record_schema = __esm({
           ]
         },
         recap: {
-          description: "Taken from the conversation, with no model: `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits` and `usage`. Every `quote` is verbatim text.",
+          description: "Taken from the conversation, with no model: `outcome`, `prompts`, `reply`, `summary`, `stopped_on`, `tasks`, `commits`, `pull_requests`, `uncommitted` and `usage`. Every `quote` is verbatim text.",
           anyOf: [
             {},
             {
@@ -6280,6 +6696,9 @@ function flush(path) {
     (0, import_node_fs2.closeSync)(handle);
   }
 }
+function isWithin(folder, path) {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
 function realPath(path, follow) {
   const real = follow || (0, import_node_path2.dirname)(path) === path ? attempt(() => (0, import_node_fs2.realpathSync)(path)) : void 0;
   return real ?? (0, import_node_path2.join)(realPath((0, import_node_path2.dirname)(path), true), (0, import_node_path2.basename)(path));
@@ -6388,16 +6807,14 @@ function resolvePath(host, path) {
 }
 function xdgFolder(host, kind) {
   const set = host.variables[`XDG_${kind}_HOME`];
-  return (0, import_node_path4.join)(
-    set && (0, import_node_path4.isAbsolute)(set) ? set : (0, import_node_path4.join)(host.home, kind === "CONFIG" ? ".config" : ".local/state"),
-    "sessledger"
-  );
+  return (0, import_node_path4.join)(set && (0, import_node_path4.isAbsolute)(set) ? set : (0, import_node_path4.join)(host.home, XDG_FOLDERS[kind]), "sessledger");
 }
-var import_node_path4;
+var import_node_path4, XDG_FOLDERS;
 var init_host = __esm({
   "src/io/base/host.ts"() {
     "use strict";
     import_node_path4 = require("node:path");
+    XDG_FOLDERS = { CONFIG: ".config", STATE: ".local/state", DATA: ".local/share" };
   }
 });
 
@@ -6475,6 +6892,10 @@ var init_stores = __esm({
       /** There while `setup --no-wake` holds. */
       noWake: data("no-wake", "anyone"),
       health: data("health.json", "owner"),
+      /** A file for each test record that `doctor --loop` has yet to remove. */
+      loopTests: data("loop-tests", "anyone", 90),
+      /** For each harness, when it last called a hook. */
+      heard: data("heard", "anyone"),
       /** What went wrong in the last sweep. */
       sweepReport: data("sweep.json", "owner"),
       /** The names that this machine has had. */
@@ -13328,7 +13749,7 @@ function run(host, program, args, options = {}) {
     longestMs = LONGEST_RUN_MS,
     mayLeaveChildren = silenceMs !== void 0
   } = options;
-  return new Promise((resolve3) => {
+  return new Promise((resolve4) => {
     const child = (0, import_node_child_process3.spawn)(program, args, { cwd, env: variables, detached: silenceMs !== void 0 });
     const output = { stdout: [], stderr: [] };
     let timedOut = false;
@@ -13341,7 +13762,7 @@ function run(host, program, args, options = {}) {
     const finish = (status) => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
-      resolve3({
+      resolve4({
         ok: status === 0,
         status,
         timedOut,
@@ -14356,10 +14777,29 @@ function homesOf(host, harness) {
   const folders = (attempt(() => listFolder((0, import_node_path19.join)(home, profiles))) ?? []).filter(({ name }) => !name.startsWith(".")).map(({ name }) => (0, import_node_path19.join)(home, profiles, name));
   return [home, ...folders.filter((folder) => attempt(() => isFolder(folder))).sort()];
 }
-function filesBelow(folder) {
-  return listFolder(folder).flatMap(
-    (entry) => entry.isDirectory() ? filesBelow((0, import_node_path19.join)(folder, entry.name)) : [(0, import_node_path19.join)(folder, entry.name)]
+function transcriptFolders(host, disk, harness) {
+  const home = harnessHome(host, harness);
+  const others = (harness.store.elsewhere?.(disk, home, host.variables) ?? []).flatMap(
+    (folder) => folder && /^[/~]/.test(folder) ? resolvePath(host, folder) : []
   );
+  return [.../* @__PURE__ */ new Set([...harness.store.folders.map((folder) => (0, import_node_path19.join)(home, folder)), ...others])];
+}
+function filesBelow(top) {
+  const [files, links, listed] = [[], [top], /* @__PURE__ */ new Set()];
+  const walk = (folder, real) => {
+    if (listed.has(real)) return;
+    listed.add(real);
+    for (const entry of listFolder(folder)) {
+      const path = (0, import_node_path19.join)(folder, entry.name);
+      if (entry.isDirectory()) walk(path, (0, import_node_path19.join)(real, entry.name));
+      else (entry.isSymbolicLink() && attempt(() => isFolder(path)) ? links : files).push(path);
+    }
+  };
+  for (const link of links) {
+    const real = realPath(link, true);
+    if (link === top || !isWithin(real, realPath(top, true))) walk(link, real);
+  }
+  return files;
 }
 function remembered(list) {
   const lists = /* @__PURE__ */ new Map();
@@ -14369,7 +14809,7 @@ function newDisk() {
   return {
     list: remembered((folder) => listFolder(folder).map(({ name }) => (0, import_node_path19.join)(folder, name))),
     filesBelow: remembered(filesBelow),
-    modifiedAt: (path) => attempt(() => statOf(path))?.mtimeMs,
+    modifiedAt: (path) => attempt(() => (0, import_node_fs17.statSync)(path, { throwIfNoEntry: false }))?.mtimeMs,
     text: (path) => attempt(() => (0, import_node_fs17.readFileSync)(path, "utf8")),
     json: (path) => parseObject(attempt(() => (0, import_node_fs17.readFileSync)(path, "utf8")) ?? ""),
     *jsonLines(path) {
@@ -14382,13 +14822,15 @@ function newDisk() {
         if (!systemCode(error2)) throw error2;
       }
     },
-    openBy: openFiles
+    openBy: openFiles,
+    sha256: (text2) => (0, import_node_crypto.createHash)("sha256").update(text2).digest("hex")
   };
 }
-var import_node_fs17, import_node_path19;
+var import_node_crypto, import_node_fs17, import_node_path19;
 var init_disk = __esm({
   "src/io/harness/disk.ts"() {
     "use strict";
+    import_node_crypto = require("node:crypto");
     import_node_fs17 = require("node:fs");
     import_node_path19 = require("node:path");
     init_errors();
@@ -14404,11 +14846,19 @@ var init_disk = __esm({
 // src/app/harness/databases.ts
 function databasesHere({ host, disk }) {
   return DATABASE_HARNESSES.flatMap((harness) => {
-    const { fileName: fileName2, home = harness.home } = harness.store;
-    return homesOf(host, { name: harness.name, home }).map((folder) => ({ harness, path: (0, import_node_path20.join)(folder, fileName2) })).filter(({ path }) => disk.modifiedAt(path));
+    const { store } = harness;
+    const moved = host.variables[store.variable ?? ""];
+    const paths = homesOf(host, { name: harness.name, home: store.home ?? harness.home }).flatMap(
+      (folder) => [
+        ...moved ? [(0, import_node_path20.resolve)(folder, moved)] : [],
+        (0, import_node_path20.join)(folder, store.fileName),
+        ...store.otherNames ? disk.list(folder).filter((path) => isNamedAsDatabase(store, path)) : []
+      ]
+    );
+    return [...new Set(paths)].filter((path) => disk.modifiedAt(path)).map((path) => ({ harness, path }));
   });
 }
-var import_node_path20, SILENCE_THAT_ENDS_MS, DATABASE_HARNESSES;
+var import_node_path20, SILENCE_THAT_ENDS_MS, DATABASE_HARNESSES, isNamedAsDatabase;
 var init_databases = __esm({
   "src/app/harness/databases.ts"() {
     "use strict";
@@ -14419,6 +14869,7 @@ var init_databases = __esm({
     DATABASE_HARNESSES = HARNESSES.filter(
       (harness) => harness.store?.kind === "database"
     );
+    isNamedAsDatabase = ({ fileName: fileName2, otherNames }, path) => (0, import_node_path20.basename)(path) === fileName2 || otherNames?.test((0, import_node_path20.basename)(path)) === true;
   }
 });
 
@@ -14448,7 +14899,7 @@ var init_read_transcript = __esm({
 // src/app/harness/files.ts
 function findFiles({ host, disk }, id) {
   for (const harness of LINE_HARNESSES.filter(({ ids }) => ids?.form.test(id) ?? true)) {
-    const paths = harness.store.filesOf(disk, harnessHome(host, harness), id);
+    const paths = harness.store.filesOf(disk, transcriptFolders(host, disk, harness), id);
     if (paths.length > 0) return { harness: harness.name, paths };
   }
   return void 0;
@@ -14521,7 +14972,8 @@ function writeChecked(path, key, content) {
   });
 }
 function releaseOf({ entry }) {
-  return once(releases, entry, () => `${package_default.version}-${digest(fingerprint((0, import_node_path21.dirname)(entry)))}`);
+  const builtAt = () => `${Math.round(attempt(() => (0, import_node_fs18.statSync)((0, import_node_path21.dirname)(entry)).mtimeMs) ?? 0)}`;
+  return once(releases, entry, () => `${package_default.version}-${digest(builtAt())}`);
 }
 function cacheAt(path, settings, mayWrite) {
   const key = JSON.stringify([settings]);
@@ -14542,11 +14994,11 @@ function cloneCache(clone2, name, settings) {
   const isLedger2 = () => (statOf(cloneHome(clone2)) ?? statOf((0, import_node_path21.join)(clone2.root, POLICY_FILE))) !== void 0;
   return cacheAt(clonePath(clone2, "caches", releaseOf(clone2.host), name), settings, isLedger2);
 }
-var import_node_crypto, import_node_fs18, import_node_path21, import_node_v8, CHECKSUM_LENGTH, checksumOf, releases;
+var import_node_crypto2, import_node_fs18, import_node_path21, import_node_v8, CHECKSUM_LENGTH, checksumOf, releases;
 var init_cache = __esm({
   "src/io/base/state/cache.ts"() {
     "use strict";
-    import_node_crypto = require("node:crypto");
+    import_node_crypto2 = require("node:crypto");
     import_node_fs18 = require("node:fs");
     import_node_path21 = require("node:path");
     import_node_v8 = require("node:v8");
@@ -14558,7 +15010,7 @@ var init_cache = __esm({
     init_ownership();
     init_stores();
     CHECKSUM_LENGTH = 40;
-    checksumOf = (key, content) => (0, import_node_crypto.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
+    checksumOf = (key, content) => (0, import_node_crypto2.createHash)("sha1").update(`${key}\0`).update(content).digest("hex");
     releases = /* @__PURE__ */ new Map();
   }
 });
@@ -14617,7 +15069,7 @@ var init_binding = __esm({
     );
     commandLine = pipe(
       string2(),
-      transform((line2) => line2.split(/\s+/))
+      transform((line2) => believableArgv(line2.split(/\s+/)))
     );
     lineModel = object({
       at: string2(),
@@ -14676,18 +15128,18 @@ function readBindingLines(host, file, own3) {
   parse3(content.toString("utf8", whole.length));
   return read2;
 }
-var import_node_crypto2, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING;
+var import_node_crypto3, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING;
 var init_binding_lines = __esm({
   "src/app/machine/bindings/binding-lines.ts"() {
     "use strict";
-    import_node_crypto2 = require("node:crypto");
+    import_node_crypto3 = require("node:crypto");
     init_dates();
     init_digest();
     init_binding();
     init_files3();
     init_cache();
     LINES_WORTH_CACHING = 200;
-    hashOf2 = (bytes) => (0, import_node_crypto2.createHash)("sha1").update(bytes).digest("hex");
+    hashOf2 = (bytes) => (0, import_node_crypto3.createHash)("sha1").update(bytes).digest("hex");
     KEPT_MS = 400 * DAY_MS;
     BYTES_WORTH_PRUNING = 1024 * 1024;
   }
@@ -15189,6 +15641,7 @@ var FACT_FIELDS = /* @__PURE__ */ new Set([
   ...LISTS,
   ...LABELS,
   ...TIMES,
+  "repo_host",
   "names",
   "team",
   "host",
@@ -15231,6 +15684,7 @@ function summariseMasked({ id, path, record: record2 }) {
     reviewAfter: dayIn(record2.review_after),
     names: namesOf2(record2),
     repo: asText(record2.repo),
+    repoHost: asText(record2.repo_host),
     project: asText(record2.project),
     branch: asText(record2.branch),
     host: asText(record2.host),
@@ -16056,7 +16510,7 @@ async function tryGit(place, args, options = {}) {
     if (lock2 === void 0 || tries === 5) return ran;
     const age = place.host.now() - (statOf(lock2)?.mtimeMs ?? place.host.now());
     if (Math.abs(age) >= REF_LOCK_WAIT_MS) (0, import_node_fs11.rmSync)(lock2, { force: true });
-    else await new Promise((resolve3) => setTimeout(resolve3, 1e3));
+    else await new Promise((resolve4) => setTimeout(resolve4, 1e3));
   }
 }
 function blockingLock({ root, gitDir = `${root}/.git`, commonDir = gitDir }, stderr) {
@@ -16156,9 +16610,11 @@ async function sessionsOfFolder(host, folder) {
     askGit({ host, root: folder }, ["symbolic-ref", "--short", "-q", "HEAD"])
   ]);
   const repo = repoOfRemote(checkout?.remoteUrl ?? "");
+  const forge = hostOfRemote(checkout?.remoteUrl ?? "");
   const roots = checkout ? [checkout.project, checkout.root] : [realPath(folder, true), folder];
   const project = (0, import_node_path16.basename)(roots[0] ?? folder);
-  const includes = ({ repo: recorded, cwd = "", host: ranOn }) => {
+  const includes = ({ repo: recorded, repoHost, cwd = "", host: ranOn }) => {
+    if (repoHost && forge && repoHost !== forge) return false;
     if (recorded !== void 0) return plainLabel(recorded) === plainLabel(repo ?? "");
     if (roots.some((root) => isBelow(root, cwd))) return true;
     const isNamesake = isThisMachine(host, ranOn) && cwd.split("/").includes(project);
