@@ -135,7 +135,7 @@ export const runSetup = useCase(
       notices: sweepProblems(host).map((problem) => `The last sweep: ${problem}`),
       afterwards: [
         ...plan.afterwards,
-        ...(warning && !warning && askDays
+        ...(warning && !askDays
           ? [`${warning} \`sessledger setup --keep-transcripts 3650\` keeps them.`]
           : []),
       ],
