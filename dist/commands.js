@@ -57151,7 +57151,7 @@ var init_run_setup = __esm({
           notices: sweepProblems(host).map((problem2) => `The last sweep: ${problem2}`),
           afterwards: [
             ...plan.afterwards,
-            ...warning && !warning && askDays ? [`${warning} \`sessledger setup --keep-transcripts 3650\` keeps them.`] : []
+            ...warning && !askDays ? [`${warning} \`sessledger setup --keep-transcripts 3650\` keeps them.`] : []
           ],
           pathAdvice: plan.installs?.advice
         };
