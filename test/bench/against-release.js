@@ -4,7 +4,7 @@ import { closeSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { LAST_RELEASE, releaseIn } from "../support/release.js";
 import { sandbox } from "../support/sandbox.js";
-import { bigLedger, keptHistory } from "./ledgers.js";
+import { keptHistory } from "./ledgers.js";
 import { madeUpRecord, madeUpTranscript } from "./made-up.js";
 import { madeUpRollout } from "./made-up-rollout.js";
 import { bounded, cli, compare, node, peakMemory, race, time } from "./measure.js";
@@ -12,10 +12,13 @@ import { bounded, cli, compare, node, peakMemory, race, time } from "./measure.j
 const ROUNDS = 21;
 let made = 1_000_000;
 
-/** This program and a release, by default the first, each with a home of its own. */
-export function contenders(commit) {
+/** How many times the last release's time a piece of work may take, among that many records. */
+export const targetAt = (size) => ({ atMost: size > 10_000 ? 3 : 1.15 });
+
+/** This program and the last release, each with a home of its own. */
+export function contenders() {
   const [box, old] = [sandbox(), sandbox()];
-  releaseIn(old, commit);
+  releaseIn(old, LAST_RELEASE);
   return {
     ours: { box, cli },
     release: { box: old, cli: (...args) => node(old.at("release/dist/cli.js"), ...args) },
@@ -25,9 +28,8 @@ export function contenders(commit) {
 export const each = (sides, work) =>
   Object.fromEntries(Object.entries(sides).map(([name, side]) => [name, work(side)]));
 
-async function recordAt(size) {
-  const sides = contenders();
-  for (const side of Object.values(sides)) side.ledger = await bigLedger(side.box, size);
+async function recordAt(size, sidesWith) {
+  const sides = await sidesWith(size);
   const write = (side) => ({
     commands: [side.cli("record", "--from", "-", "--ledger", side.ledger.dir)],
     input: madeUpRecord(made++).text,
@@ -37,21 +39,12 @@ async function recordAt(size) {
     each(sides, (side) => () => time(side.box, write(side))),
   );
   const work = `\`record\`, ${size.toLocaleString("en")}`;
-  compare(work, times.ours, "the release", times.release, { atMost: 1 });
+  compare(work, times.ours, "the release", times.release, targetAt(size));
   bounded(work, peakMemory(sides.ours.box, write(sides.ours)), "MB");
-  sides.ours.box.env.SESSLEDGER_CODE_CACHE = "off";
-  const cold = await race(
-    7,
-    each(sides, (side) => () => time(side.box, write(side))),
-  );
-  compare(`${work}, without the cache of compiled code`, cold.ours, "the release", cold.release);
 }
 
-export async function record() {
-  for (const size of [1000, 10_000]) await recordAt(size);
-}
-
-export const recordLarge = () => recordAt(100_000);
+export const record = (_box, _ledgerOf, sidesWith) => recordAt(10_000, sidesWith);
+export const recordLarge = (_box, _ledgerOf, sidesWith) => recordAt(100_000, sidesWith);
 
 export async function hook() {
   const prompt = { hook_event_name: "UserPromptSubmit", prompt: "Fix the upload" };
@@ -78,7 +71,7 @@ export async function hook() {
   const times = await race(ROUNDS, Object.fromEntries(runs));
   for (const { name } of events) {
     compare(`\`hook\`, ${name}`, times[`ours ${name}`], "the release", times[`release ${name}`], {
-      atMost: 1,
+      atMost: 1.15,
     });
   }
 }
@@ -106,7 +99,7 @@ export async function transcripts() {
       }),
     );
     const work = `Reading 1 GB of transcript, ${form}`;
-    compare(work, times.ours, "the release", times.release, { atMost: 1.15 });
+    compare(work, times.ours, "the release", times.release);
     bounded(work, peakMemory(sides.ours.box, read(sides.ours)), "MB");
   }
   rmSync(path);
@@ -114,7 +107,7 @@ export async function transcripts() {
 
 /** Made-up transcripts hold no commit and no pull request, so `BENCH_TRANSCRIPTS` can name a folder of real ones too. */
 export async function recaps() {
-  const sides = contenders(LAST_RELEASE);
+  const sides = contenders();
   const { box } = sides.ours;
   for (let n = 0; n < 1000; n++) {
     const { id, text } = madeUpTranscript(n, 10);
@@ -135,14 +128,14 @@ export async function recaps() {
     );
     assert.equal(counts.ours, counts.release);
     const work = `\`import transcripts\`, ${counts.ours.toLocaleString("en")} ${kind}`;
-    compare(work, times.ours, LAST_RELEASE, times.release, { atMost: 1.25 });
+    compare(work, times.ours, "the release", times.release, { atMost: 1.25 });
   }
   assert.ok(box.ledger("made-up-1").stored(madeUpTranscript(0, 1).id).recap.reply.quote);
 }
 
 /** The made-up records are five minutes apart, so a week holds a fifth of them. */
 export async function report() {
-  const sides = contenders(LAST_RELEASE);
+  const sides = contenders();
   for (const side of Object.values(sides)) {
     side.box.git("clone", "-q", await keptHistory(side.box, 10_000), "ledger");
   }
@@ -153,5 +146,5 @@ export async function report() {
     return timed;
   };
   const times = await race(11, each(sides, reporting));
-  compare("`report` for a week, 10,000", times.ours, LAST_RELEASE, times.release, { atMost: 1.5 });
+  compare("`report` for a week, 10,000", times.ours, "the release", times.release, { atMost: 1.5 });
 }

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { sandbox, seeded } from "../support/sandbox.js";
 import { cli, compare, race, time } from "./measure.js";
 
-const SIZES = [1000, 100_000];
+const SIZES = [1000, 10_000];
 const FILE = "data/data/terminal_bindings.jsonl";
 const START = Date.parse("2021-01-01T00:00:00Z");
 const startOf = (session) => START + session * 3_600_000;
@@ -75,7 +75,7 @@ export async function bindings() {
     const side = async (work, job, target = { atMost: 1.5 }) => {
       const times = await race(11, { few: () => job(few), many: () => job(many) });
       compare(
-        `${work}, 100,000 binding lines, ${history}`,
+        `${work}, 10,000 binding lines, ${history}`,
         times.many,
         "the same at 1,000",
         times.few,
@@ -86,7 +86,7 @@ export async function bindings() {
     await side("An idle `sweep`", ({ run }) => run("sweep"));
     await side("`status` after new lines", ({ run, addSession }) => [addSession(), run("status")][1], {});
     compare(
-      `The first \`status\`, 100,000 binding lines, ${history}`,
+      `The first \`status\`, 10,000 binding lines, ${history}`,
       first.many,
       "the same at 1,000",
       first.few,

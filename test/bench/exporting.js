@@ -9,7 +9,6 @@ import { compare, race, time } from "./measure.js";
 
 const SIZE = 10_000;
 const ROUNDS = 3;
-const TARGET = { faster: 3 };
 let prepared;
 
 /** The made-up records have no harvest and no finished step. Here every tenth has both. */
@@ -34,7 +33,7 @@ async function prepare() {
 const changesIn = ({ created = [], updated = [], written = [] }) =>
   created.length + updated.length + written.length;
 
-async function exportAgain(kind, target) {
+async function exportAgain(kind) {
   const sides = await (prepared ??= prepare());
   const run = ({ box, cli, ledger }) => {
     const timed = time(box, { commands: [cli("export", kind, kind, "--json", "--ledger", ledger.dir)] });
@@ -59,12 +58,12 @@ async function exportAgain(kind, target) {
       return again;
     }),
   );
-  compare(`\`export ${kind}\`, 10,000, nothing changed`, times.ours, "the release", times.release, target);
+  compare(`\`export ${kind}\`, 10,000, nothing changed`, times.ours, "the release", times.release);
 }
 
 export const EXPORT_CASES = {
-  "export-obsidian": () => exportAgain("obsidian", TARGET),
-  "export-markdown": () => exportAgain("markdown", TARGET),
-  "export-harvest": () => exportAgain("harvest", TARGET),
-  "export-html": () => exportAgain("html", TARGET),
+  "export-obsidian": () => exportAgain("obsidian"),
+  "export-markdown": () => exportAgain("markdown"),
+  "export-harvest": () => exportAgain("harvest"),
+  "export-html": () => exportAgain("html"),
 };

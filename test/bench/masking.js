@@ -11,7 +11,7 @@ const FILLS = 1000;
 const { outputFiles } = await build({
   stdin: {
     contents: 'export * from "./mask.ts"; export * from "./find.ts"; export * from "./quoted.ts";',
-    resolveDir: join(PROJECT, "src/core/secrets"),
+    resolveDir: join(PROJECT, "src/core/text/secrets"),
   },
   bundle: true,
   platform: "node",

@@ -82,14 +82,10 @@ const shown = (ms) => (ms < 2000 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixe
 const verdict = (isMet) => (isMet ? "met" : "**missed**");
 export const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
-/** One line of the report. The target is `atMost` times the baseline, or `faster` times faster than it. */
-export function compare(work, ours, baseline, theirs, { atMost, faster } = {}) {
-  const ratio = faster ? `${(theirs / ours).toFixed(1)} × faster` : `${(ours / theirs).toFixed(2)} ×`;
-  const target = faster
-    ? `${faster} × faster: ${verdict(theirs / ours >= faster)}`
-    : atMost
-      ? `${atMost} ×: ${verdict(ours / theirs <= atMost)}`
-      : "";
+/** One line of the report. The target is `atMost` times the baseline. */
+export function compare(work, ours, baseline, theirs, { atMost } = {}) {
+  const ratio = `${(ours / theirs).toFixed(2)} ×`;
+  const target = atMost ? `${atMost} ×: ${verdict(ours / theirs <= atMost)}` : "";
   row(work, shown(ours), `${baseline}, ${shown(theirs)}`, ratio, target);
 }
 

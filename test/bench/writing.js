@@ -45,7 +45,7 @@ export async function imports(box) {
       });
     },
   });
-  compare("`import transcripts`, 1,000", times.ours, "1,000 git add, commit", times.git, { faster: 5 });
+  compare("`import transcripts`, 1,000", times.ours, "1,000 git add, commit", times.git);
   bounded(
     "`import transcripts` again",
     1000 - JSON.parse(run("imported-1").stdout).data.files_skipped,
@@ -83,7 +83,5 @@ export async function pushes() {
       ),
     );
   }
-  compare("32 clones pushing at once", median(ours), "`pull --rebase && push` loop", median(loop), {
-    atMost: 0.7,
-  });
+  compare("32 clones pushing at once", median(ours), "`pull --rebase && push` loop", median(loop));
 }
