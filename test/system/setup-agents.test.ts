@@ -30,13 +30,16 @@ function withTheirSettings() {
   const texts = () => Object.fromEntries(Object.keys(THEIRS).map((file) => [file, box.read(file)]));
 
   const expectWhole = () => {
-    const ours = (harness) => ({
+    const ours = (harness, timeout = 3) => ({
       hooks: [
-        { command: expect.stringMatching(new RegExp(`^(?!.*release).* hook ${harness} --brief --ledger `)) },
+        {
+          command: expect.stringMatching(new RegExp(`^(?!.*release).* hook ${harness} --brief --ledger `)),
+          timeout,
+        },
       ],
     });
     const hooks = (harness) => ({
-      SessionStart: [greet, ours(harness)],
+      SessionStart: [greet, ours(harness, 30)],
       UserPromptSubmit: [ours(harness)],
       SessionEnd: [ours(harness)],
     });

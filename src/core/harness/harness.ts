@@ -233,7 +233,7 @@ export interface Setup {
   expiry?: { key: string; usualDays: number };
   /** Its own names for the events, and a hook's settings, where they are not the usual. */
   events?: HookEvents;
-  hookOptions?: JsonObject;
+  hookOptions?: (seconds: number) => JsonObject;
   /** A hook's input in the usual fields, or nothing for an event that is no coding session's own. */
   readPayload?: (payload: JsonObject) => JsonObject | undefined;
   /** It announces an end several times, the last from a process that has already gone. */

@@ -9,9 +9,14 @@ export const USUAL_EVENTS: HookEvents = {
   turnEnd: "Stop",
   end: "SessionEnd",
 };
-export const HOOK_SECONDS = 3;
+const HOOK_SECONDS = 3;
+/** After a reboot dozens of agents start at once, and their hooks share the cores. */
+const START_HOOK_SECONDS = 30;
 /** How long a hook may wait to answer a dialog. After that, only the pane can. */
 export const DIALOG_HOOK_SECONDS = 7 * 24 * 60 * 60;
+
+/** How long a harness is told to wait for the hook of an event. After that it shows its person an error. */
+export const hookSeconds = (kind: string): number => (kind === "start" ? START_HOOK_SECONDS : HOOK_SECONDS);
 
 export const eventsOf = (setup: Setup | undefined): HookEvents => setup?.events ?? USUAL_EVENTS;
 
@@ -51,8 +56,9 @@ import { statSync } from "node:fs";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(words)};
 
-function callHook(payload, variables, patience = { timeout: ${HOOK_SECONDS * 1000} }) {
-  const options = { ...patience, env: { ...process.env, ...variables } };
+function callHook(payload, variables, patience) {
+  const seconds = payload.hook_event_name === "${USUAL_EVENTS.start}" ? ${START_HOOK_SECONDS} : ${HOOK_SECONDS};
+  const options = { timeout: seconds * 1000, ...patience, env: { ...process.env, ...variables } };
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));

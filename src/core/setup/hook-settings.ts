@@ -2,10 +2,18 @@ import * as z from "zod/mini";
 import { LedgerError } from "../base/errors.ts";
 import { encode } from "../base/json/decode.ts";
 import { parseForgiving } from "../base/json/parse.ts";
-import { asList, asObject, asText, isObject, type Json, sameJson } from "../base/json/value.ts";
+import {
+  asList,
+  asObject,
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  sameJson,
+} from "../base/json/value.ts";
 import { shellWord } from "../base/shell-word.ts";
 import type { Plugin, Setup } from "../harness/harness.ts";
-import { DIALOG_HOOK_SECONDS, eventsOf, HOOK_SECONDS } from "../harness/hooks.ts";
+import { DIALOG_HOOK_SECONDS, eventsOf, hookSeconds } from "../harness/hooks.ts";
 import { parseSettings } from "../text/findings/parse-settings.ts";
 import { withoutEmpty, withSetting } from "./json-settings.ts";
 import { isYaml, readYaml, withYamlEntry } from "./yaml-settings.ts";
@@ -44,14 +52,15 @@ export function withHooks(
   wakes = false,
 ): string | undefined {
   if (setup.plugin) return withPlugin(file, before, setup.plugin, words);
-  const hook = words && { command: lineOf(words), timeout: HOOK_SECONDS, ...setup.hookOptions };
+  const hook = (seconds: number, options?: JsonObject) =>
+    words && { command: lineOf(words), timeout: seconds, ...setup.hookOptions?.(seconds), ...options };
   const wanted = new Map<string, Json | undefined>(
-    Object.values(eventsOf(setup)).map((event) => [event, hook]),
+    Object.entries(eventsOf(setup)).map(([kind, event]) => [event, hook(hookSeconds(kind))]),
   );
   if (setup.wake?.by === "hook") {
-    wanted.set(setup.wake.event, hook && wakes ? { ...hook, ...setup.wake.options } : undefined);
+    wanted.set(setup.wake.event, wakes ? hook(hookSeconds("wake"), setup.wake.options) : undefined);
   }
-  if (setup.dialogHook) wanted.set(setup.dialogHook.event, hook && { ...hook, timeout: DIALOG_HOOK_SECONDS });
+  if (setup.dialogHook) wanted.set(setup.dialogHook.event, hook(DIALOG_HOOK_SECONDS));
   return isYaml(file) ? withYamlHooks(file, before, wanted) : withJsonHooks(file, before, wanted);
 }
 

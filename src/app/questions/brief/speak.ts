@@ -1,13 +1,14 @@
 import type { JsonObject } from "../../../core/base/json/value.ts";
 import { harnessNamed, roleOf } from "../../../core/harness/all.ts";
+import { hookSeconds } from "../../../core/harness/hooks.ts";
 import { hookCaller } from "../../../core/harness/terminal/processes.ts";
 import type { HookCall } from "../../../core/machine/hook-call.ts";
 import type { Host } from "../../../io/base/host.ts";
 import { readAncestors } from "../../../io/machine/process-table.ts";
 import { inboxOf, RECHECK_MARK, recordMark } from "../answers/inbox.ts";
 
-/** A harness gives a hook three seconds, and shows its person an error after that. */
-const DEADLINE_MS = 2500;
+/** The part of its time limit after which a hook gives up. Starting and ending take the rest. */
+const USABLE_PART = 5 / 6;
 
 interface HookReply {
   /** For standard output. */
@@ -42,9 +43,10 @@ export async function speak(host: Host, root: string, call: HookCall, startedAt:
   // A brief that fails at the start is tried once more, and never at every prompt.
   if (owesBrief) inbox.saveMark(kind === "start" ? "" : RECHECK_MARK);
   const { prepareMessage } = await import("./tell-agent.ts");
+  const deadline = startedAt + hookSeconds(kind) * 1000 * USABLE_PART;
   const message = await Promise.race([
     prepareMessage({ host, root }, call, owesBrief).catch(() => undefined),
-    host.sleep(Math.max(0, startedAt + DEADLINE_MS - host.now())).then(() => undefined),
+    host.sleep(Math.max(0, deadline - host.now())).then(() => undefined),
   ]);
   const [context, heard] = [message?.text || undefined, message?.heard];
   if (kind === "wake") return { wakeWith: context, heard };

@@ -6,7 +6,7 @@ import { afterInjected, textOf } from "../content.ts";
 import type { Meta } from "../conversation/event.ts";
 import { type Flag, hasPromptFlag } from "../flags.ts";
 import type { Disk, Harness, MachineView, Plugin, Role, RunningOrUnknown } from "../harness.ts";
-import { HOOK_SECONDS, scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
+import { hookSeconds, scriptPlugin, USUAL_EVENTS } from "../hooks.ts";
 import { stillRunning } from "../terminal/processes.ts";
 import { knows, parser } from "./transcript.ts";
 
@@ -56,8 +56,12 @@ const FLAGS: Flag[] = [
 /** Copilot CLI reads every file in its hooks folder, so our hooks get a file of their own. */
 const HOOKS_FILE: Plugin = {
   render(_, bash) {
-    const hook = { type: "command", bash, timeoutSec: HOOK_SECONDS };
-    const hooks = Object.fromEntries(Object.values(USUAL_EVENTS).map((event) => [event, [hook]]));
+    const hooks = Object.fromEntries(
+      Object.entries(USUAL_EVENTS).map(([kind, event]) => [
+        event,
+        [{ type: "command", bash, timeoutSec: hookSeconds(kind) }],
+      ]),
+    );
     return `${JSON.stringify({ version: 1, hooks }, null, 2)}\n`;
   },
   lineIn: (text) => asText(asObject(asList(asObject(parseObject(text)?.hooks)[USUAL_EVENTS.prompt])[0]).bash),

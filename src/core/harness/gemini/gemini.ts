@@ -3,7 +3,7 @@ import { parentOf } from "../../base/paths.ts";
 import { UUID, UUID_SOURCE } from "../../base/uuid.ts";
 import { type Flag, hasPromptFlag } from "../flags.ts";
 import type { Harness, Role } from "../harness.ts";
-import { envPlaceholders, HOOK_SECONDS, usualReply } from "../hooks.ts";
+import { envPlaceholders, usualReply } from "../hooks.ts";
 import { chatsOf, parentFile, subagentFiles, TRANSCRIPT } from "./files.ts";
 import { askedIn, knows, parser } from "./transcript.ts";
 
@@ -73,7 +73,7 @@ export const gemini: Harness = {
     skillsFolder: "skills",
     events: { start: "SessionStart", prompt: "BeforeAgent", turnEnd: "AfterAgent", end: "SessionEnd" },
     // Without a name, its status line shows the whole command.
-    hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1000 },
+    hookOptions: (seconds) => ({ name: "sessledger", timeout: seconds * 1000 }),
     repeatsEnd: true,
     callsAtLaunch: true,
     // It takes a prompt while the start's hook still runs.
