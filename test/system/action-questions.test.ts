@@ -421,7 +421,9 @@ it("the audit mentions the owners once, and offers the comment that deals with e
   expect(rig.replies(audit)).toEqual([expect.stringMatching(/^@owner 1 session newly overdue/)]);
   const offered = [...audit.body.matchAll(/`(\/[^`]+)`/g)].map(([, command]) => command);
   expect(offered).toEqual(["/close 00000001", "/snooze 00000001 7d"]);
-  expect(audit.body).toMatch(/\]\(https:\/\/github\.com\/acme\/ledger\/issues\?q=/);
+  expect(audit.body).toContain(
+    `[Answer](https://github.com/acme/ledger/issues/${rig.questions()[0].number})`,
+  );
   const comments = offered.map((command) => rig.say(command, { on: audit }));
   await rig.onComment();
   expect(comments.map(isObeyed)).toEqual([true, true]);

@@ -329,6 +329,8 @@ describe("a question back", () => {
     const { box, ledger, hooks, answer } = await asking();
     const noteOutput = transcriptOf(box);
     const [own, script] = [await waitFor(ledger, AS_A), await waitFor(ledger)];
+    // The edit below takes no lock, so the sweep that the hooks left behind must have nothing more to write.
+    await ledger.must(["sweep"]);
     const [decision] = ledger.stored(A).held_decisions;
     const asked_back = [{ text: "For which service?", by: "owner", at: new Date().toISOString() }];
     ledger.edit(pathOf(A), { held_decisions: [{ ...decision, asked_back }] });

@@ -20,6 +20,8 @@ describeWith(["gitea"], "on a real forge", () => {
     const ledger = box.ledger();
     await ledger.must(["init", "--remote", await gitea.createRepo(name)], { env: { SESSLEDGER_SYNC: "" } });
     const repo = `acme/${name}`;
+    // Until Gitea's API has learnt of the first push, it refuses a pull request.
+    await until(async () => !(await gitea.api("GET", `/repos/${repo}`)).empty);
     const plainGit = (...args) =>
       ledger.git("-c", `http.extraheader=Authorization: token ${gitea.token}`, ...args);
     return {

@@ -134,10 +134,10 @@ describe("setup", () => {
     const { status, error } = await ledger.run(["setup", "--yes"]);
     expect({ status, hint: error.hint, isSetUp: box.has(CLAUDE_SETTINGS) }).toEqual({
       status: 2,
-      hint: expect.stringContaining("XDG_DATA_HOME=~/.sessledger"),
+      hint: expect.stringContaining("SESSLEDGER_PROGRAM_DIR=~/.sessledger"),
       isSetUp: false,
     });
-    await ledger.must(["setup", "--yes"], { env: { XDG_DATA_HOME: box.at("home/.sessledger") } });
+    await ledger.must(["setup", "--yes"], { env: { SESSLEDGER_PROGRAM_DIR: box.at("home/.sessledger") } });
     expect((await ledger.must(["setup", "--dry-run"])).data.changes).toEqual([]);
   });
 

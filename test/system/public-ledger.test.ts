@@ -188,7 +188,9 @@ describe("init and setup", () => {
   it("show that in the plan, and change nothing", async () => {
     const { box, ledger, url } = await served(true);
     const { data } = await ledger.must(["setup", "--remote", url, "--timer", "none", "--dry-run"]);
-    expect(data.changes[0].lines.join("\n")).toContain("anyone can read it");
+    expect(data.changes.find(({ path }) => path === ledger.dir).lines.join("\n")).toContain(
+      "anyone can read it",
+    );
     expect(box.has("ledger")).toBe(false);
   });
 

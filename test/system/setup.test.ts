@@ -136,7 +136,7 @@ describeWith(["tmux"], "setup in a terminal", () => {
       expect(box.has(SETTINGS)).toBe(false);
       for (const keys of answer) tmux("send-keys", "-t", id, keys);
     }
-    await until(() => tmux("capture-pane", "-p", "-t", id).includes("Set up."));
+    await until(() => tmux("capture-pane", "-p", "-S", "-", "-t", id).includes("Set up."));
     expect(JSON.parse(box.read("home/.config/sessledger/config.json")).exclude).toEqual(["~/a", "~/b"]);
   });
 });

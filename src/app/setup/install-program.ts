@@ -30,7 +30,7 @@ import {
   statOf,
   writeAtomically,
 } from "../../io/base/files.ts";
-import { type Host, xdgFolder } from "../../io/base/host.ts";
+import { type Host, resolvePath, xdgFolder } from "../../io/base/host.ts";
 import { filesBelow } from "../../io/harness/disk.ts";
 import { type Installation, readInstallation } from "../machine/health/installation.ts";
 import { lastingNode, pathFolders } from "./lasting-node.ts";
@@ -42,6 +42,8 @@ const KEPT_DAYS = 30;
 
 /** Where `setup` put it, so that a shell with other variables finds it too. */
 function programFolder(host: Host): string {
+  const named = host.variables.SESSLEDGER_PROGRAM_DIR;
+  if (named) return resolvePath(host, named);
   const script = readInstallation(host)?.program[1];
   const isInstalled = script?.endsWith(`/${SCRIPT}`) && existsSync(script);
   return script && isInstalled ? script.slice(0, -SCRIPT.length - 1) : xdgFolder(host, "DATA");
@@ -155,7 +157,7 @@ function refuseUnwritable(host: Host, folder: string): void {
     "config",
     `sessledger cannot be installed, since ${closed} cannot be written. Nothing was changed.`,
     {
-      hint: `Run \`sudo chown ${shellWord(host.user)} ${shellWord(closed)} && chmod u+w ${shellWord(closed)}\` and repeat setup, or repeat it with \`XDG_DATA_HOME=~/.sessledger\` in front.`,
+      hint: `Run \`sudo chown ${shellWord(host.user)} ${shellWord(closed)} && chmod u+w ${shellWord(closed)}\` and repeat setup, or repeat it with \`SESSLEDGER_PROGRAM_DIR=~/.sessledger\` in front.`,
     },
   );
 }

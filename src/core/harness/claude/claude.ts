@@ -100,7 +100,7 @@ function isFromAnotherProgram(payload: JsonObject): boolean {
   const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
     (field) => field in payload,
   );
-  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+  return hasForeignField || /\/(?:agent-transcripts|workspaceStorage)\//i.test(transcript);
 }
 
 /** Subagents' transcripts lie under `<id>/subagents`, or in older releases beside those of every session of the project. */

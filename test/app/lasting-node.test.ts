@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { expect, it } from "vitest";
-import { programPaths } from "../../src/app/setup/program-paths.ts";
+import { lastingNode } from "../../src/app/setup/lasting-node.ts";
 import { hostFor } from "../support/in-process.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -30,5 +30,5 @@ it.each([
   rmSync(box.write(link, ""));
   symlinkSync(box.at(target), box.at(link));
   const host = hostFor({ cwd: box.root, env: { ...box.env, PATH: box.at(onPath) } });
-  expect(programPaths({ ...host, nodePath: box.at(real) })[0]).toBe(box.at(expected));
+  expect(lastingNode({ ...host, nodePath: box.at(real) })).toBe(box.at(expected));
 });
