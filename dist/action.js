@@ -5421,8 +5421,9 @@ import { statSync } from "node:fs";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(words2)};
 
-function callHook(payload, variables, patience = { timeout: ${HOOK_SECONDS * 1e3} }) {
-  const options = { ...patience, env: { ...process.env, ...variables } };
+function callHook(payload, variables, patience) {
+  const seconds = payload.hook_event_name === "${USUAL_EVENTS.start}" ? ${START_HOOK_SECONDS} : ${HOOK_SECONDS};
+  const options = { timeout: seconds * 1000, ...patience, env: { ...process.env, ...variables } };
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
@@ -5460,7 +5461,7 @@ ${body}`,
     }
   };
 }
-var USUAL_EVENTS, HOOK_SECONDS, DIALOG_HOOK_SECONDS, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, placeholderOf, envPlaceholders, RUNS;
+var USUAL_EVENTS, HOOK_SECONDS, START_HOOK_SECONDS, DIALOG_HOOK_SECONDS, hookSeconds, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, placeholderOf, envPlaceholders, RUNS;
 var init_hooks = __esm({
   "src/core/harness/hooks.ts"() {
     "use strict";
@@ -5472,7 +5473,9 @@ var init_hooks = __esm({
       end: "SessionEnd"
     };
     HOOK_SECONDS = 3;
+    START_HOOK_SECONDS = 30;
     DIALOG_HOOK_SECONDS = 7 * 24 * 60 * 60;
+    hookSeconds = (kind) => kind === "start" ? START_HOOK_SECONDS : HOOK_SECONDS;
     usualReply = (hookEventName, { context, watch }) => ({
       hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] }
     });
@@ -6193,7 +6196,7 @@ function isFromAnotherProgram(payload) {
   const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
     (field) => field in payload
   );
-  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+  return hasForeignField || /\/(?:agent-transcripts|workspaceStorage)\//i.test(transcript);
 }
 function subagentFiles(disk2, path2, id) {
   const folder = parentOf(path2);
@@ -7238,8 +7241,12 @@ var init_copilot = __esm({
     ];
     HOOKS_FILE = {
       render(_, bash) {
-        const hook2 = { type: "command", bash, timeoutSec: HOOK_SECONDS };
-        const hooks = Object.fromEntries(Object.values(USUAL_EVENTS).map((event) => [event, [hook2]]));
+        const hooks = Object.fromEntries(
+          Object.entries(USUAL_EVENTS).map(([kind, event]) => [
+            event,
+            [{ type: "command", bash, timeoutSec: hookSeconds(kind) }]
+          ])
+        );
         return `${JSON.stringify({ version: 1, hooks }, null, 2)}
 `;
       },
@@ -7564,7 +7571,7 @@ var init_gemini = __esm({
         skillsFolder: "skills",
         events: { start: "SessionStart", prompt: "BeforeAgent", turnEnd: "AfterAgent", end: "SessionEnd" },
         // Without a name, its status line shows the whole command.
-        hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
+        hookOptions: (seconds) => ({ name: "sessledger", timeout: seconds * 1e3 }),
         repeatsEnd: true,
         callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.

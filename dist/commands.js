@@ -15013,8 +15013,9 @@ import { statSync } from "node:fs";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(words4)};
 
-function callHook(payload, variables, patience = { timeout: ${HOOK_SECONDS * 1e3} }) {
-  const options = { ...patience, env: { ...process.env, ...variables } };
+function callHook(payload, variables, patience) {
+  const seconds = payload.hook_event_name === "${USUAL_EVENTS.start}" ? ${START_HOOK_SECONDS} : ${HOOK_SECONDS};
+  const options = { timeout: seconds * 1000, ...patience, env: { ...process.env, ...variables } };
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
@@ -15052,7 +15053,7 @@ ${body}`,
     }
   };
 }
-var USUAL_EVENTS, HOOK_SECONDS, DIALOG_HOOK_SECONDS, eventsOf, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, placeholderOf, envPlaceholders, RUNS;
+var USUAL_EVENTS, HOOK_SECONDS, START_HOOK_SECONDS, DIALOG_HOOK_SECONDS, hookSeconds, eventsOf, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, placeholderOf, envPlaceholders, RUNS;
 var init_hooks = __esm({
   "src/core/harness/hooks.ts"() {
     "use strict";
@@ -15064,7 +15065,9 @@ var init_hooks = __esm({
       end: "SessionEnd"
     };
     HOOK_SECONDS = 3;
+    START_HOOK_SECONDS = 30;
     DIALOG_HOOK_SECONDS = 7 * 24 * 60 * 60;
+    hookSeconds = (kind) => kind === "start" ? START_HOOK_SECONDS : HOOK_SECONDS;
     eventsOf = (setup) => setup?.events ?? USUAL_EVENTS;
     usualReply = (hookEventName, { context, watch: watch2 }) => ({
       hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch2 && [watch2] }
@@ -15725,7 +15728,7 @@ function isFromAnotherProgram(payload) {
   const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
     (field) => field in payload
   );
-  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+  return hasForeignField || /\/(?:agent-transcripts|workspaceStorage)\//i.test(transcript);
 }
 function subagentFiles(disk2, path2, id) {
   const folder = parentOf(path2);
@@ -16726,8 +16729,12 @@ var init_copilot = __esm({
     ];
     HOOKS_FILE = {
       render(_, bash) {
-        const hook = { type: "command", bash, timeoutSec: HOOK_SECONDS };
-        const hooks = Object.fromEntries(Object.values(USUAL_EVENTS).map((event) => [event, [hook]]));
+        const hooks = Object.fromEntries(
+          Object.entries(USUAL_EVENTS).map(([kind, event]) => [
+            event,
+            [{ type: "command", bash, timeoutSec: hookSeconds(kind) }]
+          ])
+        );
         return `${JSON.stringify({ version: 1, hooks }, null, 2)}
 `;
       },
@@ -17052,7 +17059,7 @@ var init_gemini = __esm({
         skillsFolder: "skills",
         events: { start: "SessionStart", prompt: "BeforeAgent", turnEnd: "AfterAgent", end: "SessionEnd" },
         // Without a name, its status line shows the whole command.
-        hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
+        hookOptions: (seconds2) => ({ name: "sessledger", timeout: seconds2 * 1e3 }),
         repeatsEnd: true,
         callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.
@@ -37693,14 +37700,14 @@ function ourHooksIn(file, text5, { plugin }, event) {
 }
 function withHooks(file, before, setup, words4, wakes = false) {
   if (setup.plugin) return withPlugin(file, before, setup.plugin, words4);
-  const hook = words4 && { command: lineOf(words4), timeout: HOOK_SECONDS, ...setup.hookOptions };
+  const hook = (seconds2, options) => words4 && { command: lineOf(words4), timeout: seconds2, ...setup.hookOptions?.(seconds2), ...options };
   const wanted = new Map(
-    Object.values(eventsOf(setup)).map((event) => [event, hook])
+    Object.entries(eventsOf(setup)).map(([kind, event]) => [event, hook(hookSeconds(kind))])
   );
   if (setup.wake?.by === "hook") {
-    wanted.set(setup.wake.event, hook && wakes ? { ...hook, ...setup.wake.options } : void 0);
+    wanted.set(setup.wake.event, wakes ? hook(hookSeconds("wake"), setup.wake.options) : void 0);
   }
-  if (setup.dialogHook) wanted.set(setup.dialogHook.event, hook && { ...hook, timeout: DIALOG_HOOK_SECONDS });
+  if (setup.dialogHook) wanted.set(setup.dialogHook.event, hook(DIALOG_HOOK_SECONDS));
   return isYaml(file) ? withYamlHooks(file, before, wanted) : withJsonHooks(file, before, wanted);
 }
 function withPlugin(file, before, plugin, words4) {
@@ -56088,6 +56095,8 @@ var init_forge = __esm({
 
 // src/app/setup/install-program.ts
 function programFolder(host) {
+  const named = host.variables.SESSLEDGER_PROGRAM_DIR;
+  if (named) return resolvePath(host, named);
   const script = readInstallation(host)?.program[1];
   const isInstalled2 = script?.endsWith(`/${SCRIPT}`) && (0, import_node_fs65.existsSync)(script);
   return script && isInstalled2 ? script.slice(0, -SCRIPT.length - 1) : xdgFolder(host, "DATA");
@@ -56164,7 +56173,7 @@ function refuseUnwritable(host, folder) {
     "config",
     `sessledger cannot be installed, since ${closed} cannot be written. Nothing was changed.`,
     {
-      hint: `Run \`sudo chown ${shellWord(host.user)} ${shellWord(closed)} && chmod u+w ${shellWord(closed)}\` and repeat setup, or repeat it with \`XDG_DATA_HOME=~/.sessledger\` in front.`
+      hint: `Run \`sudo chown ${shellWord(host.user)} ${shellWord(closed)} && chmod u+w ${shellWord(closed)}\` and repeat setup, or repeat it with \`SESSLEDGER_PROGRAM_DIR=~/.sessledger\` in front.`
     }
   );
 }

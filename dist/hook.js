@@ -151,8 +151,9 @@ import { statSync } from "node:fs";
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(words)};
 
-function callHook(payload, variables, patience = { timeout: ${HOOK_SECONDS * 1e3} }) {
-  const options = { ...patience, env: { ...process.env, ...variables } };
+function callHook(payload, variables, patience) {
+  const seconds = payload.hook_event_name === "${USUAL_EVENTS.start}" ? ${START_HOOK_SECONDS} : ${HOOK_SECONDS};
+  const options = { timeout: seconds * 1000, ...patience, env: { ...process.env, ...variables } };
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGS, options, (_, printed) => resolve(printed));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
@@ -190,7 +191,7 @@ ${body}`,
     }
   };
 }
-var USUAL_EVENTS, HOOK_SECONDS, DIALOG_HOOK_SECONDS, eventsOf, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, wakeEventOf, placeholderOf, envPlaceholders, RUNS;
+var USUAL_EVENTS, HOOK_SECONDS, START_HOOK_SECONDS, DIALOG_HOOK_SECONDS, hookSeconds, eventsOf, usualReply, WAKE_TAG, PLUGIN_WAKE_EVENT, wakeEventOf, placeholderOf, envPlaceholders, RUNS;
 var init_hooks = __esm({
   "src/core/harness/hooks.ts"() {
     "use strict";
@@ -202,7 +203,9 @@ var init_hooks = __esm({
       end: "SessionEnd"
     };
     HOOK_SECONDS = 3;
+    START_HOOK_SECONDS = 30;
     DIALOG_HOOK_SECONDS = 7 * 24 * 60 * 60;
+    hookSeconds = (kind) => kind === "start" ? START_HOOK_SECONDS : HOOK_SECONDS;
     eventsOf = (setup) => setup?.events ?? USUAL_EVENTS;
     usualReply = (hookEventName, { context, watch }) => ({
       hookSpecificOutput: { hookEventName, additionalContext: context, watchPaths: watch && [watch] }
@@ -874,7 +877,7 @@ function isFromAnotherProgram(payload) {
   const hasForeignField = ["cursor_version", "conversation_id", "timestamp"].some(
     (field) => field in payload
   );
-  return hasForeignField || /\/(?:agent-transcripts|GitHub\.copilot-chat)\//i.test(transcript);
+  return hasForeignField || /\/(?:agent-transcripts|workspaceStorage)\//i.test(transcript);
 }
 function subagentFiles(disk, path, id) {
   const folder = parentOf(path);
@@ -1907,8 +1910,12 @@ var init_copilot = __esm({
     ];
     HOOKS_FILE = {
       render(_, bash) {
-        const hook = { type: "command", bash, timeoutSec: HOOK_SECONDS };
-        const hooks = Object.fromEntries(Object.values(USUAL_EVENTS).map((event) => [event, [hook]]));
+        const hooks = Object.fromEntries(
+          Object.entries(USUAL_EVENTS).map(([kind, event]) => [
+            event,
+            [{ type: "command", bash, timeoutSec: hookSeconds(kind) }]
+          ])
+        );
         return `${JSON.stringify({ version: 1, hooks }, null, 2)}
 `;
       },
@@ -2233,7 +2240,7 @@ var init_gemini = __esm({
         skillsFolder: "skills",
         events: { start: "SessionStart", prompt: "BeforeAgent", turnEnd: "AfterAgent", end: "SessionEnd" },
         // Without a name, its status line shows the whole command.
-        hookOptions: { name: "sessledger", timeout: HOOK_SECONDS * 1e3 },
+        hookOptions: (seconds) => ({ name: "sessledger", timeout: seconds * 1e3 }),
         repeatsEnd: true,
         callsAtLaunch: true,
         // It takes a prompt while the start's hook still runs.
@@ -11634,6 +11641,7 @@ function keepMonitoring(ledger) {
 
 // src/app/questions/brief/speak.ts
 init_all();
+init_hooks();
 init_processes();
 init_process_table();
 
@@ -11674,7 +11682,7 @@ function recordMark(root, id) {
 }
 
 // src/app/questions/brief/speak.ts
-var DEADLINE_MS = 2500;
+var USABLE_PART = 5 / 6;
 async function speak(host, root, call, startedAt) {
   const { harness, kind, event, id } = call;
   const { reply, wake, hearsOnlyAtPrompt } = harnessNamed(harness)?.setup ?? {};
@@ -11695,9 +11703,10 @@ async function speak(host, root, call, startedAt) {
   const owesBrief = mark === "" && kind !== "wake";
   if (owesBrief) inbox.saveMark(kind === "start" ? "" : RECHECK_MARK);
   const { prepareMessage } = await Promise.resolve().then(() => __toESM(require_telling(), 1));
+  const deadline = startedAt + hookSeconds(kind) * 1e3 * USABLE_PART;
   const message = await Promise.race([
     prepareMessage({ host, root }, call, owesBrief).catch(() => void 0),
-    host.sleep(Math.max(0, startedAt + DEADLINE_MS - host.now())).then(() => void 0)
+    host.sleep(Math.max(0, deadline - host.now())).then(() => void 0)
   ]);
   const [context, heard] = [message?.text || void 0, message?.heard];
   if (kind === "wake") return { wakeWith: context, heard };
