@@ -36,6 +36,19 @@ function setUp(...records) {
 }
 
 describe("notes", () => {
+  it.each(["A.md", `Archive/${NOTE}`, NOTE.replace(".md", " 1.md"), `Copy of ${NOTE}`])(
+    "are updated, and their copy %s is not",
+    async (copy) => {
+      const { vault, store, run } = setUp({ next_steps: ["Old step"] });
+      await run();
+      const before = vault.read(NOTE);
+      vault.write(copy, before);
+      store(1, { next_steps: ["New step"] });
+      expect((await run()).notices).toContain(`${copy} is a copy of ${NOTE}, and is not updated.`);
+      expect([vault.read(NOTE), vault.read(copy)]).toEqual([expect.stringContaining("New step"), before]);
+    },
+  );
+
   it("are written for sessions with meaning, and a second export changes nothing", async () => {
     const odd = { title: 'Почини `x` $(touch y) "v1.2" #3 🚀', next_steps: ["a"] };
     const { ledger, vault, run, files, times } = setUp(

@@ -274,7 +274,8 @@ it("import receipts keeps every word, and does not close a session that is held 
   const box = sandbox({ TZ: "UTC" });
   const receipt = (id) =>
     `---\r\nsession_id: ${id}\r\nharness: claude\r\nproject: app\r\nwrapped_at: 2026-01-05 10:00\r\nnext: Ship it: see #9\r\nmood: calm\r\n---\r\n# Wrap\r\n\r\n## Done\r\n- Fixed #12 \r-\u00A0Тесты 🎉\r\n\r\n## Decisions\r\nNone.\r\n\r\n## Written\r\n* notes.md\r\n\r\n## Git\r\ncommitted\r\n\r\n## Deferred\r\n1. Docs\r\n\r\n## Risks\r\n- Slow disk\r\n`;
-  for (const id of [a, b]) box.write(`home/.local/state/session-wrap/${id}.md`, receipt(id));
+  box.write(`home/.local/state/session-wrap/${a}.MD`, receipt(a));
+  box.write(`home/.local/state/session-wrap/${b}.md`, receipt(b));
   box.write("home/.local/state/session-wrap/notes.md", "Just notes");
   await box.ledger().record(b, {}, ["--ongoing"]);
   expect((await box.ledger().must(["import", "receipts"])).data).toMatchObject({
