@@ -146,6 +146,12 @@ describe("proof of work", () => {
       ["github", "acme/app", "v2.0"],
     ],
     ["gh release create v2.0 --draft", "https://github.com/acme/app/releases/tag/untagged-1f"],
+    // As npm 12.2, bun 1.5, pnpm 12.31 and uv 0.12 print it.
+    ["npm publish", "npm notice total files: 1\n+ @acme/rates@1.2.3", ["npm", "@acme/rates", "1.2.3"]],
+    ["bun publish", "Tag: latest\n\n + @acme/rates@1.2.3", ["npm", "@acme/rates", "1.2.3"]],
+    ["pnpm publish", "✅ Published package @acme/rates@1.2.3", ["npm", "@acme/rates", "1.2.3"]],
+    ["pnpm publish", "[WARN] Skip publishing @acme/rates@1.2.3 (dry run)"],
+    ["uv publish", "Uploading rates-1.2.3-py3-none-any.whl (207B)", ["pypi", "rates", "1.2.3"]],
   ])("of a release by %s", (...[command, output, parts]) => {
     expect(after(command, output).published?.packages.map(Object.values)).toEqual(parts && [parts]);
   });

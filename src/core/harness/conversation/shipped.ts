@@ -41,7 +41,7 @@ const PUBLISHERS: Publisher[] = [
   {
     registry: "npm",
     command: /^(?:npm|pnpm|bun)(?: \S+){0,6}? publish\b/,
-    proof: /^ ?\+ (@?[\w./-]+)@(\d[\w.+-]*)\r?$/gm,
+    proof: /^(?: ?\+|✅ Published package) (@?[\w./-]+)@(\d[\w.+-]*)\r?$/gm,
   },
   {
     registry: "pypi",
