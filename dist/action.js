@@ -31066,7 +31066,7 @@ var init_shipped = __esm({
       {
         registry: "npm",
         command: /^(?:npm|pnpm|bun)(?: \S+){0,6}? publish\b/,
-        proof: /^ ?\+ (@?[\w./-]+)@(\d[\w.+-]*)\r?$/gm
+        proof: /^(?: ?\+|✅ Published package) (@?[\w./-]+)@(\d[\w.+-]*)\r?$/gm
       },
       {
         registry: "pypi",
