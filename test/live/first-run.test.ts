@@ -68,7 +68,8 @@ describeLive("the first ten minutes", () => {
       await phone.reply(await phone.issue(QUESTION.question), "No");
       await pane.finishes(last);
       expect(live.heard('"Retry on 429?"="No"')).toBe(true);
-      expect((await phone.issues()).map(({ state }) => state)).toEqual(["closed", "closed"]);
+      const assigned = (await phone.allIssues()).filter(({ assignees }) => assignees?.length > 0);
+      expect(assigned.map(({ state }) => state)).toEqual(["closed", "closed"]);
     },
     600_000,
   );

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { act } from "../support/act.js";
@@ -34,11 +35,10 @@ export async function withPhone({ agents, obey = [], install }) {
       .filter(Boolean)
       .map((path) => json(JSON.parse(live.ledger.git("show", `${ref}:${path}`)).held_decisions ?? []))
       .join();
-  const issues = async () =>
-    (await gitea.api("GET", `/repos/${REPO}/issues?state=all&limit=50`)).filter(({ body }) =>
-      body.includes("sessledger:question"),
-    );
+  const allIssues = () => gitea.api("GET", `/repos/${REPO}/issues?state=all&limit=50`);
+  const issues = async () => (await allIssues()).filter(({ body }) => body.includes("sessledger:question"));
   const phone = {
+    allIssues,
     issues,
     workflow,
     /** Runs the workflow once the machine has pushed all of these words. */
@@ -69,5 +69,11 @@ export async function withPhone({ agents, obey = [], install }) {
     },
   };
   const heard = (words) => live.model.requests.some((body) => body.replaceAll("\\", "").includes(words));
-  return { ...live, phone, configure, questionsAt, heard, hears: (words) => until(() => heard(words), 70) };
+  const hears = (words) =>
+    until(() => heard(words), 70).catch(() => {
+      const inboxes = live.home.at(".local/state/sessledger/inboxes");
+      const notes = readdirSync(inboxes, { recursive: true }).join("\n");
+      throw new Error(`No agent heard ${words}.\n${questionsAt("HEAD")}\n${notes}`);
+    });
+  return { ...live, phone, configure, questionsAt, heard, hears };
 }

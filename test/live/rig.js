@@ -78,6 +78,8 @@ export async function liveMachine({
       stdio: "pipe",
     }).trimEnd();
   const panes = [];
+  // This runs before the processes are ended, so a failure shows each pane as it was left.
+  onTestFinished(() => Promise.allSettled(panes.map(async (pane) => pane.screen())).then(() => {}));
   onTestFailed(() => console.error(panes.map((one) => one.lastScreen).join("\n")));
   const paneNamed = (name) => panes[panes.push(drive({ tmux, model, name })) - 1];
   const stored = (id) => (ledger.has(pathOf(id)) && ledger.read(pathOf(id)) ? ledger.stored(id) : undefined);
