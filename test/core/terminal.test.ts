@@ -119,6 +119,14 @@ it.each([
 });
 
 it.each([
+  [`> /quit\n${RULE}`, false],
+  [`> /quit\n${RULE}\n clear  Clear the screen\n quit  Exit the cli`, false],
+  [`> /quit\n${RULE}\n quit  Exit the cli`, true],
+])("knows whether Enter would end Gemini CLI on %j", (screen, isReady) => {
+  expect(harnessNamed("gemini").program.readyToExit.test(screen)).toBe(isReady);
+});
+
+it.each([
   [" > Run it\n│ ● 1. Allow once │\n│   2. No (esc)   │", ["Allow once", "No (esc)"]],
   ["● 1. First\n  2. Second\n❯ ", []],
   [

@@ -40,10 +40,12 @@ export async function exitAgent(host: Host, id: string): Promise<Exit> {
     return refused(howToEnd ? `${reason}, where leaving its pane ends nothing: run \`${howToEnd}\`` : reason);
   }
   const { pane, agent, harness } = found;
-  const command = harnessNamed(harness)?.program?.exitCommand;
+  const { exitCommand: command, readyToExit } = harnessNamed(harness)?.program ?? {};
   if (!command) return refused(`no command is known that ends ${harness}`);
   // Only the first line is compared, since the harness shows its menu of commands below it.
-  if (!(await typeAndEnter(host, found, command, (shown) => shown.split("\n")[0]?.trim() === command))) {
+  const isEcho = async (shown: string): Promise<boolean> =>
+    shown.split("\n")[0]?.trim() === command && (readyToExit?.test(await capturePane(host, pane)) ?? true);
+  if (!(await typeAndEnter(host, found, command, isEcho))) {
     return refused(`${command} was typed and not entered, because the prompt then showed something else`);
   }
   const reason = await waitForExit(host, pane, agent);

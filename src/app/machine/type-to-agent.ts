@@ -14,6 +14,8 @@ import { surveyWithPanes } from "./survey.ts";
 // The only place that types into an agent.
 
 const ECHO_PATIENCE_MS = 5000;
+/** An Enter that follows a paste at once can be taken as a part of it, or meet a menu that has not caught up. */
+const SETTLE_MS = 400;
 
 interface IdlePrompt {
   pane: Pane;
@@ -63,15 +65,17 @@ export async function typeAndEnter(
   host: Host,
   prompt: IdlePrompt,
   text: string,
-  isEcho: (shown: string) => boolean,
+  isEcho: (shown: string) => boolean | Promise<boolean>,
 ): Promise<boolean> {
   const { pane } = prompt;
   await pasteText(host, pane, text);
+  await host.sleep(SETTLE_MS);
   for (const deadline = host.now() + ECHO_PATIENCE_MS; host.now() < deadline; ) {
+    if (await isEcho((await promptIn(host, prompt)) ?? "")) {
+      await sendKeys(host, pane, "Enter");
+      return true;
+    }
     await host.sleep(100);
-    if (!isEcho((await promptIn(host, prompt)) ?? "")) continue;
-    await sendKeys(host, pane, "Enter");
-    return true;
   }
   return false;
 }

@@ -160,6 +160,8 @@ interface Program {
   flags?: Flag[];
   /** What a person types to leave it. */
   exitCommand?: string;
+  /** What its screen shows once Enter would run that command, where it could run another from a menu that lags. */
+  readyToExit?: RegExp;
   /** What stands in its input box, or nothing unless it is idle. Without this, the box is one that starts with `>`. */
   draftOn?: (screen: string) => string | undefined;
   /** The sessions that run now, as the harness itself tells it. */

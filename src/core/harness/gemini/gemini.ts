@@ -56,6 +56,8 @@ export const gemini: Harness = {
     role: roleOf,
     flags: FLAGS,
     exitCommand: "/quit",
+    // The menu first lists every command, and Enter then runs `/clear`.
+    readyToExit: /\/quit\W+quit\b/,
     draftOn,
   },
   screen: [
