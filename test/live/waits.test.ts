@@ -58,7 +58,7 @@ describeLive("a blocked agent", () => {
       "Which port": "8080 please",
       "once.txt": "Allow",
       "Retry on 429?": "2",
-      "How many retries?": "2",
+      "How many retries?": "B",
     };
     await phone.afterPush(...Object.keys(replies), '"number": 5');
     expect(await phone.issues()).toHaveLength(5);
