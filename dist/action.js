@@ -7554,6 +7554,8 @@ var init_gemini = __esm({
         role: roleOf4,
         flags: FLAGS4,
         exitCommand: "/quit",
+        // The menu first lists every command, and Enter then runs `/clear`.
+        readyToExit: /\/quit\W+quit\b/,
         draftOn: draftOn2
       },
       screen: [

@@ -17042,6 +17042,8 @@ var init_gemini = __esm({
         role: roleOf4,
         flags: FLAGS4,
         exitCommand: "/quit",
+        // The menu first lists every command, and Enter then runs `/clear`.
+        readyToExit: /\/quit\W+quit\b/,
         draftOn: draftOn2
       },
       screen: [
@@ -44879,11 +44881,13 @@ async function findIdlePrompt(host, id) {
 async function typeAndEnter(host, prompt, text5, isEcho) {
   const { pane } = prompt;
   await pasteText(host, pane, text5);
+  await host.sleep(SETTLE_MS2);
   for (const deadline = host.now() + ECHO_PATIENCE_MS; host.now() < deadline; ) {
+    if (await isEcho(await promptIn(host, prompt) ?? "")) {
+      await sendKeys(host, pane, "Enter");
+      return true;
+    }
     await host.sleep(100);
-    if (!isEcho(await promptIn(host, prompt) ?? "")) continue;
-    await sendKeys(host, pane, "Enter");
-    return true;
   }
   return false;
 }
@@ -44891,7 +44895,7 @@ async function promptIn(host, { pane, harness }) {
   const draftOn5 = harnessNamed(harness)?.program?.draftOn;
   return (draftOn5 ?? promptText)(await capturePane(host, pane, { styled: !draftOn5 }));
 }
-var ECHO_PATIENCE_MS;
+var ECHO_PATIENCE_MS, SETTLE_MS2;
 var init_type_to_agent = __esm({
   "src/app/machine/type-to-agent.ts"() {
     "use strict";
@@ -44905,6 +44909,7 @@ var init_type_to_agent = __esm({
     init_read_activity();
     init_survey();
     ECHO_PATIENCE_MS = 5e3;
+    SETTLE_MS2 = 400;
   }
 });
 
@@ -44930,9 +44935,10 @@ async function exitAgent(host, id) {
     return refused(howToEnd ? `${reason2}, where leaving its pane ends nothing: run \`${howToEnd}\`` : reason2);
   }
   const { pane, agent, harness } = found;
-  const command2 = harnessNamed(harness)?.program?.exitCommand;
+  const { exitCommand: command2, readyToExit } = harnessNamed(harness)?.program ?? {};
   if (!command2) return refused(`no command is known that ends ${harness}`);
-  if (!await typeAndEnter(host, found, command2, (shown2) => shown2.split("\n")[0]?.trim() === command2)) {
+  const isEcho = async (shown2) => shown2.split("\n")[0]?.trim() === command2 && (readyToExit?.test(await capturePane(host, pane)) ?? true);
+  if (!await typeAndEnter(host, found, command2, isEcho)) {
     return refused(`${command2} was typed and not entered, because the prompt then showed something else`);
   }
   const reason = await waitForExit(host, pane, agent);
