@@ -4,7 +4,8 @@ const LIST_ITEM = /^ ?(?:[-*•]|\d+[.)]|\(?[a-z][.)]) +(?=\S)/i;
 const FENCED = /^ *(```|~~~)[^]*?^ *\1.*$/gm;
 /** Code, quoted words and addresses hold question marks that ask nobody. */
 const NOT_PROSE = /^>.*|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|\bhttps?:\S*[^\s?]/gm;
-const QUESTION = /(?:[^.!?？\n]|[.!](?=\S))+(?:\?(?![^\s*_')])|？)/g;
+/** It matches a sentence with no question mark too, or the search would start again at each of its letters. */
+const SENTENCE = /(?:[^.!?？\n]|[.!](?=\S))+(?:\?(?![^\s*_')])|？)?/g;
 const MAX_LINES = 40;
 const MAX_LINE_LENGTH = 1000;
 
@@ -29,9 +30,7 @@ export function closingChoice(reply: string): { asking: string; options: string[
   const prose = lines.slice(last).map(proseOf);
   const [lead = "", ...items] = prose;
   // A list of findings can hold a question too. One that is meant for the person ends its item.
-  const questions = [lead, ...items.filter((item) => /[?？]$/.test(item))].flatMap(
-    (line) => line.match(QUESTION) ?? [],
-  );
+  const questions = [lead, ...items.filter(asks)].flatMap((line) => line.match(SENTENCE) ?? []).filter(asks);
   const isMenu = items.length > 1 && /\b(?:(?:should|shall) I|(?:like|want) me to|prefer):$/i.test(lead);
   if (!isMenu && !REQUEST.test(lead) && !questions.some(needsDecision)) return undefined;
 
@@ -46,6 +45,8 @@ export function closingChoice(reply: string): { asking: string; options: string[
   const arePlain = (isMenu || PICK.test(lead)) && !EITHER.test(lead) && options.length > 1;
   return { asking: asking.join("\n").trim(), options: arePlain ? options : [] };
 }
+
+const asks = (text: string): boolean => text.endsWith("?") || text.endsWith("？");
 
 const isProse = (line: string): boolean => /^ ?\S/.test(line) && !LIST_ITEM.test(line);
 
