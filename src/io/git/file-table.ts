@@ -29,14 +29,22 @@ export function addRow<Row>(table: FileTable<Row>, kind: TableKind<Row>, file: L
   if (row !== undefined) table.set(file.path, row);
 }
 
+const cacheOf = <Row>(repo: Repository, { name, settings }: TableKind<Row>) =>
+  cloneCache<FileTable<Row>, string>(repo, name, settings);
+
+export type StoredTable<Row> = { value: FileTable<Row>; position: string } | undefined;
+
+/** For a caller that reads the cache while git works, and hands it to `tableAt` later. */
+export const storedTable = <Row>(repo: Repository, kind: TableKind<Row>): StoredTable<Row> =>
+  cacheOf(repo, kind).read();
+
 /** The cached table describes one commit and no hand edit. Only the files that differ from that commit are read. */
 export async function tableAt<Row>(
   repo: Repository,
   kind: TableKind<Row>,
   commit: string,
+  stored = storedTable(repo, kind),
 ): Promise<FileTable<Row>> {
-  const cache = cloneCache<FileTable<Row>, string>(repo, kind.name, kind.settings);
-  const stored = cache.read();
   if (stored?.position === commit) return stored.value;
   // After a forced push git may have thrown the commit away.
   const start = stored && (await repo.readObject(stored.position).catch(() => undefined)) && stored;
@@ -49,7 +57,7 @@ export async function tableAt<Row>(
       .flatMap(({ path, after }) => (after ? readCommitted(repo, path, after) : []));
     for (const file of await Promise.all(files)) addRow(table, kind, file);
   }
-  if (!start || changes.length * ROWS_PER_CHANGE > table.size) cache.write(table, commit);
+  if (!start || changes.length * ROWS_PER_CHANGE > table.size) cacheOf(repo, kind).write(table, commit);
   return table;
 }
 

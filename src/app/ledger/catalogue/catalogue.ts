@@ -17,10 +17,17 @@ import { idKey } from "../../../core/record/id.ts";
 import { privateWordsInUse } from "../../../core/text/secrets/private-words.ts";
 import { listLedgerFiles, readLedgerFile } from "../../../io/base/record-files.ts";
 import { askGit } from "../../../io/git/command.ts";
-import { addRow, type FileTable, type TableKind, tableAt } from "../../../io/git/file-table.ts";
+import {
+  addRow,
+  type FileTable,
+  type StoredTable,
+  storedTable,
+  type TableKind,
+  tableAt,
+} from "../../../io/git/file-table.ts";
 import { hasUnfinishedMove } from "../../../io/git/move-branch.ts";
 import type { Repository } from "../../../io/git/repository.ts";
-import { readWorkStatus } from "../../../io/git/work-status.ts";
+import { readWorkStatus, type WorkStatus } from "../../../io/git/work-status.ts";
 import type { Ledger } from "../ledger.ts";
 import { forgeOf, upstreamOf } from "../remote/upstream.ts";
 import { type Rulebook, rulebookOnDisk } from "../rulebook.ts";
@@ -56,11 +63,14 @@ interface TextIndex {
   search(patterns: string[]): Iterable<Matches>;
 }
 
-/** `entry` is JSON, so that a query parses only the rows that it finds. A file that cannot be read has a `notice`. */
-type SessionRow = { id: string; terms: string; entry: string } | { id: string; notice: string };
+// The long texts are bytes, which come out of the cache without being copied. A query decodes only those that it finds.
+
+/** `entry` is JSON. */
+type Readable = { id: string; path: string; terms: string; entry: Buffer };
+type SessionRow = Readable | { id: string; notice: string };
 
 interface TextRow {
-  words: string;
+  words: Buffer;
   files: string;
 }
 
@@ -69,14 +79,17 @@ export async function openCatalogue(ledger: Ledger): Promise<Catalogue> {
   const repo = await ledger.repository();
   const forge = forgeOf(repo && upstreamOf(repo, undefined));
   const book = await rulebookOnDisk(ledger.root, forge && new URL(forge.server).host);
-  const state = await readDiskState(ledger, (path) => book.isRecordPath(path));
   const { sessions, text } = tableKinds(book);
+  // The cache is read while git works.
+  const asking = repo && readWorkStatus(repo);
+  const stored = repo && storedTable(repo, sessions);
+  const state = await readDiskState(ledger, (path) => book.isRecordPath(path), await asking);
   let textIndex: Promise<TextIndex> | undefined;
   return {
     book,
     // The text table is nearly as large as the records, so it is built only at the first search.
     textIndex: () => (textIndex ??= tableOnDisk(state, text).then(textIndexOf)),
-    ...answersFrom(await tableOnDisk(state, sessions)),
+    ...answersFrom(await tableOnDisk(state, sessions, stored)),
   };
 }
 
@@ -88,11 +101,14 @@ function tableKinds(book: Rulebook): { sessions: TableKind<SessionRow>; text: Ta
     const read = readMasked(file);
     if ("notice" in read) return { id: sessionIn(file.path, file.bytes) ?? "", notice: read.notice };
     const entry = toEntry(read);
-    return { id: read.id, terms: termsOf(entry, issuesOf(read, forgeHost)), entry: JSON.stringify(entry) };
+    const terms = termsOf(entry, issuesOf(read, forgeHost));
+    return { id: read.id, path: file.path, terms, entry: Buffer.from(JSON.stringify(entry)) };
   };
   const textRow: TableKind<TextRow>["rowOf"] = (file) => {
     const read = readMasked(file);
-    return "notice" in read ? undefined : { words: searchText(read.record), files: filesText(read.record) };
+    return "notice" in read
+      ? undefined
+      : { words: Buffer.from(searchText(read.record)), files: filesText(read.record) };
   };
   return {
     sessions: { name: "sessions", settings, covers, rowOf: sessionRow },
@@ -101,29 +117,35 @@ function tableKinds(book: Rulebook): { sessions: TableKind<SessionRow>; text: Ta
 }
 
 function answersFrom(table: FileTable<SessionRow>): Omit<Catalogue, "book" | "textIndex"> {
-  const files = Array.from(table, ([path, row]) => ({ path, row }));
-  const faults = files.flatMap(({ row }) => ("notice" in row ? row.notice : [])).sort();
-  const readable = files.flatMap(({ path, row }) => ("entry" in row ? { path, ...row } : []));
-  const byId = groupBy(readable, ({ id }) => idKey(id));
-  const doubled = [...byId.values()].flatMap((rivals) => {
-    const [winner, ...others] = rivals.sort((a, b) => compareFiles(a.path, b.path));
-    return others.map(
-      ({ path }) =>
-        `Left out ${path}: ${winner?.path} holds the same session. \`sessledger check --fix\` folds them.`,
-    );
-  });
-  const listed = [...byId.values()].flatMap(([winner]) => winner ?? []);
+  const faults: string[] = [];
+  const byId = new Map<string, Readable>();
+  const losers: Readable[] = [];
+  for (const row of table.values()) {
+    if ("notice" in row) {
+      faults.push(row.notice);
+      continue;
+    }
+    const rival = byId.get(idKey(row.id));
+    const wins = !rival || compareFiles(row.path, rival.path) < 0;
+    if (wins) byId.set(idKey(row.id), row);
+    if (rival) losers.push(wins ? rival : row);
+  }
+  const doubled = losers.map(
+    ({ id, path }) =>
+      `Left out ${path}: ${byId.get(idKey(id))?.path} holds the same session. \`sessledger check --fix\` folds them.`,
+  );
+  const listed = [...byId.values()];
   const matching = (lookups: Lookup[] = []) => {
     const wanted = termsWanted(lookups);
     return listed.filter(({ terms }) => wanted.every((any) => any.some((term) => terms.includes(term))));
   };
-  const parsed = ({ entry }: { entry: string }): CatalogueEntry => JSON.parse(entry) as CatalogueEntry;
+  const parsed = ({ entry }: Readable): CatalogueEntry => JSON.parse(entry.toString()) as CatalogueEntry;
   return {
-    notices: [...faults, ...doubled.sort()],
+    notices: [...faults.sort(), ...doubled.sort()],
     unreadable: faults.length,
-    ids: () => files.map(({ row }) => row.id).filter(Boolean),
-    pathsOf: (id) => files.flatMap(({ path, row }) => (idKey(row.id) === idKey(id) ? path : [])).sort(),
-    get: (id) => byId.get(idKey(id))?.slice(0, 1).map(parsed)[0],
+    ids: () => Array.from(table.values(), ({ id }) => id).filter(Boolean),
+    pathsOf: (id) => [...table].flatMap(([path, row]) => (idKey(row.id) === idKey(id) ? path : [])).sort(),
+    get: (id) => [byId.get(idKey(id))].map((row) => row && parsed(row))[0],
     find: (lookups, paths) =>
       matching(lookups)
         .filter(({ path }) => paths?.has(path) ?? true)
@@ -148,13 +170,11 @@ function textIndexOf(table: FileTable<TextRow>): TextIndex {
       );
     },
     *search(patterns) {
-      const byMissing = groupBy(
-        rows,
-        ([, { words }]) => patterns.filter((one) => !words.includes(one)).length,
-      );
+      const wanted = patterns.map((one) => Buffer.from(one));
+      const byMissing = groupBy(rows, ([, { words }]) => wanted.filter((one) => !words.includes(one)).length);
       for (let missing = 0; missing < patterns.length; missing++) {
         const scores = new Map(
-          byMissing.get(missing)?.map(([path, { words }]) => [path, scoreOf(words, patterns)]),
+          byMissing.get(missing)?.map(([path, { words }]) => [path, scoreOf(words.toString(), patterns)]),
         );
         if (scores.size > 0) yield { missing, scores };
       }
@@ -174,7 +194,11 @@ interface DiskState {
   edited: Iterable<LedgerFile>;
 }
 
-async function readDiskState(ledger: Ledger, isRecordPath: (path: string) => boolean): Promise<DiskState> {
+async function readDiskState(
+  ledger: Ledger,
+  isRecordPath: (path: string) => boolean,
+  firstStatus: WorkStatus | undefined,
+): Promise<DiskState> {
   const { root } = ledger;
   function* readFiles(wanted: (path: string) => boolean, enters?: (folder: string) => boolean) {
     for (const found of listLedgerFiles(root, enters)) {
@@ -185,7 +209,7 @@ async function readDiskState(ledger: Ledger, isRecordPath: (path: string) => boo
   for (let tries = 1; ; tries++) {
     // This waits for a write that is under way.
     const repo = await ledger.repository();
-    const status = repo && (await readWorkStatus(repo));
+    const status = tries === 1 ? firstStatus : repo && (await readWorkStatus(repo));
     if (!repo || !status?.head) return { edited: { [Symbol.iterator]: () => readFiles(() => true) } };
     const base = { repo, head: status.head };
     if (status.differing.length === 0) return { base, edited: [] };
@@ -217,8 +241,9 @@ function isAtOrUnder(listed: Set<string>, path: string): boolean {
 async function tableOnDisk<Row>(
   { base, differs, edited }: DiskState,
   kind: TableKind<Row>,
+  stored?: StoredTable<Row>,
 ): Promise<FileTable<Row>> {
-  const table = base ? await tableAt(base.repo, kind, base.head) : new Map<string, Row>();
+  const table = base ? await tableAt(base.repo, kind, base.head, stored) : new Map<string, Row>();
   for (const path of table.keys()) if (differs?.(path)) table.delete(path);
   for (const file of edited) addRow(table, kind, file);
   return table;
