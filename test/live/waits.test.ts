@@ -60,6 +60,8 @@ describeLive("a blocked agent", () => {
       "Retry on 429?": "2",
       "How many retries?": "B",
     };
+    // The scripted model would otherwise give Codex its last words again, and so ask again.
+    live.model.scripts.set("<sessledger-wake>", [{ say: "Done." }]);
     await phone.afterPush(...Object.keys(replies), '"number": 5');
     expect(await phone.issues()).toHaveLength(5);
     const { stdout: listed } = await live.ledger.cli(["list", "--held"]);
