@@ -25844,9 +25844,7 @@ function addRow(table, kind, file) {
   const row = kind.rowOf(file);
   if (row !== void 0) table.set(file.path, row);
 }
-async function tableAt(repo, kind, commit3) {
-  const cache2 = cloneCache(repo, kind.name, kind.settings);
-  const stored = cache2.read();
+async function tableAt(repo, kind, commit3, stored = storedTable(repo, kind)) {
   if (stored?.position === commit3) return stored.value;
   const start = stored && await repo.readObject(stored.position).catch(() => void 0) && stored;
   const table = start?.value ?? /* @__PURE__ */ new Map();
@@ -25856,7 +25854,7 @@ async function tableAt(repo, kind, commit3) {
     const files = changes.slice(at, at + READS_AT_ONCE).flatMap(({ path: path2, after }) => after ? readCommitted(repo, path2, after) : []);
     for (const file of await Promise.all(files)) addRow(table, kind, file);
   }
-  if (!start || changes.length * ROWS_PER_CHANGE > table.size) cache2.write(table, commit3);
+  if (!start || changes.length * ROWS_PER_CHANGE > table.size) cacheOf(repo, kind).write(table, commit3);
   return table;
 }
 async function readCommitted(repo, path2, entry) {
@@ -25872,7 +25870,7 @@ function readUnchecked(path2) {
     (0, import_node_fs14.closeSync)(handle);
   }
 }
-var import_node_fs14, ROWS_PER_CHANGE, READS_AT_ONCE, scratch2;
+var import_node_fs14, ROWS_PER_CHANGE, READS_AT_ONCE, cacheOf, storedTable, scratch2;
 var init_file_table = __esm({
   "src/io/git/file-table.ts"() {
     "use strict";
@@ -25885,6 +25883,8 @@ var init_file_table = __esm({
     init_work_status();
     ROWS_PER_CHANGE = 1e3;
     READS_AT_ONCE = 100;
+    cacheOf = (repo, { name, settings }) => cloneCache(repo, name, settings);
+    storedTable = (repo, kind) => cacheOf(repo, kind).read();
   }
 });
 
@@ -31217,9 +31217,7 @@ function closingChoice(reply) {
   const last = Math.max(0, lines.findLastIndex(isProse2));
   const prose2 = lines.slice(last).map(proseOf);
   const [lead = "", ...items] = prose2;
-  const questions = [lead, ...items.filter((item) => /[?？]$/.test(item))].flatMap(
-    (line3) => line3.match(QUESTION) ?? []
-  );
+  const questions = [lead, ...items.filter(asks)].flatMap((line3) => line3.match(SENTENCE) ?? []).filter(asks);
   const isMenu = items.length > 1 && /\b(?:(?:should|shall) I|(?:like|want) me to|prefer):$/i.test(lead);
   if (!isMenu && !REQUEST.test(lead) && !questions.some(needsDecision)) return void 0;
   const first = items.length === 0 && POINTS_BACK.test(lead) ? lines.slice(0, last).findLastIndex(isProse2) + 1 : last;
@@ -31234,14 +31232,14 @@ function needsDecision(sentence) {
   if ([PICK, OPEN, EITHER, DESTRUCTIVE].some((pattern2) => pattern2.test(question))) return true;
   return !OFFER.test(question) && !ROUTINE.test(question);
 }
-var LIST_ITEM, FENCED, NOT_PROSE, QUESTION, MAX_LINES, MAX_LINE_LENGTH, COURTESY, PICK, POINTS_BACK, OPEN, EITHER, OFFER, ROUTINE, DESTRUCTIVE, REQUEST, isProse2, proseOf;
+var LIST_ITEM, FENCED, NOT_PROSE, SENTENCE, MAX_LINES, MAX_LINE_LENGTH, COURTESY, PICK, POINTS_BACK, OPEN, EITHER, OFFER, ROUTINE, DESTRUCTIVE, REQUEST, asks, isProse2, proseOf;
 var init_closing_choice = __esm({
   "src/core/harness/conversation/closing-choice.ts"() {
     "use strict";
     LIST_ITEM = /^ ?(?:[-*•]|\d+[.)]|\(?[a-z][.)]) +(?=\S)/i;
     FENCED = /^ *(```|~~~)[^]*?^ *\1.*$/gm;
     NOT_PROSE = /^>.*|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|\bhttps?:\S*[^\s?]/gm;
-    QUESTION = /(?:[^.!?？\n]|[.!](?=\S))+(?:\?(?![^\s*_')])|？)/g;
+    SENTENCE = /(?:[^.!?？\n]|[.!](?=\S))+(?:\?(?![^\s*_')])|？)?/g;
     MAX_LINES = 40;
     MAX_LINE_LENGTH = 1e3;
     COURTESY = /\b(?:any|some)thing else\b|\banything\?|^(?:is there|do you need) (?:anything|something|a specific)\b|\b(?:make sense|that help|(?:can|may) I help|(?:other|any) questions|like to (?:do|work on)|what(?:'s| is)? next)\b/i;
@@ -31253,6 +31251,7 @@ var init_closing_choice = __esm({
     ROUTINE = /\b(?:commit|push|pull request|PR|docs|documentation|changelog|I also)\b/i;
     DESTRUCTIVE = /\b(?:drop|delete|overwrite|discard|wipe|force|production)\b/i;
     REQUEST = /\b(?:(?:waiting|standing by) (?:on|for) your|I need (?:you to|your)|please (?:confirm|choose|pick|decide)|(?:let me know|tell me) (?:which|whether))\b/i;
+    asks = (text2) => text2.endsWith("?") || text2.endsWith("\uFF1F");
     isProse2 = (line3) => /^ ?\S/.test(line3) && !LIST_ITEM.test(line3);
     proseOf = (line3) => line3.slice(-MAX_LINE_LENGTH).replace(LIST_ITEM, "").replace(NOT_PROSE, "\u2026").replaceAll("*", "").trim();
   }
@@ -57972,8 +57971,8 @@ function reportOn(input2) {
   const waits = ["question", "conflict", "overdue"].flatMap(
     (kind) => needs.filter(({ need }) => need.kind === kind).map(({ session, need }) => waitLine(session, need))
   );
-  const asks = ({ recap: { stoppedOn } }) => Number(stoppedOn !== void 0 && stoppedOn.kind !== "interruption");
-  const askingFirst = sessions3.toSorted((a, b) => asks(b) - asks(a));
+  const asks2 = ({ recap: { stoppedOn } }) => Number(stoppedOn !== void 0 && stoppedOn.kind !== "interruption");
+  const askingFirst = sessions3.toSorted((a, b) => asks2(b) - asks2(a));
   return {
     sessions: sessions3.length,
     statuses: Object.fromEntries(
@@ -59369,10 +59368,10 @@ async function announceAudit(run2, audit, tracking) {
   const { fresh, announced } = newlyOverdue(audit, tracking.announced);
   const owners = fresh.length > 0 ? await ownersOf(run2) : [];
   const wasOpen = tracking.issue?.state === "open";
-  const asks = audit.sessions.some(({ questions }) => questions.length > 0);
+  const asks2 = audit.sessions.some(({ questions }) => questions.length > 0);
   const style = issueStyle(run2.site, {
     shortId: uniquePrefixes([...new Set(run2.files.map(({ id = "" }) => idKey(id)))]),
-    questionsOf: asks ? await questionLinks(run2) : () => []
+    questionsOf: asks2 ? await questionLinks(run2) : () => []
   });
   tracking.report = renderAudit(audit, style);
   if (fresh.length > 0 && (owners.length > 0 || wasOpen)) {

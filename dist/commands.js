@@ -25610,9 +25610,7 @@ function closingChoice(reply) {
   const last = Math.max(0, lines.findLastIndex(isProse2));
   const prose3 = lines.slice(last).map(proseOf);
   const [lead = "", ...items] = prose3;
-  const questions = [lead, ...items.filter((item) => /[?？]$/.test(item))].flatMap(
-    (line4) => line4.match(QUESTION) ?? []
-  );
+  const questions = [lead, ...items.filter(asks)].flatMap((line4) => line4.match(SENTENCE) ?? []).filter(asks);
   const isMenu = items.length > 1 && /\b(?:(?:should|shall) I|(?:like|want) me to|prefer):$/i.test(lead);
   if (!isMenu && !REQUEST.test(lead) && !questions.some(needsDecision)) return void 0;
   const first = items.length === 0 && POINTS_BACK.test(lead) ? lines.slice(0, last).findLastIndex(isProse2) + 1 : last;
@@ -25627,14 +25625,14 @@ function needsDecision(sentence) {
   if ([PICK, OPEN, EITHER, DESTRUCTIVE].some((pattern2) => pattern2.test(question))) return true;
   return !OFFER.test(question) && !ROUTINE.test(question);
 }
-var LIST_ITEM, FENCED, NOT_PROSE, QUESTION, MAX_LINES, MAX_LINE_LENGTH, COURTESY2, PICK, POINTS_BACK, OPEN, EITHER, OFFER, ROUTINE, DESTRUCTIVE, REQUEST, isProse2, proseOf;
+var LIST_ITEM, FENCED, NOT_PROSE, SENTENCE, MAX_LINES, MAX_LINE_LENGTH, COURTESY2, PICK, POINTS_BACK, OPEN, EITHER, OFFER, ROUTINE, DESTRUCTIVE, REQUEST, asks, isProse2, proseOf;
 var init_closing_choice = __esm({
   "src/core/harness/conversation/closing-choice.ts"() {
     "use strict";
     LIST_ITEM = /^ ?(?:[-*•]|\d+[.)]|\(?[a-z][.)]) +(?=\S)/i;
     FENCED = /^ *(```|~~~)[^]*?^ *\1.*$/gm;
     NOT_PROSE = /^>.*|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|\bhttps?:\S*[^\s?]/gm;
-    QUESTION = /(?:[^.!?？\n]|[.!](?=\S))+(?:\?(?![^\s*_')])|？)/g;
+    SENTENCE = /(?:[^.!?？\n]|[.!](?=\S))+(?:\?(?![^\s*_')])|？)?/g;
     MAX_LINES = 40;
     MAX_LINE_LENGTH = 1e3;
     COURTESY2 = /\b(?:any|some)thing else\b|\banything\?|^(?:is there|do you need) (?:anything|something|a specific)\b|\b(?:make sense|that help|(?:can|may) I help|(?:other|any) questions|like to (?:do|work on)|what(?:'s| is)? next)\b/i;
@@ -25646,6 +25644,7 @@ var init_closing_choice = __esm({
     ROUTINE = /\b(?:commit|push|pull request|PR|docs|documentation|changelog|I also)\b/i;
     DESTRUCTIVE = /\b(?:drop|delete|overwrite|discard|wipe|force|production)\b/i;
     REQUEST = /\b(?:(?:waiting|standing by) (?:on|for) your|I need (?:you to|your)|please (?:confirm|choose|pick|decide)|(?:let me know|tell me) (?:which|whether))\b/i;
+    asks = (text5) => text5.endsWith("?") || text5.endsWith("\uFF1F");
     isProse2 = (line4) => /^ ?\S/.test(line4) && !LIST_ITEM.test(line4);
     proseOf = (line4) => line4.slice(-MAX_LINE_LENGTH).replace(LIST_ITEM, "").replace(NOT_PROSE, "\u2026").replaceAll("*", "").trim();
   }
@@ -30711,9 +30710,7 @@ function addRow(table, kind, file) {
   const row = kind.rowOf(file);
   if (row !== void 0) table.set(file.path, row);
 }
-async function tableAt(repo, kind, commit2) {
-  const cache2 = cloneCache(repo, kind.name, kind.settings);
-  const stored = cache2.read();
+async function tableAt(repo, kind, commit2, stored = storedTable(repo, kind)) {
   if (stored?.position === commit2) return stored.value;
   const start2 = stored && await repo.readObject(stored.position).catch(() => void 0) && stored;
   const table = start2?.value ?? /* @__PURE__ */ new Map();
@@ -30723,7 +30720,7 @@ async function tableAt(repo, kind, commit2) {
     const files = changes.slice(at, at + READS_AT_ONCE).flatMap(({ path: path2, after }) => after ? readCommitted(repo, path2, after) : []);
     for (const file of await Promise.all(files)) addRow(table, kind, file);
   }
-  if (!start2 || changes.length * ROWS_PER_CHANGE > table.size) cache2.write(table, commit2);
+  if (!start2 || changes.length * ROWS_PER_CHANGE > table.size) cacheOf(repo, kind).write(table, commit2);
   return table;
 }
 async function readCommitted(repo, path2, entry) {
@@ -30739,7 +30736,7 @@ function readUnchecked(path2) {
     (0, import_node_fs23.closeSync)(handle);
   }
 }
-var import_node_fs23, ROWS_PER_CHANGE, READS_AT_ONCE, scratch2;
+var import_node_fs23, ROWS_PER_CHANGE, READS_AT_ONCE, cacheOf, storedTable, scratch2;
 var init_file_table = __esm({
   "src/io/git/file-table.ts"() {
     "use strict";
@@ -30752,6 +30749,8 @@ var init_file_table = __esm({
     init_work_status();
     ROWS_PER_CHANGE = 1e3;
     READS_AT_ONCE = 100;
+    cacheOf = (repo, { name, settings }) => cloneCache(repo, name, settings);
+    storedTable = (repo, kind) => cacheOf(repo, kind).read();
   }
 });
 
@@ -32867,14 +32866,16 @@ async function openCatalogue(ledger) {
   const repo = await ledger.repository();
   const forge = forgeOf(repo && upstreamOf(repo, void 0));
   const book = await rulebookOnDisk(ledger.root, forge && new URL(forge.server).host);
-  const state = await readDiskState(ledger, (path2) => book.isRecordPath(path2));
   const { sessions: sessions3, text: text5 } = tableKinds(book);
+  const asking = repo && readWorkStatus(repo);
+  const stored = repo && storedTable(repo, sessions3);
+  const state = await readDiskState(ledger, (path2) => book.isRecordPath(path2), await asking);
   let textIndex;
   return {
     book,
     // The text table is nearly as large as the records, so it is built only at the first search.
     textIndex: () => textIndex ??= tableOnDisk(state, text5).then(textIndexOf),
-    ...answersFrom(await tableOnDisk(state, sessions3))
+    ...answersFrom(await tableOnDisk(state, sessions3, stored))
   };
 }
 function tableKinds(book) {
@@ -32885,11 +32886,12 @@ function tableKinds(book) {
     const read2 = readMasked(file);
     if ("notice" in read2) return { id: sessionIn(file.path, file.bytes) ?? "", notice: read2.notice };
     const entry = toEntry(read2);
-    return { id: read2.id, terms: termsOf(entry, issuesOf(read2, forgeHost)), entry: JSON.stringify(entry) };
+    const terms = termsOf(entry, issuesOf(read2, forgeHost));
+    return { id: read2.id, path: file.path, terms, entry: Buffer.from(JSON.stringify(entry)) };
   };
   const textRow = (file) => {
     const read2 = readMasked(file);
-    return "notice" in read2 ? void 0 : { words: searchText(read2.record), files: filesText(read2.record) };
+    return "notice" in read2 ? void 0 : { words: Buffer.from(searchText(read2.record)), files: filesText(read2.record) };
   };
   return {
     sessions: { name: "sessions", settings, covers: covers2, rowOf: sessionRow },
@@ -32897,28 +32899,34 @@ function tableKinds(book) {
   };
 }
 function answersFrom(table) {
-  const files = Array.from(table, ([path2, row]) => ({ path: path2, row }));
-  const faults = files.flatMap(({ row }) => "notice" in row ? row.notice : []).sort();
-  const readable = files.flatMap(({ path: path2, row }) => "entry" in row ? { path: path2, ...row } : []);
-  const byId = groupBy(readable, ({ id }) => idKey(id));
-  const doubled = [...byId.values()].flatMap((rivals) => {
-    const [winner, ...others] = rivals.sort((a, b) => compareFiles(a.path, b.path));
-    return others.map(
-      ({ path: path2 }) => `Left out ${path2}: ${winner?.path} holds the same session. \`sessledger check --fix\` folds them.`
-    );
-  });
-  const listed2 = [...byId.values()].flatMap(([winner]) => winner ?? []);
+  const faults = [];
+  const byId = /* @__PURE__ */ new Map();
+  const losers = [];
+  for (const row of table.values()) {
+    if ("notice" in row) {
+      faults.push(row.notice);
+      continue;
+    }
+    const rival = byId.get(idKey(row.id));
+    const wins = !rival || compareFiles(row.path, rival.path) < 0;
+    if (wins) byId.set(idKey(row.id), row);
+    if (rival) losers.push(wins ? rival : row);
+  }
+  const doubled = losers.map(
+    ({ id, path: path2 }) => `Left out ${path2}: ${byId.get(idKey(id))?.path} holds the same session. \`sessledger check --fix\` folds them.`
+  );
+  const listed2 = [...byId.values()];
   const matching = (lookups = []) => {
     const wanted = termsWanted(lookups);
     return listed2.filter(({ terms }) => wanted.every((any) => any.some((term) => terms.includes(term))));
   };
-  const parsed = ({ entry }) => JSON.parse(entry);
+  const parsed = ({ entry }) => JSON.parse(entry.toString());
   return {
-    notices: [...faults, ...doubled.sort()],
+    notices: [...faults.sort(), ...doubled.sort()],
     unreadable: faults.length,
-    ids: () => files.map(({ row }) => row.id).filter(Boolean),
-    pathsOf: (id) => files.flatMap(({ path: path2, row }) => idKey(row.id) === idKey(id) ? path2 : []).sort(),
-    get: (id) => byId.get(idKey(id))?.slice(0, 1).map(parsed)[0],
+    ids: () => Array.from(table.values(), ({ id }) => id).filter(Boolean),
+    pathsOf: (id) => [...table].flatMap(([path2, row]) => idKey(row.id) === idKey(id) ? path2 : []).sort(),
+    get: (id) => [byId.get(idKey(id))].map((row) => row && parsed(row))[0],
     find: (lookups, paths) => matching(lookups).filter(({ path: path2 }) => paths?.has(path2) ?? true).map(parsed),
     count: (lookups) => matching(lookups).length
   };
@@ -32937,20 +32945,18 @@ function textIndexOf(table) {
       );
     },
     *search(patterns) {
-      const byMissing = groupBy(
-        rows,
-        ([, { words: words4 }]) => patterns.filter((one) => !words4.includes(one)).length
-      );
+      const wanted = patterns.map((one) => Buffer.from(one));
+      const byMissing = groupBy(rows, ([, { words: words4 }]) => wanted.filter((one) => !words4.includes(one)).length);
       for (let missing = 0; missing < patterns.length; missing++) {
         const scores = new Map(
-          byMissing.get(missing)?.map(([path2, { words: words4 }]) => [path2, scoreOf(words4, patterns)])
+          byMissing.get(missing)?.map(([path2, { words: words4 }]) => [path2, scoreOf(words4.toString(), patterns)])
         );
         if (scores.size > 0) yield { missing, scores };
       }
     }
   };
 }
-async function readDiskState(ledger, isRecordPath) {
+async function readDiskState(ledger, isRecordPath, firstStatus) {
   const { root } = ledger;
   function* readFiles(wanted, enters) {
     for (const found of listLedgerFiles(root, enters)) {
@@ -32960,7 +32966,7 @@ async function readDiskState(ledger, isRecordPath) {
   }
   for (let tries = 1; ; tries++) {
     const repo = await ledger.repository();
-    const status2 = repo && await readWorkStatus(repo);
+    const status2 = tries === 1 ? firstStatus : repo && await readWorkStatus(repo);
     if (!repo || !status2?.head) return { edited: { [Symbol.iterator]: () => readFiles(() => true) } };
     const base = { repo, head: status2.head };
     if (status2.differing.length === 0) return { base, edited: [] };
@@ -32982,8 +32988,8 @@ function isAtOrUnder(listed2, path2) {
   }
   return false;
 }
-async function tableOnDisk({ base, differs, edited: edited2 }, kind) {
-  const table = base ? await tableAt(base.repo, kind, base.head) : /* @__PURE__ */ new Map();
+async function tableOnDisk({ base, differs, edited: edited2 }, kind, stored) {
+  const table = base ? await tableAt(base.repo, kind, base.head, stored) : /* @__PURE__ */ new Map();
   for (const path2 of table.keys()) if (differs?.(path2)) table.delete(path2);
   for (const file of edited2) addRow(table, kind, file);
   return table;
@@ -48291,8 +48297,8 @@ function reportOn(input) {
   const waits = ["question", "conflict", "overdue"].flatMap(
     (kind) => needs.filter(({ need }) => need.kind === kind).map(({ session: session2, need }) => waitLine(session2, need))
   );
-  const asks = ({ recap: { stoppedOn } }) => Number(stoppedOn !== void 0 && stoppedOn.kind !== "interruption");
-  const askingFirst = sessions3.toSorted((a, b) => asks(b) - asks(a));
+  const asks2 = ({ recap: { stoppedOn } }) => Number(stoppedOn !== void 0 && stoppedOn.kind !== "interruption");
+  const askingFirst = sessions3.toSorted((a, b) => asks2(b) - asks2(a));
   return {
     sessions: sessions3.length,
     statuses: Object.fromEntries(
@@ -58509,7 +58515,7 @@ var mcpCommand = defineCommand({
 // src/cli/commands/questions.ts
 init_caller();
 init_text();
-var QUESTION2 = "a decision's id, such as H1, or the word proposal";
+var QUESTION = "a decision's id, such as H1, or the word proposal";
 var wordingOption = () => new Option(
   "--wording <fingerprint>",
   "only the question in these words, as the page and some errors give it"
@@ -58543,7 +58549,7 @@ var decideCommand = defineCommand({
     "3f2a9c1e H1 2",
     '3f2a9c1e H1 "Five retries"',
     '3f2a9c1e proposal "Yes, after acme/app#7" --by owner'
-  ]).argument("<session>", SESSION).argument("<question>", QUESTION2).argument("<answer...>", "an option's text or label, or other words").addOption(wordingOption()).option("--by <who>", "who answers; by default git's user name", nonEmpty).option("--force", "change an answer; the earlier one is kept").addOption(assumeRepoOption()),
+  ]).argument("<session>", SESSION).argument("<question>", QUESTION).argument("<answer...>", "an option's text or label, or other words").addOption(wordingOption()).option("--by <who>", "who answers; by default git's user name", nonEmpty).option("--force", "change an answer; the earlier one is kept").addOption(assumeRepoOption()),
   async run({ ledger, args: [session2, question, words4], flags }) {
     const { decide: decide3, questionLines: questionLines2 } = await Promise.resolve().then(() => (init_decide(), decide_exports));
     const { resumeLine: resumeLine2 } = await Promise.resolve().then(() => (init_session_text(), session_text_exports));
@@ -58566,7 +58572,7 @@ var decideCommand = defineCommand({
   }
 });
 var withdrawCommand = defineCommand({
-  define: () => writer("withdraw", "Take a question back, which closes its issue.", [". H1"]).argument("<session>", SESSION).argument("<question>", QUESTION2).addOption(wordingOption()),
+  define: () => writer("withdraw", "Take a question back, which closes its issue.", [". H1"]).argument("<session>", SESSION).argument("<question>", QUESTION).addOption(wordingOption()),
   async run({ ledger, args: [session2, question], flags }) {
     const { questionLines: questionLines2, withdraw: withdraw3 } = await Promise.resolve().then(() => (init_decide(), decide_exports));
     const outcome = await withdraw3(ledger, { ...flags, session: session2, question });
@@ -58577,7 +58583,7 @@ var withdrawCommand = defineCommand({
 var explainCommand = defineCommand({
   define: () => writer("explain", "Reply to what a person asked back about a question.", [
     '. H1 "I mean the orders table"'
-  ]).argument("<session>", SESSION).argument("<question>", QUESTION2).argument("<text...>", "the reply, which goes to the question's issue").addOption(wordingOption()),
+  ]).argument("<session>", SESSION).argument("<question>", QUESTION).argument("<text...>", "the reply, which goes to the question's issue").addOption(wordingOption()),
   async run({ ledger, args: [session2, question, words4], flags }) {
     const { explain: explain3, questionLines: questionLines2 } = await Promise.resolve().then(() => (init_decide(), decide_exports));
     const outcome = await explain3(ledger, { ...flags, session: session2, question, text: words4.join(" ") });
@@ -58695,8 +58701,8 @@ var purgeCommand = defineCommand({
       const { confirm } = await Promise.resolve().then(() => __toESM(require_prompts(), 1));
       return await confirm({ message: "Purge it? This cannot be undone.", initialValue: false }) === true;
     };
-    const asks = ledger.host.interactive && !json;
-    const outcome = await purgeSession2(ledger, { ...flags, session: session2 }, asks ? askPerson : void 0);
+    const asks2 = ledger.host.interactive && !json;
+    const outcome = await purgeSession2(ledger, { ...flags, session: session2 }, asks2 ? askPerson : void 0);
     const { applied, session_id } = outcome.data;
     const lines = [
       ...wasShown ? [] : planLines(outcome.data),
