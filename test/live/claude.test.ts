@@ -244,12 +244,8 @@ describeLive("beside the real Claude Code", () => {
     expect(await exit()).toEqual(refusal("dialog open"));
     pane.keys("Escape");
     await until(() => !pane.screen().includes("Session ID:"));
-    // Claude Code does not make a suggestion after every turn.
-    for (let turn = 1; turn <= 5 && !pane.screen().includes(SUGGESTION); turn++) {
-      await pane.turn(`Another turn, number ${turn}`);
-      await until(() => pane.screen().includes(SUGGESTION), 8).catch(() => {});
-    }
-    expect(pane.screen()).toContain(SUGGESTION);
+    await pane.turn("Another turn");
+    await pane.shows(SUGGESTION);
     live.tmux("copy-mode", "-t", "=build:");
     expect(await exit()).toEqual(refusal("copy mode"));
     pane.keys("-X", "cancel");

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const GENERATED_TITLE = "A generated title";
 export const SUGGESTION = "run the linter";
@@ -73,7 +74,8 @@ const messagesApi = {
   path: /^\/v1\/messages(?:\?|$)/,
   sideAnswer({ tools = [], messages }) {
     const last = textOf(messages.findLast(({ role }) => role === "user").content);
-    if (last.includes("SUGGESTION MODE")) return { say: SUGGESTION };
+    // Claude Code drops a suggestion that comes while the hooks of a turn's end still run.
+    if (last.includes("SUGGESTION MODE")) return { say: SUGGESTION, after: sleep(2000) };
     if (last.includes("create a detailed summary")) return { say: "<summary>So far, so good.</summary>" };
     return tools.length === 0 && !last.includes("Summarise the coding session") ? TITLE : undefined;
   },
