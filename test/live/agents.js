@@ -129,6 +129,11 @@ export const opencode2 = {
   ...opencode,
   release: "2",
   program: FOUND.opencode2,
+  files: (...args) => ({
+    ...opencode.files(...args),
+    // Its service has one port for every home, and test files run side by side.
+    ".config/opencode/service.json": { port: 20_000 + Number(process.env.VITEST_POOL_ID) },
+  }),
   write: (path) => ({ tool: "write", input: { path, content: "made\n" } }),
   mcp: (tool, input) => ({
     tool: "execute",
