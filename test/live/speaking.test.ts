@@ -205,6 +205,20 @@ describeLive("an answer", () => {
     expect(times(told, ANSWERED("SQLite"))).toBe(1);
   });
 
+  it("can be asked for by Codex on a machine so busy that the server takes long to start", async () => {
+    const agent = AGENTS[1];
+    const live = await liveMachine({ agents: [agent] });
+    const slowNode = live.box.script("slow-node", 'sleep 16; exec node "$@"');
+    const config = ".codex/config.toml";
+    live.home.write(config, live.home.read(config).replace(/^command = .*/m, `command = "${slowNode}"`));
+    const pane = await live.open(agent, "build");
+    const last = await pane.prompt("Choose the storage", askOf(agent));
+    await until(() => pane.screen().includes(last), 120);
+    expect(live.ledger.stored(await asked(live)).held_decisions).toMatchObject([
+      { title: QUESTION.question },
+    ]);
+  });
+
   it("can be asked for by Gemini CLI, whose server needs a variable that it holds back by default", async () => {
     const live = await liveMachine({
       agents: [gemini],
