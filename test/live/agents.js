@@ -45,6 +45,8 @@ export const codex = {
     ".codex/config.toml": `# The user's own comment
 model_provider = "scripted"
 check_for_update_on_startup = false
+# A script calls a tool whether it is offered or not. With 0, a turn waits until the servers have started.
+mcp_optional_startup_grace_ms = 0
 
 [features]
 daemon_updates = false
@@ -129,6 +131,8 @@ export const opencode2 = {
   ...opencode,
   release: "2",
   program: FOUND.opencode2,
+  // It takes a prompt before it has the server's tools.
+  connected: "⊙ 1 MCP",
   files: (...args) => ({
     ...opencode.files(...args),
     // Its service has one port for every home, and test files run side by side.

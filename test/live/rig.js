@@ -100,6 +100,7 @@ export async function liveMachine({
     async open(agent, name, { folder, flags = "" } = {}) {
       const pane = this.shell(name, folder);
       await pane.launch(agent, flags);
+      if (agent.connected) await pane.shows(agent.connected);
       return pane;
     },
     run: (line) =>
