@@ -1637,6 +1637,8 @@ var init_codex = __esm({
             command,
             args,
             env_vars: needed,
+            // Codex starts a server twice, and drops it for the whole session if that takes 30 s, as in a large restore.
+            startup_timeout_sec: 300,
             tool_timeout_sec: 3700
           }),
           longestWaitSeconds: 3600,
