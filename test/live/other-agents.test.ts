@@ -23,6 +23,12 @@ describeLive("the other agents", () => {
           .filter((id) => id !== EARLIER);
       const requestWith = (words) =>
         model.requests.find((body) => body.includes(words) && body.includes('"tools":[{'));
+      // A plug-in's hooks need not hold the turn, and until they have run the pane's name is refused.
+      const idOnceHeard = async () => {
+        let found;
+        await until(async () => typeof (found = await live.idIn("build")) === "string");
+        return found;
+      };
 
       const pane = await live.open(agent, "build", { flags: agent.unattended });
       const held = gate();
@@ -57,7 +63,7 @@ describeLive("the other agents", () => {
         agent.shell("sessledger record . --did 'Uploader by the agent'"),
         ...(agent.mcp ? [agent.mcp("checkpoint", { next: ["Retry over MCP"] })] : []),
       );
-      expect(await live.idIn("build")).toBe(id);
+      expect(await idOnceHeard()).toBe(id);
       const { record } = (await ledger.must(["record", "--tmux", "build", "--dry-run"])).data;
       expect(record).toMatchObject({
         repo: "acme/app",
@@ -95,14 +101,15 @@ describeLive("the other agents", () => {
       await pane.isReady(agent);
       await pane.turn("After the restore");
       expect(requestWith("After the restore")).toContain("Make the uploader");
-      expect(await live.idIn("build")).toBe(id);
+      expect(await idOnceHeard()).toBe(id);
 
       await pane.say(agent.anew);
       await until(async () => (await live.idIn("build")) !== id);
       await pane.isReady(agent);
       model.scripts.clear();
       await pane.turn("Something else");
-      const next = await live.idIn("build");
+      const next = await idOnceHeard();
+      expect(next).not.toBe(id);
       model.scripts.clear();
       model.scripts.set("Nobody attends this", [{ say: "Done alone." }]);
       expect((await live.run(agent.headless("Nobody attends this"))).stdout).toContain("Done alone.");
