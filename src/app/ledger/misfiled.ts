@@ -1,7 +1,7 @@
 import { looksLikeRecord, usualPaths } from "../../core/record/format/layout.ts";
 import { sessionIn } from "../../core/record/format/read.ts";
 import { idKey } from "../../core/record/id.ts";
-import { type TableKind, tableAt } from "../../io/git/file-table.ts";
+import { storedTable, type TableKind, tableAt } from "../../io/git/file-table.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { objectId } from "../../io/git/work-status.ts";
 
@@ -27,7 +27,7 @@ export async function catchUpOnMisfiled(repo: Repository): Promise<void> {
 export async function misfiledAt(repo: Repository, commit: string): Promise<Map<string, string>> {
   const known = latest.get(repo);
   if (known?.commit === commit) return known.files;
-  const files = await tableAt(repo, MISFILED, commit);
+  const files = await tableAt(repo, MISFILED, commit, storedTable(repo, MISFILED));
   latest.set(repo, { commit, files });
   return files;
 }

@@ -34,7 +34,7 @@ const cacheOf = <Row>(repo: Repository, { name, settings }: TableKind<Row>) =>
 
 export type StoredTable<Row> = { value: FileTable<Row>; position: string } | undefined;
 
-/** For a caller that reads the cache while git works, and hands it to `tableAt` later. */
+/** Apart from `tableAt`, so that a caller can read the cache while git works. */
 export const storedTable = <Row>(repo: Repository, kind: TableKind<Row>): StoredTable<Row> =>
   cacheOf(repo, kind).read();
 
@@ -43,7 +43,7 @@ export async function tableAt<Row>(
   repo: Repository,
   kind: TableKind<Row>,
   commit: string,
-  stored = storedTable(repo, kind),
+  stored: StoredTable<Row>,
 ): Promise<FileTable<Row>> {
   if (stored?.position === commit) return stored.value;
   // After a forced push git may have thrown the commit away.

@@ -27,7 +27,7 @@ import {
 } from "../../../io/git/file-table.ts";
 import { hasUnfinishedMove } from "../../../io/git/move-branch.ts";
 import type { Repository } from "../../../io/git/repository.ts";
-import { readWorkStatus, type WorkStatus } from "../../../io/git/work-status.ts";
+import { readWorkStatus } from "../../../io/git/work-status.ts";
 import type { Ledger } from "../ledger.ts";
 import { forgeOf, upstreamOf } from "../remote/upstream.ts";
 import { type Rulebook, rulebookOnDisk } from "../rulebook.ts";
@@ -81,14 +81,15 @@ export async function openCatalogue(ledger: Ledger): Promise<Catalogue> {
   const book = await rulebookOnDisk(ledger.root, forge && new URL(forge.server).host);
   const { sessions, text } = tableKinds(book);
   // The cache is read while git works.
-  const asking = repo && readWorkStatus(repo);
+  const reading = readDiskState(ledger, repo, (path) => book.isRecordPath(path));
   const stored = repo && storedTable(repo, sessions);
-  const state = await readDiskState(ledger, (path) => book.isRecordPath(path), await asking);
+  const state = await reading;
   let textIndex: Promise<TextIndex> | undefined;
   return {
     book,
     // The text table is nearly as large as the records, so it is built only at the first search.
-    textIndex: () => (textIndex ??= tableOnDisk(state, text).then(textIndexOf)),
+    textIndex: () =>
+      (textIndex ??= tableOnDisk(state, text, repo && storedTable(repo, text)).then(textIndexOf)),
     ...answersFrom(await tableOnDisk(state, sessions, stored)),
   };
 }
@@ -145,7 +146,10 @@ function answersFrom(table: FileTable<SessionRow>): Omit<Catalogue, "book" | "te
     unreadable: faults.length,
     ids: () => Array.from(table.values(), ({ id }) => id).filter(Boolean),
     pathsOf: (id) => [...table].flatMap(([path, row]) => (idKey(row.id) === idKey(id) ? path : [])).sort(),
-    get: (id) => [byId.get(idKey(id))].map((row) => row && parsed(row))[0],
+    get(id) {
+      const row = byId.get(idKey(id));
+      return row && parsed(row);
+    },
     find: (lookups, paths) =>
       matching(lookups)
         .filter(({ path }) => paths?.has(path) ?? true)
@@ -196,8 +200,8 @@ interface DiskState {
 
 async function readDiskState(
   ledger: Ledger,
+  repo: Repository | undefined,
   isRecordPath: (path: string) => boolean,
-  firstStatus: WorkStatus | undefined,
 ): Promise<DiskState> {
   const { root } = ledger;
   function* readFiles(wanted: (path: string) => boolean, enters?: (folder: string) => boolean) {
@@ -207,9 +211,7 @@ async function readDiskState(
     }
   }
   for (let tries = 1; ; tries++) {
-    // This waits for a write that is under way.
-    const repo = await ledger.repository();
-    const status = tries === 1 ? firstStatus : repo && (await readWorkStatus(repo));
+    const status = repo && (await readWorkStatus(repo));
     if (!repo || !status?.head) return { edited: { [Symbol.iterator]: () => readFiles(() => true) } };
     const base = { repo, head: status.head };
     if (status.differing.length === 0) return { base, edited: [] };
@@ -223,6 +225,8 @@ async function readDiskState(
     // A writer moves the branch and then the files. In between a record can be missing or half written.
     const wasStill = !wasMoving && (await askGit(repo, ["rev-parse", "HEAD"])) === base.head;
     if (wasStill || tries === MAX_TRIES) return { base, differs, edited };
+    // This waits for the write that is under way.
+    await ledger.repository();
   }
 }
 
@@ -241,7 +245,7 @@ function isAtOrUnder(listed: Set<string>, path: string): boolean {
 async function tableOnDisk<Row>(
   { base, differs, edited }: DiskState,
   kind: TableKind<Row>,
-  stored?: StoredTable<Row>,
+  stored: StoredTable<Row>,
 ): Promise<FileTable<Row>> {
   const table = base ? await tableAt(base.repo, kind, base.head, stored) : new Map<string, Row>();
   for (const path of table.keys()) if (differs?.(path)) table.delete(path);
