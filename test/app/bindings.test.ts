@@ -132,6 +132,8 @@ it.each([SEED, SEED + 1])(
       () => changeCache((path) => writeFileSync(path, readFileSync(path).subarray(0, random(3000)))),
       () => changeCache((path) => writeFileSync(path, readFileSync(path).fill(1, 900, 1200))),
     ];
+    // Like the background process, it reads again and again, and has the cache in memory.
+    const lasting = hostFor({ cwd: box.root, env: box.env });
     for (let step = 0; step < 40; step++) {
       changes[random(changes.length)](box.at(FILES[random(2)]));
       const host = hostFor({ cwd: box.root, env: box.env });
@@ -154,6 +156,11 @@ it.each([SEED, SEED + 1])(
       );
       expect(JSON.stringify(full.all.map((one) => sessions.get(one.id)))).toBe(JSON.stringify(full.all));
       expect(idsOf(bound.all())).toEqual(idsOf(full.bound));
+      const again = readBindings(lasting);
+      expect(again.unreadable).toEqual(full.unreadable);
+      expect(JSON.stringify(full.all.map((one) => again.sessions.get(one.id)))).toBe(
+        JSON.stringify(full.all),
+      );
     }
   },
 );

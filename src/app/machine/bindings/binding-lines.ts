@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
 import { DAY_MS } from "../../../core/base/dates.ts";
 import { digest } from "../../../core/base/digest.ts";
+import { once } from "../../../core/base/once.ts";
 import { type Binding, parseBinding } from "../../../core/machine/binding.ts";
 import { idKey } from "../../../core/record/id.ts";
 import { readIfPresent, statOf, writeAtomically } from "../../../io/base/files.ts";
@@ -35,16 +36,25 @@ const LINES_WORTH_CACHING = 200;
 
 const hashOf = (bytes: Buffer): string => createHash("sha1").update(bytes).digest("hex");
 
+/**
+ * The cache of each file as this command read it, since one sweep asks several times. It is held weakly, so that an
+ * idle MCP server gives the memory back.
+ */
+type InMemory = Map<string, WeakRef<{ value: BindingLines; position: Position }>>;
+const readBy = new WeakMap<Host, InMemory>();
+
 /** Parses only what was appended since the cache was written. `own` says that our hook writes the file. */
 export function readBindingLines(host: Host, file: string, own: boolean): BindingLines {
   const content = readIfPresent(file) ?? Buffer.alloc(0);
   const cache = machineCache<BindingLines, Position>(host, `bindings-${digest(file)}`, own);
-  const stored = cache.read();
+  const inMemory = once(readBy, host, (): InMemory => new Map());
+  const stored = inMemory.get(file)?.deref() ?? cache.read();
+  if (stored) inMemory.set(file, new WeakRef(stored));
   const start =
     stored && hashOf(content.subarray(0, stored.position.bytes)) === stored.position.hash
       ? stored
       : undefined;
-  const read = start?.value ?? { lines: [], unreadable: [] };
+  const read = { lines: [...(start?.value.lines ?? [])], unreadable: [...(start?.value.unreadable ?? [])] };
   let lineCount = start?.position.lineCount ?? 0;
   const parse = (text: string): void => {
     const binding = parseBinding(text, own);
@@ -61,6 +71,7 @@ export function readBindingLines(host: Host, file: string, own: boolean): Bindin
   // After an edit of the file the cache is always rewritten, so that it keeps no text of deleted lines.
   if (added.length >= LINES_WORTH_CACHING || (stored && !start)) {
     cache.write(read, { bytes: whole.length, hash: hashOf(whole), lineCount });
+    inMemory.delete(file);
   }
   // More of the last line may follow, so it is never cached.
   parse(content.toString("utf8", whole.length));
