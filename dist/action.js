@@ -25846,7 +25846,7 @@ function addRow(table, kind, file) {
   const row = kind.rowOf(file);
   if (row !== void 0) table.set(file.path, row);
 }
-async function tableAt(repo, kind, commit3, stored = storedTable(repo, kind)) {
+async function tableAt(repo, kind, commit3, stored) {
   if (stored?.position === commit3) return stored.value;
   const start = stored && await repo.readObject(stored.position).catch(() => void 0) && stored;
   const table = start?.value ?? /* @__PURE__ */ new Map();
@@ -25898,7 +25898,7 @@ async function catchUpOnMisfiled(repo) {
 async function misfiledAt(repo, commit3) {
   const known = latest.get(repo);
   if (known?.commit === commit3) return known.files;
-  const files = await tableAt(repo, MISFILED, commit3);
+  const files = await tableAt(repo, MISFILED, commit3, storedTable(repo, MISFILED));
   latest.set(repo, { commit: commit3, files });
   return files;
 }
@@ -34079,9 +34079,11 @@ var init_binding = __esm({
 function readBindingLines(host, file, own3) {
   const content = readIfPresent(file) ?? Buffer.alloc(0);
   const cache2 = machineCache(host, `bindings-${digest(file)}`, own3);
-  const stored = cache2.read();
+  const inMemory = once(readBy, host, () => /* @__PURE__ */ new Map());
+  const stored = inMemory.get(file)?.deref() ?? cache2.read();
+  if (stored) inMemory.set(file, new WeakRef(stored));
   const start = stored && hashOf2(content.subarray(0, stored.position.bytes)) === stored.position.hash ? stored : void 0;
-  const read2 = start?.value ?? { lines: [], unreadable: [] };
+  const read2 = { lines: [...start?.value.lines ?? []], unreadable: [...start?.value.unreadable ?? []] };
   let lineCount = start?.position.lineCount ?? 0;
   const parse5 = (text2) => {
     const binding = parseBinding(text2, own3);
@@ -34096,22 +34098,25 @@ function readBindingLines(host, file, own3) {
   added.forEach(parse5);
   if (added.length >= LINES_WORTH_CACHING || stored && !start) {
     cache2.write(read2, { bytes: whole.length, hash: hashOf2(whole), lineCount });
+    inMemory.delete(file);
   }
   parse5(content.toString("utf8", whole.length));
   return read2;
 }
-var import_node_crypto4, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING;
+var import_node_crypto4, LINES_WORTH_CACHING, hashOf2, readBy, KEPT_MS, BYTES_WORTH_PRUNING;
 var init_binding_lines = __esm({
   "src/app/machine/bindings/binding-lines.ts"() {
     "use strict";
     import_node_crypto4 = require("node:crypto");
     init_dates();
     init_digest();
+    init_once();
     init_binding();
     init_files3();
     init_cache();
     LINES_WORTH_CACHING = 200;
     hashOf2 = (bytes) => (0, import_node_crypto4.createHash)("sha1").update(bytes).digest("hex");
+    readBy = /* @__PURE__ */ new WeakMap();
     KEPT_MS = 400 * DAY_MS;
     BYTES_WORTH_PRUNING = 1024 * 1024;
   }

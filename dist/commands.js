@@ -27325,9 +27325,11 @@ var init_cache = __esm({
 function readBindingLines(host, file, own3) {
   const content = readIfPresent(file) ?? Buffer.alloc(0);
   const cache2 = machineCache(host, `bindings-${digest(file)}`, own3);
-  const stored = cache2.read();
+  const inMemory = once(readBy, host, () => /* @__PURE__ */ new Map());
+  const stored = inMemory.get(file)?.deref() ?? cache2.read();
+  if (stored) inMemory.set(file, new WeakRef(stored));
   const start2 = stored && hashOf2(content.subarray(0, stored.position.bytes)) === stored.position.hash ? stored : void 0;
-  const read2 = start2?.value ?? { lines: [], unreadable: [] };
+  const read2 = { lines: [...start2?.value.lines ?? []], unreadable: [...start2?.value.unreadable ?? []] };
   let lineCount = start2?.position.lineCount ?? 0;
   const parse6 = (text5) => {
     const binding = parseBinding(text5, own3);
@@ -27342,6 +27344,7 @@ function readBindingLines(host, file, own3) {
   added.forEach(parse6);
   if (added.length >= LINES_WORTH_CACHING || stored && !start2) {
     cache2.write(read2, { bytes: whole.length, hash: hashOf2(whole), lineCount });
+    inMemory.delete(file);
   }
   parse6(content.toString("utf8", whole.length));
   return read2;
@@ -27367,7 +27370,7 @@ async function pruneBindings(host, running) {
     (0, import_node_fs17.closeSync)(replaced);
   }
 }
-var import_node_crypto3, import_node_fs17, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING, LAST_APPEND_MS;
+var import_node_crypto3, import_node_fs17, LINES_WORTH_CACHING, hashOf2, readBy, KEPT_MS, BYTES_WORTH_PRUNING, LAST_APPEND_MS;
 var init_binding_lines = __esm({
   "src/app/machine/bindings/binding-lines.ts"() {
     "use strict";
@@ -27375,6 +27378,7 @@ var init_binding_lines = __esm({
     import_node_fs17 = require("node:fs");
     init_dates();
     init_digest();
+    init_once();
     init_binding();
     init_id();
     init_files();
@@ -27382,6 +27386,7 @@ var init_binding_lines = __esm({
     init_stores();
     LINES_WORTH_CACHING = 200;
     hashOf2 = (bytes) => (0, import_node_crypto3.createHash)("sha1").update(bytes).digest("hex");
+    readBy = /* @__PURE__ */ new WeakMap();
     KEPT_MS = 400 * DAY_MS;
     BYTES_WORTH_PRUNING = 1024 * 1024;
     LAST_APPEND_MS = 1e3;
@@ -30712,7 +30717,7 @@ function addRow(table, kind, file) {
   const row = kind.rowOf(file);
   if (row !== void 0) table.set(file.path, row);
 }
-async function tableAt(repo, kind, commit2, stored = storedTable(repo, kind)) {
+async function tableAt(repo, kind, commit2, stored) {
   if (stored?.position === commit2) return stored.value;
   const start2 = stored && await repo.readObject(stored.position).catch(() => void 0) && stored;
   const table = start2?.value ?? /* @__PURE__ */ new Map();
@@ -30764,7 +30769,7 @@ async function catchUpOnMisfiled(repo) {
 async function misfiledAt(repo, commit2) {
   const known = latest.get(repo);
   if (known?.commit === commit2) return known.files;
-  const files = await tableAt(repo, MISFILED, commit2);
+  const files = await tableAt(repo, MISFILED, commit2, storedTable(repo, MISFILED));
   latest.set(repo, { commit: commit2, files });
   return files;
 }
@@ -32869,14 +32874,14 @@ async function openCatalogue(ledger) {
   const forge = forgeOf(repo && upstreamOf(repo, void 0));
   const book = await rulebookOnDisk(ledger.root, forge && new URL(forge.server).host);
   const { sessions: sessions3, text: text5 } = tableKinds(book);
-  const asking = repo && readWorkStatus(repo);
+  const reading = readDiskState(ledger, repo, (path2) => book.isRecordPath(path2));
   const stored = repo && storedTable(repo, sessions3);
-  const state = await readDiskState(ledger, (path2) => book.isRecordPath(path2), await asking);
+  const state = await reading;
   let textIndex;
   return {
     book,
     // The text table is nearly as large as the records, so it is built only at the first search.
-    textIndex: () => textIndex ??= tableOnDisk(state, text5).then(textIndexOf),
+    textIndex: () => textIndex ??= tableOnDisk(state, text5, repo && storedTable(repo, text5)).then(textIndexOf),
     ...answersFrom(await tableOnDisk(state, sessions3, stored))
   };
 }
@@ -32928,7 +32933,10 @@ function answersFrom(table) {
     unreadable: faults.length,
     ids: () => Array.from(table.values(), ({ id }) => id).filter(Boolean),
     pathsOf: (id) => [...table].flatMap(([path2, row]) => idKey(row.id) === idKey(id) ? path2 : []).sort(),
-    get: (id) => [byId.get(idKey(id))].map((row) => row && parsed(row))[0],
+    get(id) {
+      const row = byId.get(idKey(id));
+      return row && parsed(row);
+    },
     find: (lookups, paths) => matching(lookups).filter(({ path: path2 }) => paths?.has(path2) ?? true).map(parsed),
     count: (lookups) => matching(lookups).length
   };
@@ -32958,7 +32966,7 @@ function textIndexOf(table) {
     }
   };
 }
-async function readDiskState(ledger, isRecordPath, firstStatus) {
+async function readDiskState(ledger, repo, isRecordPath) {
   const { root } = ledger;
   function* readFiles(wanted, enters) {
     for (const found of listLedgerFiles(root, enters)) {
@@ -32967,8 +32975,7 @@ async function readDiskState(ledger, isRecordPath, firstStatus) {
     }
   }
   for (let tries = 1; ; tries++) {
-    const repo = await ledger.repository();
-    const status2 = tries === 1 ? firstStatus : repo && await readWorkStatus(repo);
+    const status2 = repo && await readWorkStatus(repo);
     if (!repo || !status2?.head) return { edited: { [Symbol.iterator]: () => readFiles(() => true) } };
     const base = { repo, head: status2.head };
     if (status2.differing.length === 0) return { base, edited: [] };
@@ -32979,6 +32986,7 @@ async function readDiskState(ledger, isRecordPath, firstStatus) {
     const edited2 = [...readFiles(differs, (folder) => parents.has(folder.normalize()) || differs(folder))];
     const wasStill = !wasMoving && await askGit(repo, ["rev-parse", "HEAD"]) === base.head;
     if (wasStill || tries === MAX_TRIES) return { base, differs, edited: edited2 };
+    await ledger.repository();
   }
 }
 function foldersAbove(path2) {

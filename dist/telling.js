@@ -15118,9 +15118,11 @@ var init_binding = __esm({
 function readBindingLines(host, file, own3) {
   const content = readIfPresent(file) ?? Buffer.alloc(0);
   const cache2 = machineCache(host, `bindings-${digest(file)}`, own3);
-  const stored = cache2.read();
+  const inMemory = once(readBy, host, () => /* @__PURE__ */ new Map());
+  const stored = inMemory.get(file)?.deref() ?? cache2.read();
+  if (stored) inMemory.set(file, new WeakRef(stored));
   const start = stored && hashOf2(content.subarray(0, stored.position.bytes)) === stored.position.hash ? stored : void 0;
-  const read2 = start?.value ?? { lines: [], unreadable: [] };
+  const read2 = { lines: [...start?.value.lines ?? []], unreadable: [...start?.value.unreadable ?? []] };
   let lineCount = start?.position.lineCount ?? 0;
   const parse3 = (text2) => {
     const binding = parseBinding(text2, own3);
@@ -15135,22 +15137,25 @@ function readBindingLines(host, file, own3) {
   added.forEach(parse3);
   if (added.length >= LINES_WORTH_CACHING || stored && !start) {
     cache2.write(read2, { bytes: whole.length, hash: hashOf2(whole), lineCount });
+    inMemory.delete(file);
   }
   parse3(content.toString("utf8", whole.length));
   return read2;
 }
-var import_node_crypto3, LINES_WORTH_CACHING, hashOf2, KEPT_MS, BYTES_WORTH_PRUNING;
+var import_node_crypto3, LINES_WORTH_CACHING, hashOf2, readBy, KEPT_MS, BYTES_WORTH_PRUNING;
 var init_binding_lines = __esm({
   "src/app/machine/bindings/binding-lines.ts"() {
     "use strict";
     import_node_crypto3 = require("node:crypto");
     init_dates();
     init_digest();
+    init_once();
     init_binding();
     init_files3();
     init_cache();
     LINES_WORTH_CACHING = 200;
     hashOf2 = (bytes) => (0, import_node_crypto3.createHash)("sha1").update(bytes).digest("hex");
+    readBy = /* @__PURE__ */ new WeakMap();
     KEPT_MS = 400 * DAY_MS;
     BYTES_WORTH_PRUNING = 1024 * 1024;
   }
